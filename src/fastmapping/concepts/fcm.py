@@ -1,0 +1,61 @@
+"""Fast concept mapping: a concept is the patterns of units most often active in its examples."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fastmapping.concepts.kernels import strongest_patterns
+from fastmapping.errors import InputError
+
+
+def adaptive_thresholds(encodings: np.ndarray) -> np.ndarray:
+    """The paper's threshold for each unit: the size of its mean over unlabelled frames."""
+    return np.abs(encodings.mean(axis=0, dtype=np.float64))
+
+
+def active_units(encodings: np.ndarray, thresholds: np.ndarray | float | None = None) -> np.ndarray:
+    """Which units are active in each row. Without thresholds, they adapt to these encodings."""
+    if thresholds is None:
+        thresholds = adaptive_thresholds(encodings)
+    return np.ascontiguousarray(np.abs(encodings) > thresholds)
+
+
+@dataclass(frozen=True)
+class Concept:
+    patterns: np.ndarray  # [pattern, unit], strongest first
+    counts: np.ndarray  # in how many examples each pattern was active
+
+    @property
+    def weights(self) -> np.ndarray:
+        return self.counts / max(self.counts.sum(), 1)
+
+    def matches(self, active: np.ndarray) -> np.ndarray:
+        """Which patterns each row holds."""
+        return np.asarray(active, bool)[:, self.patterns].all(axis=2)
+
+    def evidence(self, active: np.ndarray) -> np.ndarray:
+        """The summed weight of the patterns in each row, from 0 to 1."""
+        # Whole counts, divided once: summing weights could leave 2 of 10 a hair under 0.2.
+        return self.matches(active) @ self.counts / max(self.counts.sum(), 1)
+
+    def detect(self, active: np.ndarray, threshold: float = 0.2) -> np.ndarray:
+        return self.evidence(active) >= threshold
+
+
+def learn_concept(
+    examples: np.ndarray, rng: np.random.Generator, pairs: int = 10, order: int = 2
+) -> Concept:
+    """Learn from the active units of some examples. `order` 1 takes single units, 3 triplets.
+
+    `rng` breaks ties, which are the usual case. A pattern in no example is never taken, so the
+    concept may have fewer than `pairs`, or none.
+    """
+    if order not in (1, 2, 3):
+        raise InputError(f"order must be 1, 2 or 3, not {order}")
+    if pairs < 1:
+        raise InputError(f"pairs must be at least 1, not {pairs}")
+    examples = np.asarray(examples)
+    if examples.ndim != 2 or examples.size == 0 or not np.isin(examples, (0, 1)).all():
+        raise InputError("examples must be rows of true and false, as active_units() returns")
+    patterns, counts = strongest_patterns(np.ascontiguousarray(examples, bool), order, pairs, rng)
+    return Concept(np.sort(patterns, axis=1), counts)

@@ -1,0 +1,104 @@
+"""Every setting that the paper varies, for one encoder: estimates, bootstraps and permutations."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fastmapping.concepts.fcm import active_units
+from fastmapping.concepts.resampling import bootstrap_copies
+from fastmapping.concepts.scoring import SCORES, Code, score_answers, score_fcm, score_svm
+from fastmapping.concepts.settings import ConceptSettings, Protocol
+from fastmapping.concepts.trials import Cases, Trials, draw_trials
+from fastmapping.progress import Progress
+
+COLUMNS = ("concept", "sweep", "setting", "draw", "number", *SCORES)
+Row = tuple[str, Any, np.ndarray]  # sweep, setting, scores by trial
+
+
+@dataclass(frozen=True)
+class LabelledCode:
+    """A test set as one encoder sees it."""
+
+    encodings: np.ndarray
+    concepts: list[Cases]
+    groups: np.ndarray  # for each frame, what was sampled: the frame itself, or its tower
+    answers: dict[str, np.ndarray] | None = None  # a classifier's own, by concept
+
+
+def run_sweeps(
+    data: LabelledCode, settings: ConceptSettings, protocol: Protocol, name: str, full: bool
+) -> pd.DataFrame:
+    """Mean scores over trials. Only the shots are swept unless `full`, which controls don't need."""
+    sweeper = _Sweeper(data, settings, protocol, full)
+    draws = list(_draws(data, settings))
+    progress = Progress(name, len(draws), "draws")
+    rows = []
+    for done, (draw, number, concepts) in enumerate(draws, start=1):
+        count = settings.trials if draw == "estimate" else settings.trials_per_resample
+        for index, cases in enumerate(concepts):
+            # Seeded without the encoder, so that all encoders meet the same trials.
+            seed = [settings.seed, done, index]
+            for sweep, setting, scores in sweeper.run(cases, count, seed, draw == "permutation"):
+                rows.append((cases.concept, sweep, setting, draw, number, *scores.mean(axis=0)))
+        progress.update(done)
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def _draws(data: LabelledCode, settings: ConceptSettings) -> Iterator[tuple[str, int, list[Cases]]]:
+    yield "estimate", 0, data.concepts
+    resamples = bootstrap_copies(data.groups, settings.resamples, settings.seed)
+    for number, copies in enumerate(resamples, start=1):
+        yield "bootstrap", number, [cases.repeated(copies) for cases in data.concepts]
+    rng = np.random.default_rng([settings.seed, 0])
+    for number in range(1, settings.permutations + 1):
+        yield "permutation", number, [cases.permuted(rng) for cases in data.concepts]
+
+
+class _Sweeper:
+    """Varies one setting at a time around the configured read-out."""
+
+    def __init__(self, data: LabelledCode, settings: ConceptSettings, protocol: Protocol, full: bool) -> None:
+        self.answers, self.settings, self.protocol, self.full = data.answers, settings, protocol, full
+        self.adaptive = Code(active_units(data.encodings))
+        self.fixed = Code(active_units(data.encodings, settings.fixed_activity))
+        self.shots = sorted({settings.shots, *settings.sweeps.shots})
+        self.pairs = sorted({settings.pairs, *settings.sweeps.pairs})
+        self.thresholds = sorted({settings.threshold, *settings.sweeps.threshold})
+
+    def run(self, cases: Cases, count: int, seed: list[int], chance_only: bool) -> Iterator[Row]:
+        usual = self.settings
+        trial_rng, tie_rng = np.random.default_rng(seed).spawn(2)
+
+        def draw(shots: int, with_negatives: bool = False) -> Trials:
+            return draw_trials(cases, shots, count, self.protocol, trial_rng, with_negatives)
+
+        def fcm(trials: Trials, code: Code = self.adaptive, order: int = 2) -> np.ndarray:
+            return score_fcm(code, trials, order, [usual.pairs], [usual.threshold], tie_rng)[:, 0, 0]
+
+        for shots in sorted({1, usual.shots}) if chance_only else self.shots:
+            trials = draw(shots)
+            if shots == usual.shots and self.full and not chance_only:
+                yield from self._around_the_usual(trials, fcm, tie_rng)
+            else:
+                yield "shots", shots, fcm(trials)
+        if self.full and not chance_only:
+            trials = draw(usual.shots, with_negatives=True)
+            yield "readout", "svm", score_svm(self.adaptive, trials)
+            if self.answers:
+                yield "readout", "own output", score_answers(self.answers[cases.concept], trials)
+
+    def _around_the_usual(
+        self, trials: Trials, fcm: Callable[..., np.ndarray], rng: np.random.Generator
+    ) -> Iterator[Row]:
+        grid = score_fcm(self.adaptive, trials, 2, self.pairs, self.thresholds, rng)
+        row, column = self.pairs.index(self.settings.pairs), self.thresholds.index(self.settings.threshold)
+        yield "shots", self.settings.shots, grid[:, row, column]
+        yield from (("pairs", pairs, grid[:, n, column]) for n, pairs in enumerate(self.pairs))
+        yield from (("threshold", value, grid[:, row, n]) for n, value in enumerate(self.thresholds))
+        yield "readout", "single units", fcm(trials, order=1)
+        yield "readout", "pairs", grid[:, row, column]
+        yield "readout", "triplets", fcm(trials, order=3)
+        yield "readout", "fixed threshold", fcm(trials, code=self.fixed)

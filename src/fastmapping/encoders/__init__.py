@@ -1,0 +1,1 @@
+"""The shared encoder, and the agent, autoencoder and classifier that train it."""

@@ -1,0 +1,80 @@
+"""Checkpoints from which training goes on exactly as if it had never stopped."""
+
+import hashlib
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from filelock import FileLock, Timeout
+
+from fastmapping.encoders.weights import read_tensors, write_tensors
+from fastmapping.errors import InputError
+
+SECONDS_BETWEEN_SAVES = 60.0
+
+
+class Checkpoint:
+    """The network, optimiser and generator, with any other state that fits JSON."""
+
+    def __init__(
+        self,
+        path: Path,
+        network: torch.nn.Module,
+        optimiser: torch.optim.Optimizer,
+        generator: torch.Generator,
+    ) -> None:
+        self.path, self.network, self.optimiser, self.generator = path, network, optimiser, generator
+        self.saved_at = time.monotonic()
+
+    def due(self) -> bool:
+        return time.monotonic() - self.saved_at >= SECONDS_BETWEEN_SAVES
+
+    def save(self, state: dict[str, Any]) -> None:
+        tensors = {f"network/{name}": value for name, value in self.network.state_dict().items()}
+        for index, moments in self.optimiser.state_dict()["state"].items():
+            tensors |= {f"optimiser/{index}/{name}": value for name, value in moments.items()}
+        tensors["generator"] = self.generator.get_state()
+        write_tensors(self.path, tensors, {"state": state})
+        self.saved_at = time.monotonic()
+
+    def restore(self) -> dict[str, Any] | None:
+        """The state given to the last `save`, or None when there was none."""
+        if not self.path.exists():
+            return None
+        tensors, header = read_tensors(self.path)
+        self.generator.set_state(tensors.pop("generator"))
+        weights, optimiser = {}, self.optimiser.state_dict()
+        for key, tensor in tensors.items():
+            match key.split("/"):
+                case ["network", name]:
+                    weights[name] = tensor
+                case ["optimiser", index, name]:
+                    optimiser["state"].setdefault(int(index), {})[name] = tensor.clone()
+        self.network.load_state_dict(weights)
+        self.optimiser.load_state_dict(optimiser)
+        print(f"Going on from {self.path}", file=sys.stderr, flush=True)
+        return header["state"]
+
+
+@contextmanager
+def checkpoint_path(weights: Path, *identity: object) -> Iterator[Path]:
+    """Lock the training of `weights`, and yield where its checkpoint goes.
+
+    The name holds a hash of `identity`, so a checkpoint from other settings, code or data is never
+    resumed. Checkpoints are deleted once the block has finished.
+    """
+    folder = weights.parent / ".checkpoints"
+    folder.mkdir(parents=True, exist_ok=True)
+    key = hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
+    try:
+        with FileLock(folder / f"{weights.stem}.lock", timeout=0):
+            yield folder / f"{weights.stem}.{key}.safetensors"
+            for finished in folder.glob(f"*{weights.stem}.*.safetensors"):
+                if finished.name.lstrip(".").startswith(f"{weights.stem}."):
+                    finished.unlink()
+    except Timeout as error:
+        raise InputError(f"another process is already training {weights}") from error

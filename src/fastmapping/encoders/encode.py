@@ -1,0 +1,94 @@
+"""Runs the trained networks, and the controls, over the test set."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+import torch
+
+from fastmapping.encoders.networks import CODE_UNITS, Autoencoder, Classifier, Encoder, initialise
+from fastmapping.encoders.runtime import start_torch
+from fastmapping.encoders.settings import NetworkSettings
+from fastmapping.encoders.weights import load_as, load_network
+from fastmapping.files import write_array, write_table
+from fastmapping.names import CLASSES
+
+BATCH, PICTURES = 250, 8
+
+
+def encode_frames(weights: Path, frames: Path, encodings: Path) -> None:
+    _write_codes(load_network(weights).encoder, frames, encodings)
+
+
+def encode_control(
+    control: Literal["random", "untrained", "mean-colour"],
+    seed: int,
+    network: NetworkSettings,
+    frames: Path,
+    encodings: Path,
+) -> None:
+    images = np.load(frames, mmap_mode="r")
+    rng = np.random.default_rng(seed)
+    if control == "untrained":
+        encoder = Encoder(images.shape[1], network.input)
+        initialise(encoder, start_torch(seed, control))
+        _write_codes(encoder.requires_grad_(False), frames, encodings)
+    elif control == "random":
+        write_array(encodings, rng.integers(2, size=(len(images), CODE_UNITS)).astype(np.float32))
+    else:
+        write_array(encodings, mean_colour_code(images, rng))
+
+
+def mean_colour_code(images: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Units that each prefer the mean colour of one random frame.
+
+    Three raw channels would give FCM only three pairs, and a control that could hardly succeed.
+    """
+    colours = np.array([image.mean(axis=(0, 1)) for image in images])
+    colours /= colours.std(axis=0) + 1e-9
+    preferred = colours[rng.integers(len(colours), size=CODE_UNITS)]
+    return np.exp(-np.square(colours[:, None] - preferred).sum(axis=2)).astype(np.float32)
+
+
+def classify_frames(weights: Path, frames: Path, answers: Path) -> None:
+    """The classifier's own answer for each frame and class."""
+    classifier = load_as(Classifier, weights)
+    said = torch.cat([classifier(batch) > 0 for batch in _batches(frames)])
+    write_table(answers, pd.DataFrame(said.int().numpy(), columns=list(CLASSES)))
+
+
+def reconstruct_frames(weights: Path, frames: Path, pictures: Path, errors: Path) -> None:
+    """Some frames as [frame, input, reconstruction], and every frame's error beside a baseline's.
+
+    The baseline answers with the average frame, tinted to the frame's own mean, so beating it
+    takes knowing the room's layout and not just its colour.
+    """
+    autoencoder = load_as(Autoencoder, weights)
+    prepare = autoencoder.encoder.prepare
+    images = np.load(frames, mmap_mode="r")
+    average = torch.stack([prepare(batch).sum(0) for batch in _batches(frames)]).sum(0) / len(images)
+    rows = []
+    for batch in _batches(frames):
+        output, target = autoencoder(batch)
+        misses = (output - target, target - average - (target - average).mean((1, 2), keepdim=True))
+        rows.append(torch.stack([miss.square().mean((1, 2, 3)) for miss in misses], dim=1))
+    write_table(errors, pd.DataFrame(torch.cat(rows).numpy(), columns=["error", "baseline_error"]))
+
+    shown = torch.from_numpy(images[np.linspace(0, len(images) - 1, PICTURES, dtype=int)])
+    output, target = autoencoder(shown)
+    if autoencoder.encoder.input == "contrast":
+        output, target = (output + 2) / 4.5, (target + 2) / 4.5  # a channel's mean becomes grey
+    panels = [shown, *((255 * image).clamp(0, 255).byte() for image in (target, output))]
+    write_array(pictures, torch.stack(panels).numpy())
+
+
+def _write_codes(encoder: Encoder, frames: Path, encodings: Path) -> None:
+    write_array(encodings, torch.cat([encoder(batch) for batch in _batches(frames)]).numpy())
+
+
+def _batches(frames: Path) -> Iterator[torch.Tensor]:
+    images = np.load(frames, mmap_mode="r")
+    for start in range(0, len(images), BATCH):
+        yield torch.tensor(images[start : start + BATCH])

@@ -1,0 +1,57 @@
+"""The sections of config.yaml that shape the networks. config.yaml explains each key."""
+
+from typing import Literal, Self
+
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+
+from fastmapping.section import Section
+
+Agent = Literal["curious", "rewarded", "rewarded-curious"]
+Input = Literal["raw", "contrast"]
+
+
+class NetworkSettings(Section):
+    input: Input
+    batch_size: PositiveInt
+
+
+class PpoSettings(Section):
+    worlds: int = Field(ge=1, le=4096)
+    steps_per_update: int = Field(ge=2, le=4096)
+    learning_rate: PositiveFloat
+    anneal: bool
+    gamma: float = Field(gt=0, le=1)
+    gae_lambda: float = Field(ge=0, le=1)
+    clip: PositiveFloat
+    entropy_weight: float = Field(ge=0)
+    value_weight: PositiveFloat
+    max_gradient_norm: PositiveFloat | None
+
+
+class CuriositySettings(Section):
+    reward: Literal["released", "text"]
+    strength: PositiveFloat
+
+
+class CollectSettings(Section):
+    frames: int = Field(ge=1, le=2_000_000)
+    frames_per_class: int = Field(ge=1)
+    start_anywhere: bool
+
+    @model_validator(mode="after")
+    def _classes_fit(self) -> Self:
+        if self.frames < 10 * self.frames_per_class:
+            raise ValueError("frames must be at least 10 times frames_per_class")
+        return self
+
+
+class FitSettings(Section):
+    epochs: PositiveInt
+    learning_rate: PositiveFloat
+    anneal: bool
+
+
+class TestRunSettings(Section):
+    frames: int = Field(ge=100, le=100_000)
+    episodes: int = Field(ge=2, le=4096)
+    seed: int = Field(ge=0)

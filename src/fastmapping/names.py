@@ -1,0 +1,11 @@
+"""The names that the stages share through their tables."""
+
+CONCEPTS = ("level_door", "green_door", "key_door", "other_door", "key", "orb")
+CLASSES = ("no_door", *CONCEPTS, "puzzle")  # the classifier's eight outputs
+ACTION_BRANCHES = {
+    "walk": ("", "forward", "back"),
+    "camera": ("", "look left", "look right"),
+    "jump": ("", "jump"),
+    "strafe": ("", "step right", "step left"),
+}
+ACTION_SIZES = tuple(len(choices) for choices in ACTION_BRANCHES.values())

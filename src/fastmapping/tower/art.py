@@ -1,0 +1,164 @@
+"""Textures and sprites, drawn from shapes so that the project ships no image files.
+
+A texel packs red, green, blue and glow into one number, low byte first. Glow is the share of its
+colour that the room's light leaves alone. In a sprite, a texel of 0 is transparent.
+"""
+
+from functools import cache
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFilter
+
+from fastmapping.tower import world as w
+
+Colour = tuple[int, int, int]
+
+TEXELS = 64
+BLURS = (0.0, 1.0, 2.0, 4.0)  # one copy for each doubling of distance, against flicker
+GROUND, CEILING = w.THINGS, w.THINGS + 1  # two more surfaces, after those that things index
+SURFACES = w.THINGS + 2
+THEME_NAMES = ("sandstone", "blue tile")
+KEY_SPRITE, ORB_SPRITE, STANDING, LEFT_STEP, RIGHT_STEP, JUMPING = range(6)
+
+DOOR_COLOURS: dict[int, Colour] = {
+    w.LEVEL_DOOR: (255, 190, 30),
+    w.GREEN_DOOR: (50, 230, 90),
+    w.KEY_DOOR: (240, 45, 45),
+    w.ENTRANCE_DOOR: (175, 175, 180),
+    w.PUZZLE_DOOR: (175, 85, 245),
+}
+
+
+@cache
+def textures() -> np.ndarray:
+    """Indexed [theme, surface, blur, texel]."""
+    rng = np.random.default_rng(0)
+    sheets = np.zeros((len(THEME_NAMES), SURFACES, len(BLURS), TEXELS**2), np.uint32)
+    for theme, surfaces in enumerate((_sandstone(rng), _blue_tile(rng))):
+        for surface, image in (surfaces | _props()).items():
+            for level, blur in enumerate(BLURS):
+                blurred = [band.filter(ImageFilter.BoxBlur(blur)) for band in image.split()]
+                sheets[theme, surface, level] = _pack(Image.merge("RGBA", blurred))
+    return sheets
+
+
+@cache
+def sprites() -> np.ndarray:
+    """Indexed [sprite, texel]."""
+    poses = [_avatar(left, right) for left, right in ((0, 0), (9, 0), (0, 9), (10, 10))]
+    return np.stack([_pack(image) for image in (_key(), _orb(), *poses)])
+
+
+def _pack(image: Image.Image) -> np.ndarray:
+    """Column by column, the order in which the renderer reads them."""
+    return np.asarray(image).view("<u4").ravel(order="F")
+
+
+def _canvas(colour: Colour) -> tuple[Image.Image, ImageDraw.ImageDraw]:
+    image = Image.new("RGBA", (TEXELS, TEXELS), (*colour, 0))
+    return image, ImageDraw.Draw(image)
+
+
+def _masonry(
+    stone: Colour, joint: Colour, size: tuple[int, int], stagger: int, rng: np.random.Generator
+) -> Image.Image:
+    image, pen = _canvas(joint)
+    width, height = size
+    for row, top in enumerate(range(0, TEXELS, height)):
+        for left in range(0, TEXELS, width):
+            fill = (*(np.multiply(stone, rng.uniform(0.88, 1.1))).astype(int).tolist(), 0)
+            for wrap in (0, -TEXELS):
+                x = left + stagger * (row % 2) + wrap
+                pen.rectangle((x + 1, top + 1, x + width - 2, top + height - 1), fill)
+    return image
+
+
+def _sandstone(rng: np.random.Generator) -> dict[int, Image.Image]:
+    wall = _masonry((186, 160, 124), (122, 102, 80), (32, 8), 16, rng)
+    ImageDraw.Draw(wall).rectangle((0, 60, 63, 63), (104, 86, 68, 0))
+    return {
+        w.WALL: wall,
+        GROUND: _masonry((138, 126, 108), (94, 84, 72), (32, 32), 0, rng),
+        CEILING: _masonry((98, 78, 60), (62, 48, 38), (64, 16), 0, rng),
+        **{kind: _door(kind, (72, 52, 38)) for kind in DOOR_COLOURS},
+    }
+
+
+def _blue_tile(rng: np.random.Generator) -> dict[int, Image.Image]:
+    wall = _masonry((196, 196, 188), (160, 160, 156), (64, 16), 32, rng)
+    pen = ImageDraw.Draw(wall)
+    pen.rectangle((0, 44, 63, 63), (76, 112, 136, 0))
+    for x in (16, 48):
+        pen.polygon([(x - 14, 54), (x, 47), (x + 14, 54), (x, 61)], (160, 180, 186, 0))
+    ground, pen = _canvas((150, 146, 140))
+    pen.polygon([(0, 32), (32, 0), (63, 32), (32, 63)], (112, 116, 124, 0))
+    return {
+        w.WALL: wall,
+        GROUND: ground,
+        CEILING: _masonry((104, 112, 126), (72, 78, 92), (32, 32), 0, rng),
+        **{kind: _door(kind, (48, 54, 66)) for kind in DOOR_COLOURS},
+    }
+
+
+def _door(kind: int, slab: Colour) -> Image.Image:
+    """The glowing frame tells the kind even when the avatar hides the symbol."""
+    image, pen = _canvas(slab)
+    glow = (*DOOR_COLOURS[kind], 200)
+    pen.rectangle((1, 1, 62, 68), outline=glow, width=4)
+    if kind == w.LEVEL_DOOR:
+        pen.polygon([(32, 9), (52, 26), (39, 26), (39, 44), (25, 44), (25, 26), (12, 26)], glow)
+    elif kind == w.GREEN_DOOR:
+        pen.ellipse((13, 12, 50, 39), outline=glow, width=7)
+    elif kind == w.KEY_DOOR:
+        pen.ellipse((19, 9, 44, 26), outline=glow, width=5)
+        for bar in ((28, 25, 35, 46), (35, 34, 45, 37), (35, 42, 45, 46)):
+            pen.rectangle(bar, glow)
+    elif kind == w.ENTRANCE_DOOR:
+        pen.rectangle((13, 21, 50, 30), glow)
+    else:
+        pen.polygon([(32, 9), (52, 26), (32, 43), (12, 26)], glow)
+    return image
+
+
+def _props() -> dict[int, Image.Image]:
+    violet = (*DOOR_COLOURS[w.PUZZLE_DOOR], 160)
+    block, pen = _canvas((104, 70, 140))
+    pen.rectangle((3, 3, 60, 60), outline=violet, width=6)
+    pen.polygon([(32, 18), (46, 32), (32, 46), (18, 32)], violet)
+    plate, pen = _canvas((60, 48, 74))
+    pen.rectangle((0, 0, 63, 63), outline=violet, width=10)
+    hurdle, pen = _canvas((200, 196, 186))
+    pen.rectangle((0, 0, 31, 63), (66, 62, 60, 0))
+    return {w.BLOCK: block, w.PLATE: plate, w.HURDLE: hurdle}
+
+
+def _key() -> Image.Image:
+    image, pen = _canvas((0, 0, 0))
+    gold = (255, 214, 64, 160)
+    pen.ellipse((4, 0, 59, 29), outline=(255, 228, 110, 160), width=11)
+    for bar in ((23, 26, 40, 63), (40, 39, 58, 46), (40, 54, 58, 63)):
+        pen.rectangle(bar, gold)
+    return image
+
+
+def _orb() -> Image.Image:
+    image, pen = _canvas((0, 0, 0))
+    for inset in range(0, 28, 2):
+        shine = inset / 28
+        fill = (int(20 + 200 * shine**2), int(110 + 135 * shine), 255, 160)
+        pen.ellipse((inset * 0.8, inset * 0.7, 63 - inset * 1.2, 63 - inset * 1.3), fill)
+    return image
+
+
+def _avatar(left_lift: int, right_lift: int) -> Image.Image:
+    """Seen from behind, each foot lifted by so many texels."""
+    image, pen = _canvas((0, 0, 0))
+    for x, lift, swing in ((17, left_lift, right_lift), (34, right_lift, left_lift)):
+        pen.rectangle((x, 38, x + 12, 63 - lift), (58, 56, 72, 0))
+        pen.rectangle((x, 59 - lift, x + 12, 63 - lift), (30, 26, 26, 0))
+        arm = 2 if x < 32 else 52
+        pen.rounded_rectangle((arm, 18, arm + 9, 40 - swing), 3, (214, 166, 130, 0))
+    pen.rounded_rectangle((11, 16, 52, 41), 6, (214, 212, 204, 0))
+    pen.rounded_rectangle((19, 20, 44, 36), 4, (128, 84, 56, 0))
+    pen.ellipse((18, 0, 45, 17), (60, 40, 30, 0))
+    return image

@@ -1,0 +1,70 @@
+"""The third-person camera, and how points project into its frame.
+
+It looks level, and the horizon is drawn above the middle of the frame. That stands in for a
+downward tilt while walls stay vertical, so one ray serves a whole column of pixels.
+"""
+
+import math
+from typing import NamedTuple
+
+from numba import njit
+
+from fastmapping.tower import world as w
+from fastmapping.tower.physics import facing, is_open
+
+FIELD_OF_VIEW = math.radians(70)
+HEIGHT = 1.05  # below the lintels, so that they never hide an object
+DISTANCE, WALL_CLEARANCE = 1.5, 0.1
+HORIZON = 0.36  # of the frame, from its top
+
+
+class Camera(NamedTuple):
+    x: float
+    y: float
+    ahead_x: float
+    ahead_y: float
+    focal: float
+    horizon: float
+    size: int
+
+
+@njit(cache=True)
+def follow(world: w.World, size: int) -> Camera:
+    """The camera behind the avatar, pulled in where a wall is in the way."""
+    ahead_x, ahead_y = facing(world["heading"])
+    back = 0.0
+    while back < DISTANCE:
+        probe = back + WALL_CLEARANCE
+        if not is_open(world["cells"][int(world["x"] - probe * ahead_x), int(world["y"] - probe * ahead_y)]):
+            break
+        back += 0.02
+    focal = size / 2 / math.tan(FIELD_OF_VIEW / 2)
+    x, y = world["x"] - back * ahead_x, world["y"] - back * ahead_y
+    return Camera(x, y, ahead_x, ahead_y, focal, HORIZON * size, size)
+
+
+@njit(cache=True, error_model="numpy")
+def ray(camera: Camera, column: int) -> tuple[float, float]:
+    """The column's direction, scaled so that one unit along it is one unit of depth."""
+    right = (column + 0.5 - camera.size / 2) / camera.focal
+    x, y = camera.ahead_x + right * camera.ahead_y, camera.ahead_y - right * camera.ahead_x
+    return x if x else 1e-12, y if y else 1e-12  # callers divide by both
+
+
+@njit(cache=True, error_model="numpy")
+def row_of(camera: Camera, height: float, depth: float) -> int:
+    """The first row of pixels below a point, kept within the frame."""
+    row = camera.horizon + camera.focal * (HEIGHT - height) / depth
+    return int(min(max(row + 0.5, 0.0), camera.size))
+
+
+@njit(cache=True, error_model="numpy")
+def height_at(camera: Camera, row: int, depth: float) -> float:
+    """The height of what a row shows on an upright surface at that depth."""
+    return HEIGHT - (row + 0.5 - camera.horizon) * depth / camera.focal
+
+
+@njit(cache=True, error_model="numpy")
+def depth_at(camera: Camera, row: int, height: float) -> float:
+    """The depth of what a row shows on a level surface at that height."""
+    return camera.focal * (HEIGHT - height) / (row + 0.5 - camera.horizon)

@@ -1,0 +1,117 @@
+"""The tower behind Gymnasium's two interfaces."""
+
+import json
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from fastmapping.errors import InputError
+from fastmapping.names import ACTION_SIZES
+from fastmapping.tower import world as w
+from fastmapping.tower.game import KEY_SLOTS, MAX_TIME, Arrays, Game
+
+METADATA: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 10}
+
+
+def _observation_space(frame_size: int) -> spaces.Dict:
+    highest = np.array([1] * KEY_SLOTS + [MAX_TIME, w.FLOORS], np.float32)
+    return spaces.Dict(
+        image=spaces.Box(0, 255, (frame_size, frame_size, 3), np.uint8),
+        vector=spaces.Box(np.zeros_like(highest), highest),
+    )
+
+
+class TowerEnv(gymnasium.Env[Arrays, np.ndarray]):
+    """One world. Keyword arguments go to `Game`."""
+
+    metadata = METADATA
+
+    def __init__(self, render_mode: str | None = None, **game: Any) -> None:
+        self.game, self.render_mode = Game(1, **game), render_mode
+        self.observation_space = _observation_space(self.game.frame_size)
+        self.action_space = spaces.MultiDiscrete(list(ACTION_SIZES))
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Arrays, dict[str, Any]]:
+        super().reset(seed=seed)
+        self.game.start(0, self.np_random, options)
+        return self._observe()
+
+    def step(self, action: np.ndarray) -> tuple[Arrays, float, bool, bool, dict[str, Any]]:
+        rewards, ended = self.game.step(np.asarray(action)[None], np.ones(1, bool))
+        observation, truth = self._observe()
+        return observation, float(rewards[0]), bool(ended[0]), False, truth
+
+    def render(self) -> Any:
+        return self._observe()[0]["image"] if self.render_mode else None
+
+    def _observe(self) -> tuple[Arrays, Arrays]:
+        seen, truth = self.game.observe()
+        return {k: v[0] for k, v in seen.items()}, {k: v[0] for k, v in truth.items()}
+
+
+class TowerVectorEnv(VectorEnv[Arrays, np.ndarray, np.ndarray]):
+    """Many worlds in one kernel call. It matches Gymnasium's SyncVectorEnv of `TowerEnv`s.
+
+    The step after an episode's end ignores its action and begins a new episode on floor 0.
+    """
+
+    metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(self, num_envs: int = 1, render_mode: str | None = None, **game: Any) -> None:
+        self.game, self.num_envs, self.render_mode = Game(num_envs, **game), num_envs, render_mode
+        self.single_observation_space = _observation_space(self.game.frame_size)
+        self.single_action_space = spaces.MultiDiscrete(list(ACTION_SIZES))
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self.rngs = [np.random.default_rng() for _ in range(num_envs)]
+        self.ended = np.zeros(num_envs, bool)
+
+    def reset(
+        self, *, seed: int | list[int] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Arrays, dict[str, Any]]:
+        if seed is not None:
+            seeds = seed if isinstance(seed, list) else range(seed, seed + self.num_envs)
+            if len(seeds) != self.num_envs:
+                raise InputError(f"{len(seeds)} seeds were given for {self.num_envs} worlds")
+            self.rngs = [np.random.default_rng(each) for each in seeds]
+        for n, rng in enumerate(self.rngs):
+            self.game.start(n, rng, options)
+        self.ended = np.zeros(self.num_envs, bool)
+        return self.observe()
+
+    def step(
+        self, actions: np.ndarray
+    ) -> tuple[Arrays, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
+        rewards, ended = self.game.step(np.asarray(actions), moving=~self.ended)
+        for n in np.flatnonzero(self.ended):
+            self.game.start(n, self.rngs[n])
+        self.ended = ended
+        observation, truth = self.observe()
+        return observation, rewards, ended.copy(), np.zeros_like(ended), truth
+
+    def observe(self) -> tuple[Arrays, dict[str, Any]]:
+        observation, truth = self.game.observe()
+        # Gymnasium pairs each entry with a mask of the worlds that have it.
+        return observation, truth | {f"_{name}": np.ones(self.num_envs, bool) for name in truth}
+
+    def render(self) -> Any:
+        return tuple(self.game.observe()[0]["image"]) if self.render_mode else None
+
+    def snapshot(self) -> str:
+        """Everything that `restore` needs to go on exactly from here."""
+        rngs = [rng.bit_generator.state for rng in self.rngs]
+        worlds = self.game.worlds.tobytes().hex()
+        return json.dumps({"worlds": worlds, "ended": self.ended.tolist(), "rngs": rngs})
+
+    def restore(self, snapshot: str) -> None:
+        state = json.loads(snapshot)
+        self.game.worlds[:] = np.frombuffer(bytes.fromhex(state["worlds"]), w.WORLD)
+        self.ended = np.array(state["ended"])
+        for rng, saved in zip(self.rngs, state["rngs"], strict=True):
+            rng.bit_generator.state = saved

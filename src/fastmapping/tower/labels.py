@@ -1,0 +1,46 @@
+"""Labels from the pixels that each object really covers, after everything that hides it."""
+
+import numpy as np
+from numba import njit
+
+from fastmapping.names import CLASSES
+from fastmapping.tower import world as w
+
+# A class is present when its things cover this share of the frame. At 84x84 that is 106 pixels
+# of a door and 18 of a key or an orb: about the least that a person can still name.
+DOOR_SHARE, ITEM_SHARE, PUZZLE_SHARE = 0.015, 0.0025, 0.01
+SHOWN_BY = {
+    "level_door": ((w.LEVEL_DOOR,), DOOR_SHARE),
+    "green_door": ((w.GREEN_DOOR,), DOOR_SHARE),
+    "key_door": ((w.KEY_DOOR,), DOOR_SHARE),
+    "other_door": ((w.ENTRANCE_DOOR, w.PUZZLE_DOOR), DOOR_SHARE),
+    "key": ((w.KEY,), ITEM_SHARE),
+    "orb": ((w.ORB,), ITEM_SHARE),
+    "puzzle": ((w.BLOCK, w.PLATE), PUZZLE_SHARE),
+}
+OBJECTS = CLASSES[1:]  # every class but `no_door`
+_MEMBERS = np.array([[thing in SHOWN_BY[name][0] for name in OBJECTS] for thing in range(w.THINGS)])
+_LEAST_SHARES = np.array([SHOWN_BY[name][1] for name in OBJECTS])
+_IS_DOOR = np.array([name.endswith("_door") for name in OBJECTS])
+
+
+def visible_shares(things: np.ndarray) -> np.ndarray:
+    """For each frame, the share of its pixels that shows each of OBJECTS."""
+    # Swapped back into the renderer's memory order, which is quicker to walk.
+    return _count_things(things.swapaxes(1, 2)) @ _MEMBERS / things[0].size
+
+
+def labels_from(shares: np.ndarray) -> np.ndarray:
+    """For each frame, whether each of CLASSES is present."""
+    present = shares >= _LEAST_SHARES
+    return np.column_stack([~present[:, _IS_DOOR].any(axis=1), present])
+
+
+@njit(cache=True)
+def _count_things(things: np.ndarray) -> np.ndarray:
+    counts = np.zeros((len(things), w.THINGS), np.int64)
+    for n in range(len(things)):
+        for thing in things[n].flat:
+            if thing != w.NOTHING:
+                counts[n, thing] += 1
+    return counts

@@ -1,0 +1,306 @@
+"""Draws frames by casting one ray a column, and notes which thing each pixel shows.
+
+Drawing only notes each pixel's texel, light and fog, packed into one number. One later pass
+shades them all, which the compiler can turn into vector instructions.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from fastmapping.tower import art
+from fastmapping.tower import world as w
+from fastmapping.tower.camera import Camera, depth_at, follow, height_at, ray, row_of
+from fastmapping.tower.physics import is_open
+
+NEAR = 0.02
+FOG = 0.05  # light falls as 1 / (1 + FOG * depth)
+SIDE_SHADE = 0.82  # for faces along one axis, so that corners show
+BLOCK_HEIGHT, PLATE_HEIGHT = 0.7, 0.02
+BLUR_LEVELS = len(art.BLURS)
+LAST_TEXEL = art.TEXELS - 1
+LIGHT_SHIFT, FOG_SHIFT = 32, 56  # a pixel's bytes: texel (4), light (3), fog (1)
+
+
+class Canvas(NamedTuple):
+    """Indexed [column, row], the order of drawing."""
+
+    pixels: np.ndarray  
+    things: np.ndarray
+    depths: np.ndarray  # of the nearest box or sprite
+    wall_depths: np.ndarray  # one a column
+
+
+@njit(cache=True)
+def render_worlds(
+    worlds: np.ndarray, textures: np.ndarray, sprites: np.ndarray, size: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Returns each world's frame, and the thing that each of its pixels shows."""
+    frames = np.empty((len(worlds), size, size, 3), np.uint8)
+    things = np.zeros((len(worlds), size, size), np.uint8)
+    pixels, depths = np.empty((size, size), np.int64), np.empty((size, size), np.float32)
+    colours = np.empty((size, size), np.uint32)
+    for n in range(len(worlds)):
+        world = worlds[n]
+        depths.fill(np.inf)
+        canvas = Canvas(pixels, things[n], depths, np.empty(size))
+        camera = follow(world, size)
+        surfaces = textures[world["theme"]].ravel()
+        _draw_rooms(canvas, camera, world, surfaces)
+        _draw_boxes(canvas, camera, world, surfaces)
+        _draw_sprites(canvas, camera, world, sprites)
+        _shade(pixels.ravel(), colours.ravel())
+        _unpack(colours, frames[n])
+    return frames, things.transpose(0, 2, 1)
+
+
+@njit(cache=True)
+def _shade(pixels: np.ndarray, colours: np.ndarray) -> None:
+    for n in range(len(pixels)):
+        pixel = pixels[n]
+        glow = pixel >> 24 & 255
+        reflected = (pixel >> FOG_SHIFT & 255) * (256 - glow)
+        colour = 0
+        for shift in (0, 8, 16):
+            strength = (pixel >> (LIGHT_SHIFT + shift) & 255) * reflected + (glow << 16)
+            colour |= ((pixel >> shift & 255) * strength >> 24) << shift
+        colours[n] = colour
+
+
+@njit(cache=True)
+def _unpack(colours: np.ndarray, frame: np.ndarray) -> None:
+    for row in range(len(frame)):
+        for column in range(len(frame)):
+            colour = colours[column, row]
+            frame[row, column, 0] = colour
+            frame[row, column, 1] = colour >> 8
+            frame[row, column, 2] = colour >> 16
+
+
+@njit(cache=True)
+def _light_at(world: w.World, x: float, y: float) -> int:
+    light = world["lights"][world["room_of"][int(x), int(y)]]
+    return (light[0] | light[1] << 8 | light[2] << 16) << LIGHT_SHIFT
+
+
+@njit(cache=True, error_model="numpy")
+def _fog(depth: float, shade: float) -> int:
+    return int(255 * shade / (1 + FOG * depth)) << FOG_SHIFT
+
+
+@njit(cache=True, error_model="numpy")
+def _sheet(camera: Camera, surface: int, depth: float) -> int:
+    """Where, in a theme's texels, the surface starts that is blurred enough for this depth."""
+    texels_a_pixel = art.TEXELS * depth / camera.focal
+    blur = (texels_a_pixel > 2) + (texels_a_pixel > 4) + (texels_a_pixel > 8)
+    return (surface * BLUR_LEVELS + blur) * art.TEXELS**2
+
+
+@njit(cache=True)
+def _texel(across: float, down: float) -> int:
+    """The offset into a sheet, which repeats every whole unit."""
+    return (int(across * art.TEXELS) & LAST_TEXEL) * art.TEXELS + (int(down * art.TEXELS) & LAST_TEXEL)
+
+
+@njit(cache=True, error_model="numpy")
+def _level_rows(camera: Camera, surface: int, height: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Depth, sheet and fog for each row of a level surface, which all columns share."""
+    depths = np.array([abs(depth_at(camera, row, height)) for row in range(camera.size)])
+    # Seen at a slant, a level surface flickers at half the distance that a wall does.
+    sheets = np.array([_sheet(camera, surface, 2 * depth) for depth in depths])
+    return depths, sheets, np.array([_fog(depth, 1.0) for depth in depths])
+
+
+@njit(cache=True, error_model="numpy")
+def _draw_rooms(canvas: Canvas, camera: Camera, world: w.World, surfaces: np.ndarray) -> None:
+    """Walk each ray cell by cell, filling its column from both ends until a wall or door ends it."""
+    cells = world["cells"]
+    ground = _level_rows(camera, art.GROUND, 0.0)
+    ceiling = _level_rows(camera, art.CEILING, w.WALL_HEIGHT)
+    lintel = _level_rows(camera, art.CEILING, w.DOOR_HEIGHT)
+    for column in range(camera.size):
+        strip = canvas.pixels[column]
+        ray_x, ray_y = direction = ray(camera, column)
+        x, y = int(camera.x), int(camera.y)
+        next_x, next_y = (x + (ray_x > 0) - camera.x) / ray_x, (y + (ray_y > 0) - camera.y) / ray_y
+        top, bottom = 0, camera.size
+        cell, light = cells[x, y], _light_at(world, camera.x, camera.y)
+        while is_open(cell):
+            previous = cell
+            crosses_x = next_x < next_y
+            depth = max(min(next_x, next_y), NEAR)
+            if crosses_x:
+                x, next_x = x + (1 if ray_x > 0 else -1), next_x + abs(1 / ray_x)
+            else:
+                y, next_y = y + (1 if ray_y > 0 else -1), next_y + abs(1 / ray_y)
+            cell = cells[x, y]
+            if cell == previous:
+                continue
+
+            roof, height = (lintel, w.DOOR_HEIGHT) if previous == w.DOORWAY else (ceiling, w.WALL_HEIGHT)
+            roof_end = max(top, row_of(camera, height, depth))
+            ground_start = min(bottom, row_of(camera, 0.0, depth))
+            _draw_level(strip, top, roof_end, camera, direction, surfaces, roof, light)
+            _draw_level(strip, ground_start, bottom, camera, direction, surfaces, ground, light)
+            top, bottom = roof_end, ground_start
+            if cell == w.NOTHING:
+                light = _light_at(world, x + 0.5, y + 0.5)
+                continue
+
+            # Measured to the viewer's right, so that no symbol is mirrored.
+            if crosses_x:
+                across = w.GRID - math.copysign(camera.y + depth * ray_y, ray_x)
+            else:
+                across = w.GRID + math.copysign(camera.x + depth * ray_x, ray_y)
+            face = (depth, across, SIDE_SHADE if crosses_x else 1.0)
+            wall_end = bottom if cell == w.WALL else max(top, row_of(camera, w.DOOR_HEIGHT, depth))
+            _draw_upright(strip, top, wall_end, camera, face, surfaces, w.WALL, light)
+            top = wall_end
+            if cell != w.DOORWAY:
+                _draw_upright(strip, top, bottom, camera, face, surfaces, int(cell), light)
+                canvas.things[column, top:bottom] = cell
+            canvas.wall_depths[column] = depth
+
+
+@njit(cache=True)
+def _draw_level(
+    strip: np.ndarray,
+    first: int,
+    end: int,
+    camera: Camera,
+    direction: tuple[float, float],
+    surfaces: np.ndarray,
+    rows: tuple[np.ndarray, np.ndarray, np.ndarray],
+    light: int,
+) -> None:
+    depths, sheets, fogs = rows
+    for row in range(np.uint64(first), np.uint64(end)):  # unsigned indices skip a sign check
+        offset = _texel(camera.x + depths[row] * direction[0], camera.y + depths[row] * direction[1])
+        strip[row] = surfaces[np.uint64(sheets[row] + offset)] | light | fogs[row]
+
+
+@njit(cache=True, error_model="numpy")
+def _draw_upright(
+    strip: np.ndarray,
+    first: int,
+    end: int,
+    camera: Camera,
+    face: tuple[float, float, float],
+    surfaces: np.ndarray,
+    thing: int,
+    light: int,
+) -> None:
+    depth, across, shade = face
+    height = w.WALL_HEIGHT if thing == w.WALL else w.DOOR_HEIGHT
+    start, tint = _sheet(camera, thing, depth) + _texel(across, 0.0), light | _fog(depth, shade)
+    scale = art.TEXELS * 2**16 / height  # texels with 16 bits of fraction
+    down = int((height - height_at(camera, first, depth)) * scale)
+    step = int(depth / camera.focal * scale)
+    for row in range(np.uint64(first), np.uint64(end)):
+        strip[row] = surfaces[np.uint64(start + (down >> 16 & LAST_TEXEL))] | tint
+        down += step
+
+
+@njit(cache=True)
+def _draw_boxes(canvas: Canvas, camera: Camera, world: w.World, surfaces: np.ndarray) -> None:
+    for n in range(world["hurdle_count"]):
+        x0, y0, x1, y1 = world["hurdles"][n]
+        _draw_box(canvas, camera, world, surfaces, w.HURDLE, (x0, y0, x1, y1, w.HURDLE_HEIGHT))
+    if world["has_puzzle"]:
+        x, y = world["plate"].astype(np.float64)
+        _draw_box(canvas, camera, world, surfaces, w.PLATE, (x, y, x + 1, y + 1, PLATE_HEIGHT))
+        x, y = world["block_drawn"]
+        _draw_box(canvas, camera, world, surfaces, w.BLOCK, (x, y, x + 1, y + 1, BLOCK_HEIGHT))
+
+
+@njit(cache=True, error_model="numpy")
+def _draw_box(
+    canvas: Canvas,
+    camera: Camera,
+    world: w.World,
+    surfaces: np.ndarray,
+    thing: int,
+    box: tuple[float, float, float, float, float],
+) -> None:
+    pixels, things, depths = canvas.pixels, canvas.things, canvas.depths
+    x0, y0, x1, y1, height = box
+    light = _light_at(world, (x0 + x1) / 2, (y0 + y1) / 2)
+    for column in range(camera.size):
+        ray_x, ray_y = ray(camera, column)
+        at_x0, at_x1 = (x0 - camera.x) / ray_x, (x1 - camera.x) / ray_x
+        at_y0, at_y1 = (y0 - camera.y) / ray_y, (y1 - camera.y) / ray_y
+        enters_x, enters_y = min(at_x0, at_x1), min(at_y0, at_y1)
+        near = max(enters_x, enters_y, NEAR)
+        far = min(max(at_x0, at_x1), max(at_y0, at_y1), canvas.wall_depths[column])
+        if near >= far:
+            continue
+        edge = row_of(camera, height, near)
+        for row in range(row_of(camera, height, far), row_of(camera, 0.0, near)):
+            depth = depth_at(camera, row, height) if row < edge else near
+            if depth >= depths[column, row]:
+                continue
+            x, y = camera.x + depth * ray_x, camera.y + depth * ray_y
+            if row < edge:
+                across, down, shade = x - x0, y - y0, 1.0
+            else:
+                across = y - y0 if enters_x > enters_y else x - x0
+                down, shade = 1 - height_at(camera, row, depth) / height, SIDE_SHADE
+            if thing == w.HURDLE:  # stripes run across it, whichever way it lies
+                across = x - x0 if x1 - x0 > y1 - y0 else y - y0
+            texel = surfaces[_sheet(camera, thing, depth) + _texel(across, down)]
+            pixels[column, row] = texel | light | _fog(depth, shade)
+            things[column, row], depths[column, row] = thing, depth
+
+
+@njit(cache=True)
+def _draw_sprites(canvas: Canvas, camera: Camera, world: w.World, sprites: np.ndarray) -> None:
+    for n in range(w.MAX_ITEMS):
+        x, y = world["item_places"][n]
+        phase = world["time"] / w.STEP_TIME * 0.3 + n
+        lift = 0.25 + 0.05 * math.sin(phase)
+        light = _light_at(world, x, y)
+        if world["items"][n] == w.KEY:
+            place = (x, y, lift, 0.36 + 0.08 * math.cos(phase), 0.66)  # it sways as it floats
+            _draw_sprite(canvas, camera, sprites[art.KEY_SPRITE], w.KEY, place, light)
+        elif world["items"][n] == w.ORB:
+            place = (x, y, lift, 0.46, 0.46)
+            _draw_sprite(canvas, camera, sprites[art.ORB_SPRITE], w.ORB, place, light)
+
+    pose = art.LEFT_STEP + world["stride"] // 2 % 2 if world["stride"] else art.STANDING
+    if world["rise"] != 0:
+        pose = art.JUMPING
+    place = (world["x"], world["y"], world["z"], 0.32, 0.58)
+    light = _light_at(world, world["x"], world["y"])
+    _draw_sprite(canvas, camera, sprites[pose], w.AVATAR, place, light)
+
+
+@njit(cache=True, error_model="numpy")
+def _draw_sprite(
+    canvas: Canvas,
+    camera: Camera,
+    sprite: np.ndarray,
+    thing: int,
+    place: tuple[float, float, float, float, float],
+    light: int,
+) -> None:
+    """Draw an upright picture that faces the camera. `place` is x, y, base, width and height."""
+    pixels, things, depths = canvas.pixels, canvas.things, canvas.depths
+    x, y, base, width, height = place
+    depth = (x - camera.x) * camera.ahead_x + (y - camera.y) * camera.ahead_y
+    if depth < NEAR:
+        return
+    right = (x - camera.x) * camera.ahead_y - (y - camera.y) * camera.ahead_x
+    span = width * camera.focal / depth
+    left = camera.size / 2 + right * camera.focal / depth - span / 2
+    first, end = math.ceil(left - 0.5), math.ceil(left + span - 0.5)
+    for column in range(max(first, 0), min(end, camera.size)):
+        if depth >= canvas.wall_depths[column]:
+            continue
+        for row in range(row_of(camera, base + height, depth), row_of(camera, base, depth)):
+            down = 1 - (height_at(camera, row, depth) - base) / height
+            texel = sprite[_texel((column + 0.5 - left) / span, down)]
+            if texel and depth < depths[column, row]:
+                pixels[column, row] = texel | light | _fog(depth, 1.0)
+                things[column, row], depths[column, row] = thing, depth

@@ -1,0 +1,64 @@
+"""A scripted player that reads the map. It proves floors solvable and walks for the test set."""
+
+import math
+from collections import deque
+
+import numpy as np
+
+from fastmapping.tower import world as w
+from fastmapping.tower.floors import DIRECTIONS, Place
+from fastmapping.tower.physics import SPEED, at_hurdle
+
+# (walk, strafe) for each eighth of a turn to the left of the camera.
+MOVES = ((1, 0), (1, 2), (0, 2), (2, 2), (2, 0), (2, 1), (0, 1), (1, 1))
+
+
+def solver_action(world: w.World) -> np.ndarray:
+    """The next action towards the level door, by way of the key and the puzzle."""
+    x, y = float(world["x"]), float(world["y"])
+    next_x, next_y = _next_cell(world, (int(x), int(y)))
+    bearing = math.atan2(next_y + 0.5 - y, next_x + 0.5 - x)
+    notch = 2 * math.pi / w.HEADINGS
+    to_left = math.remainder(bearing - int(world["heading"]) * notch, 2 * math.pi)
+    turn = 0 if abs(to_left) < 0.75 * notch else 1 if to_left > 0 else -1
+    walk, strafe = MOVES[round((to_left - turn * notch) / (math.pi / 4)) % 8]
+    reach = 1.5 * SPEED
+    jump = at_hurdle(world, x + reach * math.cos(bearing), y + reach * math.sin(bearing))
+    return np.array([walk, turn % 3, jump, strafe])
+
+
+def _next_cell(world: w.World, here: Place) -> Place:
+    cells, came_from = world["cells"], _search(world, here)
+    keys = world["item_places"][world["items"] == w.KEY].astype(int).tolist()
+    goals = [tuple(cell) for cell in np.argwhere(cells == w.LEVEL_DOOR).tolist() + keys]
+    goal = next((cell for cell in goals if cell in came_from), None)
+    if goal is None:
+        block, plate = world["block"], world["plate"]
+        if (block == plate).all():
+            return here  # the block is still sliding home
+        push = np.sign(plate - block) * ((1, 0) if plate[0] != block[0] else (0, 1))
+        goal = tuple((block - push).tolist())
+        if goal == here:
+            return int(block[0]), int(block[1])
+    while came_from[goal] != here:
+        goal = came_from[goal]
+    return goal
+
+
+def _search(world: w.World, start: Place) -> dict[Place, Place]:
+    """Breadth first: for each cell that can be reached now, the cell before it."""
+    passable = {w.NOTHING, w.DOORWAY, w.GREEN_DOOR, w.LEVEL_DOOR}
+    if world["keys"]:
+        passable.add(w.KEY_DOOR)
+    cells, block = world["cells"].tolist(), tuple(world["block"].tolist())
+    came_from, frontier = {start: start}, deque([start])
+    while frontier:
+        x, y = cell = frontier.popleft()
+        if cells[x][y] == w.LEVEL_DOOR:
+            break
+        for dx, dy in DIRECTIONS:
+            neighbour = (x + dx, y + dy)
+            if neighbour not in came_from and neighbour != block and cells[x + dx][y + dy] in passable:
+                came_from[neighbour] = cell
+                frontier.append(neighbour)
+    return came_from
