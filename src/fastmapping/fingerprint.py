@@ -20,7 +20,14 @@ def fingerprint(module: str) -> str:
             waiting += _read(path)[1]
     if not found:
         raise ModuleNotFoundError(module)
-    return hashlib.sha256("".join(sorted(_read(path)[0] for path in found)).encode()).hexdigest()[:16]
+    return hashlib.sha256("".join(sorted(_read(path)[0] for path in found)).encode()).hexdigest()[
+        :16
+    ]
+
+
+def kernel_fingerprint() -> str:
+    """A hash of all the code that Numba compiles."""
+    return fingerprint("fastmapping.tower.game") + fingerprint("fastmapping.concepts.kernels")
 
 
 def _source_of(module: str) -> Path | None:
@@ -40,6 +47,8 @@ def _read(path: Path) -> tuple[str, list[str]]:
             imported += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
             imported += [f"{node.module}", *(f"{node.module}.{alias.name}" for alias in node.names)]
-        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
+        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
+            node
+        ):
             node.body[0] = ast.Pass()
     return ast.unparse(tree), imported

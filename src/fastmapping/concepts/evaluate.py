@@ -34,8 +34,14 @@ def evaluate(
             if is_svm:
                 scores = score_svm(code, drawn)
             else:
-                scores = score_fcm(code, drawn, readout.order, [readout.pairs], [readout.threshold], rng)
-            names = {"concept": cases.concept, "shots": readout.shots, "trial": first + np.arange(count)}
+                scores = score_fcm(
+                    code, drawn, readout.order, [readout.pairs], [readout.threshold], rng
+                )
+            names = {
+                "concept": cases.concept,
+                "shots": readout.shots,
+                "trial": first + np.arange(count),
+            }
             columns = dict(zip(SCORES, scores.reshape(count, -1).T, strict=True))
             tables.append(pd.DataFrame(names | columns))
             progress.update(number * trials + first + count)
@@ -44,7 +50,9 @@ def evaluate(
 
 def _check_learnable(active: np.ndarray, concepts: list[Cases], order: int) -> None:
     if active.shape[1] > MAX_UNITS[order]:
-        raise InputError(f"order {order} takes at most {MAX_UNITS[order]:,} units, not {active.shape[1]:,}")
+        raise InputError(
+            f"order {order} takes at most {MAX_UNITS[order]:,} units, not {active.shape[1]:,}"
+        )
     busy = active.sum(axis=1) >= order
     for cases in concepts:
         if len(cases.positives) and not busy[cases.positives].any():

@@ -31,7 +31,7 @@ class Concept:
 
     def matches(self, active: np.ndarray) -> np.ndarray:
         """Which patterns each row holds."""
-        return np.asarray(active, bool)[:, self.patterns].all(axis=2)
+        return np.all(np.asarray(active, bool)[:, self.patterns], axis=2)
 
     def evidence(self, active: np.ndarray) -> np.ndarray:
         """The summed weight of the patterns in each row, from 0 to 1."""

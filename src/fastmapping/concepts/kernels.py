@@ -81,7 +81,11 @@ def count_detections(
         for s in range(len(sizes)):
             while used < min(sizes[s], len(counts)):
                 units, count = patterns[used], counts[used]
-                first, middle, last = by_unit[units[0]], by_unit[units[order // 2]], by_unit[units[-1]]
+                first, middle, last = (
+                    by_unit[units[0]],
+                    by_unit[units[order // 2]],
+                    by_unit[units[-1]],
+                )
                 for frame in range(len(found)):
                     found[frame] += count * (first[frame] & middle[frame] & last[frame])
                 used, total = used + 1, total + count
@@ -134,7 +138,9 @@ def _insert(best: np.ndarray, ranks: np.ndarray, units: tuple[int, int, int], ra
 
 
 @njit(cache=True)
-def _draw_patterns(units: np.ndarray, order: int, size: int, rng: np.random.Generator) -> np.ndarray:
+def _draw_patterns(
+    units: np.ndarray, order: int, size: int, rng: np.random.Generator
+) -> np.ndarray:
     """Distinct sets of `units`, all equally likely: only ascending draws are kept."""
     patterns = np.empty((size, order), np.int64)
     drawn = 0

@@ -18,10 +18,17 @@ def bootstrap_copies(groups: np.ndarray, resamples: int, seed: int) -> Iterator[
 
 
 def measure(
-    name: str, statistic: Callable[[np.ndarray], float], groups: np.ndarray, resamples: int, seed: int
+    name: str,
+    statistic: Callable[[np.ndarray], float],
+    groups: np.ndarray,
+    resamples: int,
+    seed: int,
 ) -> pd.DataFrame:
     """A statistic of some rows: number 0 is on all of them, the rest on bootstrap samples."""
     rows = np.arange(len(groups))
-    samples = [rows, *(np.repeat(rows, copies) for copies in bootstrap_copies(groups, resamples, seed))]
+    samples = [
+        rows,
+        *(np.repeat(rows, copies) for copies in bootstrap_copies(groups, resamples, seed)),
+    ]
     values = [statistic(sample) for sample in samples]
     return pd.DataFrame({"measure": name, "number": range(len(values)), "value": values})

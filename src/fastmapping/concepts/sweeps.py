@@ -31,7 +31,7 @@ class LabelledCode:
 def run_sweeps(
     data: LabelledCode, settings: ConceptSettings, protocol: Protocol, name: str, full: bool
 ) -> pd.DataFrame:
-    """Mean scores over trials. Only the shots are swept unless `full`, which controls don't need."""
+    """Mean scores over trials. Unless `full`, only the shots are swept."""
     sweeper = _Sweeper(data, settings, protocol, full)
     draws = list(_draws(data, settings))
     progress = Progress(name, len(draws), "draws")
@@ -42,7 +42,8 @@ def run_sweeps(
             # Seeded without the encoder, so that all encoders meet the same trials.
             seed = [settings.seed, done, index]
             for sweep, setting, scores in sweeper.run(cases, count, seed, draw == "permutation"):
-                rows.append((cases.concept, sweep, setting, draw, number, *scores.mean(axis=0)))
+                label = setting if isinstance(setting, str) else f"{setting:g}"
+                rows.append((cases.concept, sweep, label, draw, number, *scores.mean(axis=0)))
         progress.update(done)
     return pd.DataFrame(rows, columns=COLUMNS)
 
@@ -60,8 +61,15 @@ def _draws(data: LabelledCode, settings: ConceptSettings) -> Iterator[tuple[str,
 class _Sweeper:
     """Varies one setting at a time around the configured read-out."""
 
-    def __init__(self, data: LabelledCode, settings: ConceptSettings, protocol: Protocol, full: bool) -> None:
-        self.answers, self.settings, self.protocol, self.full = data.answers, settings, protocol, full
+    def __init__(
+        self, data: LabelledCode, settings: ConceptSettings, protocol: Protocol, full: bool
+    ) -> None:
+        self.answers, self.settings, self.protocol, self.full = (
+            data.answers,
+            settings,
+            protocol,
+            full,
+        )
         self.adaptive = Code(active_units(data.encodings))
         self.fixed = Code(active_units(data.encodings, settings.fixed_activity))
         self.shots = sorted({settings.shots, *settings.sweeps.shots})
@@ -76,7 +84,9 @@ class _Sweeper:
             return draw_trials(cases, shots, count, self.protocol, trial_rng, with_negatives)
 
         def fcm(trials: Trials, code: Code = self.adaptive, order: int = 2) -> np.ndarray:
-            return score_fcm(code, trials, order, [usual.pairs], [usual.threshold], tie_rng)[:, 0, 0]
+            return score_fcm(code, trials, order, [usual.pairs], [usual.threshold], tie_rng)[
+                :, 0, 0
+            ]
 
         for shots in sorted({1, usual.shots}) if chance_only else self.shots:
             trials = draw(shots)
@@ -94,10 +104,15 @@ class _Sweeper:
         self, trials: Trials, fcm: Callable[..., np.ndarray], rng: np.random.Generator
     ) -> Iterator[Row]:
         grid = score_fcm(self.adaptive, trials, 2, self.pairs, self.thresholds, rng)
-        row, column = self.pairs.index(self.settings.pairs), self.thresholds.index(self.settings.threshold)
+        row, column = (
+            self.pairs.index(self.settings.pairs),
+            self.thresholds.index(self.settings.threshold),
+        )
         yield "shots", self.settings.shots, grid[:, row, column]
         yield from (("pairs", pairs, grid[:, n, column]) for n, pairs in enumerate(self.pairs))
-        yield from (("threshold", value, grid[:, row, n]) for n, value in enumerate(self.thresholds))
+        yield from (
+            ("threshold", value, grid[:, row, n]) for n, value in enumerate(self.thresholds)
+        )
         yield "readout", "single units", fcm(trials, order=1)
         yield "readout", "pairs", grid[:, row, column]
         yield "readout", "triplets", fcm(trials, order=3)

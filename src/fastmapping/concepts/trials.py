@@ -72,7 +72,9 @@ def draw_trials(
             candidates.append(_without(shuffled[:, needed:], taught[-1]))
     size = min(side.shape[1] for side in candidates)
     tested = np.stack([side[:, :size] for side in candidates], axis=1)
-    return Trials(taught[0], taught[1], np.where((tested < 0).any(axis=1, keepdims=True), -1, tested))
+    return Trials(
+        taught[0], taught[1], np.where((tested < 0).any(axis=1, keepdims=True), -1, tested)
+    )
 
 
 def _without(frames: np.ndarray, examples: np.ndarray) -> np.ndarray:

@@ -27,7 +27,12 @@ class Checkpoint:
         optimiser: torch.optim.Optimizer,
         generator: torch.Generator,
     ) -> None:
-        self.path, self.network, self.optimiser, self.generator = path, network, optimiser, generator
+        self.path, self.network, self.optimiser, self.generator = (
+            path,
+            network,
+            optimiser,
+            generator,
+        )
         self.saved_at = time.monotonic()
 
     def due(self) -> bool:
@@ -73,8 +78,8 @@ def checkpoint_path(weights: Path, *identity: object) -> Iterator[Path]:
     try:
         with FileLock(folder / f"{weights.stem}.lock", timeout=0):
             yield folder / f"{weights.stem}.{key}.safetensors"
-            for finished in folder.glob(f"*{weights.stem}.*.safetensors"):
-                if finished.name.lstrip(".").startswith(f"{weights.stem}."):
-                    finished.unlink()
+            for start in ("", "."):  # a killed run may have left a hidden, partial one
+                for leftover in folder.glob(f"{start}{weights.stem}.*.safetensors"):
+                    leftover.unlink()
     except Timeout as error:
         raise InputError(f"another process is already training {weights}") from error

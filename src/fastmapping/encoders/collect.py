@@ -25,7 +25,12 @@ PATIENCE = 20  # how many times the wanted frames to look through before giving 
 
 
 def collect_frames(
-    agent: Path, seed: int, tower: TowerSettings, collect: CollectSettings, frames: Path, labels: Path
+    agent: Path,
+    seed: int,
+    tower: TowerSettings,
+    collect: CollectSettings,
+    frames: Path,
+    labels: Path,
 ) -> None:
     """Keep frames as they come, until the room that is left is needed for the rare classes."""
     views = _views(load_as(Policy, agent), seed, tower, collect.start_anywhere)
@@ -66,4 +71,6 @@ def _views(
             for _ in range(STEPS_BETWEEN_FRAMES):
                 vectors = policy.scale(torch.from_numpy(observation["vector"]))
                 log_probabilities, _ = policy(torch.from_numpy(observation["image"]), vectors)
-                observation, *_, truth = envs.step(sample_actions(log_probabilities, generator).numpy())
+                observation, *_, truth = envs.step(
+                    sample_actions(log_probabilities, generator).numpy()
+                )

@@ -68,7 +68,9 @@ def reconstruct_frames(weights: Path, frames: Path, pictures: Path, errors: Path
     autoencoder = load_as(Autoencoder, weights)
     prepare = autoencoder.encoder.prepare
     images = np.load(frames, mmap_mode="r")
-    average = torch.stack([prepare(batch).sum(0) for batch in _batches(frames)]).sum(0) / len(images)
+    average = torch.stack([prepare(batch).sum(0) for batch in _batches(frames)]).sum(0) / len(
+        images
+    )
     rows = []
     for batch in _batches(frames):
         output, target = autoencoder(batch)

@@ -18,7 +18,7 @@ from fastmapping.tower.game import Game
 from fastmapping.tower.settings import TowerSettings
 from fastmapping.tower.world import TEST_TOWERS
 
-FILM_FRAMES = 240
+FILM_FRAMES = 150
 
 
 def run_agent(
@@ -31,9 +31,10 @@ def run_agent(
     labels: Path,
     film: Path,
 ) -> None:
-    """Write each episode's top floor, a sample of the steps, and the first episode's first frames."""
+    """Write each episode's top floor, a sample of the steps, and a film of the first."""
     policy, generator = load_as(Policy, weights), start_torch(seed, "test run")
-    codes, rows, reel = [], [], []
+    reel: list[np.ndarray] = []
+    codes, rows = [], []
     policy.encoder.register_forward_hook(lambda _module, _frames, code: codes.append(code.numpy()))
 
     def act(game: Game, playing: np.ndarray) -> np.ndarray:
@@ -47,14 +48,18 @@ def run_agent(
         return actions
 
     write_table(episodes, _play(act, weights.stem, tower, test_run))
-    steps = pd.DataFrame(np.concatenate(rows), columns=["tower", "floor", *ACTION_BRANCHES, *CLASSES])
+    steps = pd.DataFrame(
+        np.concatenate(rows), columns=["tower", "floor", *ACTION_BRANCHES, *CLASSES]
+    )
     sample = np.random.default_rng(seed).permutation(len(steps))[: test_run.frames]
     write_array(encodings, np.concatenate(codes)[sample])
     write_table(labels, steps.iloc[sample])
     write_array(film, np.stack(reel))
 
 
-def run_random_policy(seed: int, tower: TowerSettings, test_run: TestRunSettings, episodes: Path) -> None:
+def run_random_policy(
+    seed: int, tower: TowerSettings, test_run: TestRunSettings, episodes: Path
+) -> None:
     rng = np.random.default_rng(seeds_for(seed, "random policy", 1))
 
     def act(_game: Game, playing: np.ndarray) -> np.ndarray:

@@ -82,7 +82,9 @@ def _fit(
         for epoch in range(len(losses) // batches, fit.epochs):
             order = np.random.default_rng(seeds_for(seed, f"{name} {epoch}", 1)).permutation(count)
             for rows in np.array_split(order, batches)[len(losses) % batches :]:
-                set_learning_rate(optimiser, fit.learning_rate * (1 - fit.anneal * len(losses) / updates))
+                set_learning_rate(
+                    optimiser, fit.learning_rate * (1 - fit.anneal * len(losses) / updates)
+                )
                 loss = loss_of(rows)
                 optimiser.zero_grad()
                 loss.backward()

@@ -14,6 +14,7 @@ from fastmapping.encoders.networks import VECTOR_SIZE, Policy, initialise, one_h
 from fastmapping.encoders.runtime import seeds_for, set_learning_rate, start_torch
 from fastmapping.encoders.settings import Agent, CuriositySettings, NetworkSettings, PpoSettings
 from fastmapping.encoders.weights import save_network
+from fastmapping.errors import InputError
 from fastmapping.files import write_table
 from fastmapping.fingerprint import fingerprint
 from fastmapping.names import ACTION_SIZES
@@ -60,6 +61,10 @@ def train_agent(
     curiosity: CuriositySettings | None = None,
 ) -> None:
     """Train an agent for at least `steps` steps, and write its weights and learning curve."""
+    if (agent == "rewarded") != (curiosity is None):
+        raise InputError(
+            f"the {agent} agent {'takes no' if curiosity else 'needs'} curiosity settings"
+        )
     generator = start_torch(seed, agent)
     policy = Policy(tower.frame_size, network.input)
     module = Curiosity(tower.frame_size, network.input, curiosity) if curiosity else None
@@ -84,10 +89,17 @@ def train_agent(
         for update in range(len(log), updates):
             set_learning_rate(optimiser, ppo.learning_rate * (1 - ppo.anneal * update / updates))
             top_floors = play(policy, envs, rollout, generator)
-            rewards = rollout.game_rewards * (agent != "curious")
+            game_rewards = (
+                rollout.game_rewards.sign() if ppo.equal_rewards else rollout.game_rewards
+            )
+            rewards = game_rewards * ppo.game_reward_scale * (agent != "curious")
             if module:
-                rewards += learn_curiosity(module, optimiser, rollout, network.batch_size, generator)
-            figures = learn_policy(policy, optimiser, rollout, rewards, ppo, network.batch_size, generator)
+                rewards += learn_curiosity(
+                    module, optimiser, rollout, network.batch_size, generator
+                )
+            figures = learn_policy(
+                policy, optimiser, rollout, rewards, ppo, network.batch_size, generator
+            )
             figures |= {"reward": rewards.mean().item(), "episodes": len(top_floors)}
             log.append(figures | {"floors": sum(top_floors)})
             recent = log[-20:]
@@ -101,13 +113,18 @@ def train_agent(
 
 
 @torch.no_grad()
-def play(policy: Policy, envs: TowerVectorEnv, rollout: Rollout, generator: torch.Generator) -> list[int]:
+def play(
+    policy: Policy, envs: TowerVectorEnv, rollout: Rollout, generator: torch.Generator
+) -> list[int]:
     """Fill the rollout. Returns the floor on which each episode ended."""
     observation, _ = envs.observe()
     top_floors = []
     steps = rollout.ended.shape[1]
     for step in range(steps + 1):
-        frames, vectors = torch.from_numpy(observation["image"]), torch.from_numpy(observation["vector"])
+        frames, vectors = (
+            torch.from_numpy(observation["image"]),
+            torch.from_numpy(observation["vector"]),
+        )
         policy.scale.observe(vectors)
         rollout.frames[:, step], rollout.vectors[:, step] = frames, policy.scale(vectors)
         log_probabilities, rollout.values[:, step] = policy(frames, rollout.vectors[:, step])
@@ -164,11 +181,15 @@ def learn_policy(
     generator: torch.Generator,
 ) -> dict[str, float]:
     """One epoch of clipped updates. Returns the figures that show whether training is healthy."""
-    advantages = estimate_advantages(rewards, rollout.values, rollout.ended, ppo.gamma, ppo.gae_lambda)
+    advantages = estimate_advantages(
+        rewards, rollout.values, rollout.ended, ppo.gamma, ppo.gae_lambda
+    )
     returns = advantages + rollout.values[:, :-1]
     acted = rollout.acted.bool()
     unexplained = advantages[acted].var(correction=0) / (returns[acted].var(correction=0) + 1e-8)
-    advantages = (advantages - advantages[acted].mean()) / (advantages[acted].std(correction=0) + 1e-8)
+    advantages = (advantages - advantages[acted].mean()) / (
+        advantages[acted].std(correction=0) + 1e-8
+    )
 
     places = acted.nonzero()
     health = []
@@ -177,7 +198,9 @@ def learn_policy(
     ):
         at = world, step = batch.unbind(1)
         # index_select copies whole frames; indexing with two tensors copies byte by byte.
-        frames = rollout.frames.flatten(0, 1).index_select(0, world * rollout.frames.shape[1] + step)
+        frames = rollout.frames.flatten(0, 1).index_select(
+            0, world * rollout.frames.shape[1] + step
+        )
         log_probabilities, values = policy(frames, rollout.vectors[at])
         log_ratio = (log_probabilities * rollout.choices[at]).sum(1) - rollout.log_probabilities[at]
         ratio = log_ratio.exp()

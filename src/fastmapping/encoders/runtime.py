@@ -8,7 +8,9 @@ import torch
 
 def seeds_for(seed: int, purpose: str, count: int) -> list[int]:
     """Seeds that share nothing with those of another seed or purpose."""
-    return np.random.SeedSequence([seed, zlib.crc32(purpose.encode())]).generate_state(count).tolist()
+    return (
+        np.random.SeedSequence([seed, zlib.crc32(purpose.encode())]).generate_state(count).tolist()
+    )
 
 
 def start_torch(seed: int, purpose: str) -> torch.Generator:

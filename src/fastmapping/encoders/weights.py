@@ -14,7 +14,9 @@ from fastmapping.files import atomic
 
 FORMAT_VERSION = 1
 Network = Policy | Autoencoder | Classifier
-KINDS: dict[str, type[Network]] = {kind.__name__: kind for kind in (Policy, Autoencoder, Classifier)}
+KINDS: dict[str, type[Network]] = {
+    kind.__name__: kind for kind in (Policy, Autoencoder, Classifier)
+}
 N = TypeVar("N", bound=Network)
 
 
@@ -22,7 +24,9 @@ def write_tensors(path: Path, tensors: dict[str, torch.Tensor], header: dict[str
     # One metadata entry, because safetensors orders several differently from run to run.
     metadata = {"fastmapping": json.dumps({"version": FORMAT_VERSION, **header})}
     with atomic(path) as scratch:
-        save_file({name: tensor.contiguous() for name, tensor in tensors.items()}, scratch, metadata)
+        save_file(
+            {name: tensor.contiguous() for name, tensor in tensors.items()}, scratch, metadata
+        )
 
 
 def read_tensors(path: Path) -> tuple[dict[str, torch.Tensor], dict]:
@@ -38,7 +42,11 @@ def read_tensors(path: Path) -> tuple[dict[str, torch.Tensor], dict]:
 
 def save_network(path: Path, network: Network) -> None:
     encoder = network.encoder
-    header = {"kind": type(network).__name__, "frame_size": encoder.frame_size, "input": encoder.input}
+    header = {
+        "kind": type(network).__name__,
+        "frame_size": encoder.frame_size,
+        "input": encoder.input,
+    }
     write_tensors(path, network.state_dict(), header)
 
 

@@ -35,7 +35,9 @@ def follow(world: w.World, size: int) -> Camera:
     back = 0.0
     while back < DISTANCE:
         probe = back + WALL_CLEARANCE
-        if not is_open(world["cells"][int(world["x"] - probe * ahead_x), int(world["y"] - probe * ahead_y)]):
+        if not is_open(
+            world["cells"][int(world["x"] - probe * ahead_x), int(world["y"] - probe * ahead_y)]
+        ):
             break
         back += 0.02
     focal = size / 2 / math.tan(FIELD_OF_VIEW / 2)

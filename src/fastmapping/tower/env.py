@@ -17,7 +17,7 @@ from fastmapping.tower.game import KEY_SLOTS, MAX_TIME, Arrays, Game
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 10}
 
 
-def _observation_space(frame_size: int) -> spaces.Dict:
+def _observation_space(frame_size: int) -> spaces.Space[Any]:
     highest = np.array([1] * KEY_SLOTS + [MAX_TIME, w.FLOORS], np.float32)
     return spaces.Dict(
         image=spaces.Box(0, 255, (frame_size, frame_size, 3), np.uint8),
@@ -89,7 +89,7 @@ class TowerVectorEnv(VectorEnv[Arrays, np.ndarray, np.ndarray]):
         self, actions: np.ndarray
     ) -> tuple[Arrays, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
         rewards, ended = self.game.step(np.asarray(actions), moving=~self.ended)
-        for n in np.flatnonzero(self.ended):
+        for n in np.flatnonzero(self.ended).tolist():
             self.game.start(n, self.rngs[n])
         self.ended = ended
         observation, truth = self.observe()

@@ -38,7 +38,9 @@ class Room:
         """The cells of the wall in that direction that may hold a door: not beside a corner."""
         dx, dy = direction
         if dx:
-            return [(self.x1 if dx > 0 else self.x0 - 1, y) for y in range(self.y0 + 1, self.y1 - 1)]
+            return [
+                (self.x1 if dx > 0 else self.x0 - 1, y) for y in range(self.y0 + 1, self.y1 - 1)
+            ]
         return [(x, self.y1 if dy > 0 else self.y0 - 1) for x in range(self.x0 + 1, self.x1 - 1)]
 
 

@@ -36,7 +36,9 @@ class Game:
         self.light_by_room = light_by == "room"
         self.worlds = np.zeros(count, w.WORLD)
 
-    def start(self, n: int, rng: np.random.Generator, options: dict[str, Any] | None = None) -> None:
+    def start(
+        self, n: int, rng: np.random.Generator, options: dict[str, Any] | None = None
+    ) -> None:
         """Begin an episode in world `n`. docs/tower.md lists the options."""
         options = options or {}
         if unknown := set(options) - {"tower", "floor", "anywhere"}:
@@ -57,9 +59,7 @@ class Game:
 
     def step(self, actions: np.ndarray, moving: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Step the worlds marked `moving`. Returns the rewards, and which episodes ended."""
-        # The kernels check no bounds, and a world that never started has no walls.
-        if not self.worlds["cells"][:, 0, 0].all():
-            raise InputError("call reset() before step()")
+        self._check_started()
         shape = (len(self.worlds), len(ACTION_SIZES))
         whole = actions.dtype.kind in "iu" and actions.shape == shape
         if not whole or (actions < 0).any() or (actions >= ACTION_SIZES).any():
@@ -77,6 +77,7 @@ class Game:
 
     def observe(self, which: np.ndarray | None = None) -> tuple[Arrays, Arrays]:
         """What the agent sees, and the ground truth that it does not, in the worlds marked."""
+        self._check_started()
         worlds = self.worlds if which is None else self.worlds[which]
         frames, things = render_worlds(worlds, art.textures(), art.sprites(), self.frame_size)
         keys = np.eye(KEY_SLOTS)[np.minimum(worlds["keys"], KEY_SLOTS - 1)]
@@ -85,3 +86,8 @@ class Game:
         truth = {name: worlds[name].copy() for name in ("tower", "floor", "theme")}
         truth |= {"visible": shares, "labels": labels.labels_from(shares)}
         return {"image": frames, "vector": vectors.astype(np.float32)}, truth
+
+    def _check_started(self) -> None:
+        # The kernels check no bounds, and a world that never started has no walls.
+        if not self.worlds["cells"][:, 0, 0].all():
+            raise InputError("call reset() first")

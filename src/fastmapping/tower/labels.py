@@ -7,7 +7,7 @@ from fastmapping.names import CLASSES
 from fastmapping.tower import world as w
 
 # A class is present when its things cover this share of the frame. At 84x84 that is 106 pixels
-# of a door and 18 of a key or an orb: about the least that a person can still name.
+# of a door and 18 of a key or an orb.
 DOOR_SHARE, ITEM_SHARE, PUZZLE_SHARE = 0.015, 0.0025, 0.01
 SHOWN_BY = {
     "level_door": ((w.LEVEL_DOOR,), DOOR_SHARE),

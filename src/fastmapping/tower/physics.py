@@ -127,7 +127,10 @@ def _push_block(world: w.World, dx: float, dy: float) -> None:
     push = 1 if (dx, dy)[axis] > 0 else -1
     to_block = (block[0] + 0.5 - world["x"], block[1] + 0.5 - world["y"])
     behind = to_block[axis] * push > 0.5 and abs(to_block[1 - axis]) < 0.5
-    if behind and world["block_range"][axis] <= block[axis] + push <= world["block_range"][axis + 2]:
+    if (
+        behind
+        and world["block_range"][axis] <= block[axis] + push <= world["block_range"][axis + 2]
+    ):
         block[axis] += push
 
 
@@ -163,7 +166,12 @@ def _take_items(world: w.World) -> int:
 def _touch_doors(world: w.World) -> tuple[int, bool]:
     """Open the door that the avatar stands squarely before. Returns (opened, at the level door)."""
     here_x, here_y = int(world["x"]), int(world["y"])
-    for x, y in ((here_x + 1, here_y), (here_x - 1, here_y), (here_x, here_y + 1), (here_x, here_y - 1)):
+    for x, y in (
+        (here_x + 1, here_y),
+        (here_x - 1, here_y),
+        (here_x, here_y + 1),
+        (here_x, here_y - 1),
+    ):
         door = world["cells"][x, y]
         if _gap(world["x"], world["y"], x, y) > DOOR_REACH:
             continue

@@ -27,7 +27,7 @@ LIGHT_SHIFT, FOG_SHIFT = 32, 56  # a pixel's bytes: texel (4), light (3), fog (1
 class Canvas(NamedTuple):
     """Indexed [column, row], the order of drawing."""
 
-    pixels: np.ndarray  
+    pixels: np.ndarray
     things: np.ndarray
     depths: np.ndarray  # of the nearest box or sprite
     wall_depths: np.ndarray  # one a column
@@ -101,11 +101,15 @@ def _sheet(camera: Camera, surface: int, depth: float) -> int:
 @njit(cache=True)
 def _texel(across: float, down: float) -> int:
     """The offset into a sheet, which repeats every whole unit."""
-    return (int(across * art.TEXELS) & LAST_TEXEL) * art.TEXELS + (int(down * art.TEXELS) & LAST_TEXEL)
+    return (int(across * art.TEXELS) & LAST_TEXEL) * art.TEXELS + (
+        int(down * art.TEXELS) & LAST_TEXEL
+    )
 
 
 @njit(cache=True, error_model="numpy")
-def _level_rows(camera: Camera, surface: int, height: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _level_rows(
+    camera: Camera, surface: int, height: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Depth, sheet and fog for each row of a level surface, which all columns share."""
     depths = np.array([abs(depth_at(camera, row, height)) for row in range(camera.size)])
     # Seen at a slant, a level surface flickers at half the distance that a wall does.
@@ -115,7 +119,7 @@ def _level_rows(camera: Camera, surface: int, height: float) -> tuple[np.ndarray
 
 @njit(cache=True, error_model="numpy")
 def _draw_rooms(canvas: Canvas, camera: Camera, world: w.World, surfaces: np.ndarray) -> None:
-    """Walk each ray cell by cell, filling its column from both ends until a wall or door ends it."""
+    """Walk each ray cell by cell, filling its column from both ends, up to a wall or door."""
     cells = world["cells"]
     ground = _level_rows(camera, art.GROUND, 0.0)
     ceiling = _level_rows(camera, art.CEILING, w.WALL_HEIGHT)
@@ -139,7 +143,9 @@ def _draw_rooms(canvas: Canvas, camera: Camera, world: w.World, surfaces: np.nda
             if cell == previous:
                 continue
 
-            roof, height = (lintel, w.DOOR_HEIGHT) if previous == w.DOORWAY else (ceiling, w.WALL_HEIGHT)
+            roof, height = (
+                (lintel, w.DOOR_HEIGHT) if previous == w.DOORWAY else (ceiling, w.WALL_HEIGHT)
+            )
             roof_end = max(top, row_of(camera, height, depth))
             ground_start = min(bottom, row_of(camera, 0.0, depth))
             _draw_level(strip, top, roof_end, camera, direction, surfaces, roof, light)
@@ -177,7 +183,9 @@ def _draw_level(
 ) -> None:
     depths, sheets, fogs = rows
     for row in range(np.uint64(first), np.uint64(end)):  # unsigned indices skip a sign check
-        offset = _texel(camera.x + depths[row] * direction[0], camera.y + depths[row] * direction[1])
+        offset = _texel(
+            camera.x + depths[row] * direction[0], camera.y + depths[row] * direction[1]
+        )
         strip[row] = surfaces[np.uint64(sheets[row] + offset)] | light | fogs[row]
 
 

@@ -58,7 +58,11 @@ def _search(world: w.World, start: Place) -> dict[Place, Place]:
             break
         for dx, dy in DIRECTIONS:
             neighbour = (x + dx, y + dy)
-            if neighbour not in came_from and neighbour != block and cells[x + dx][y + dy] in passable:
+            if (
+                neighbour not in came_from
+                and neighbour != block
+                and cells[x + dx][y + dy] in passable
+            ):
                 came_from[neighbour] = cell
                 frontier.append(neighbour)
     return came_from

@@ -31,7 +31,8 @@ def build_test_set(
     game = Game(1, towers=w.TEST_TOWERS, **tower.model_dump())
     missing = dict.fromkeys(CONCEPTS, test_set.frames_per_concept)
     progress = Progress("test set", sum(missing.values()), "pairs")
-    images, frame_rows, case_rows = [], [], []
+    images: list[np.ndarray] = []
+    frame_rows, case_rows = [], []
     walks = 0
     while any(missing.values()):
         walk = _walk_floor(game, walks % w.FLOORS, rng)

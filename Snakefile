@@ -1,0 +1,33 @@
+"""Reproduces the fast concept mapping paper. docs/workflow.md explains how it fits together."""
+
+
+configfile: workflow.basedir + "/config.yaml"
+
+
+report: "workflow/captions/workflow.rst"
+
+
+include: "workflow/rules/setup.smk"
+include: "workflow/rules/published.smk"
+include: "workflow/rules/train.smk"
+include: "workflow/rules/observe.smk"
+include: "workflow/rules/concepts.smk"
+include: "workflow/rules/figures.smk"
+include: "workflow/rules/report.smk"
+
+
+rule models:
+    input:
+        expand(f"{OUT}/models/{{name}}-{{seed}}.{{kind}}", name=TRAINED, seed=SEEDS, kind=["safetensors", "curve.csv"]),
+        expand(rules.collect_frames.output, seed=SEEDS),
+
+
+rule all:
+    default_target: True
+    input:
+        rules.models.input,
+        figure_files("png", "pdf", "gif"),
+        expand(rules.gather_source.output, source=SOURCES),
+        rules.gather_concepts.output,
+        rules.judge_claims.output,
+        rules.write_report.output,

@@ -1,0 +1,94 @@
+# Every setting, at its value for the `laptop` preset. The preset's file in workflow/presets/
+# overrides this file, and `snakemake --config 'ppo={gamma: 0.99}'` overrides both.
+# workflow/presets/paper.yaml has the paper's values; the report lists each departure from them.
+
+preset: laptop # smoke, laptop, extended or paper
+output: results # a run writes to <output>/<preset>/
+seeds: [0] # one network of each kind is trained for each seed
+
+tower:
+  frame_size: 84 # 84 or 168
+  light_by: room # or floor, as in Unity's tower
+  dense_reward: true # 0.1 for a key or an opened door, beside 1 for a floor
+
+network: # shared by the agents, the autoencoder, the classifier and the untrained control
+  input: contrast # raw is 0..1; contrast is 2 * (channel / its mean over the frame - 1)
+  batch_size: 256
+
+agent_steps: # how long each agent trains
+  curious: 600_000 # the paper's agent: curiosity is its only reward
+  rewarded: 500_000 # the game's reward; it collects the training frames
+  rewarded_curious: 0 # both rewards; 0 leaves this agent out
+
+ppo: # one epoch an update
+  worlds: 32
+  steps_per_update: 32 # for each world
+  learning_rate: 3.0e-4
+  anneal: true # the rate falls in a straight line to 0
+  gamma: 0.97
+  gae_lambda: 0.95
+  clip: 0.2
+  entropy_weight: 0.01
+  value_weight: 0.5
+  max_gradient_norm: 0.5 # null for no clipping
+  equal_rewards: true # each of the game's rewards counts as 1, as in Atari reward clipping
+  game_reward_scale: 3 # so that the targets are large beside the value head's jitter
+
+curiosity:
+  # released: the forward error, clipped to 0..1, as in the authors' released model
+  # text: 0.8 * inverse loss + 0.2 * forward loss, as the paper says
+  reward: released
+  strength: 1
+
+collect: # the training frames of the autoencoder and the classifier
+  frames: 35_000
+  frames_per_class: 1000 # at least
+  start_anywhere: true # in any room of a floor; false starts at its entrance
+
+autoencoder:
+  epochs: 12
+  learning_rate: 1.0e-3
+  anneal: true
+
+classifier:
+  epochs: 12
+  learning_rate: 1.0e-3
+  anneal: true
+
+test_set: # labelled frames from towers that no training sees
+  frames_per_concept: 250 # and as many matched negatives
+  seed: 0
+
+test_run: # each agent's own episodes in such towers
+  episodes: 64
+  frames: 8400 # sampled from them, for sparsity and t-SNE
+  seed: 0
+
+concepts:
+  shots: 5
+  pairs: 10 # the pattern complexity
+  threshold: 0.2 # the evidence from which a concept is present
+  fixed_activity: 0.5 # the one activity threshold that the adaptive ones are compared with
+  sweeps: # one setting at a time
+    shots: [1, 2, 3, 4, 5, 10, 15, 20, 50]
+    pairs: [1, 2, 3, 4, 5, 10, 15, 20]
+    threshold: [0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5,
+                0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 1]
+  trials: 1000
+  resamples: 100 # for the intervals
+  permutations: 199 # for the tests against chance
+  trials_per_resample: 40 # and for each permutation
+  seed: 0
+
+# authors: examples are drawn with replacement and stay in the test. held-out: they are never tested.
+protocol:
+  published: authors
+  tower: held-out
+
+projection: # t-SNE
+  frames: 3000 # at most
+  perplexity: 30
+
+figures:
+  dpi: 120
+  font_size: 9

@@ -1,0 +1,3 @@
+from fastmapping.cli import main
+
+main()

@@ -1,0 +1,60 @@
+"""The commands around a run of the workflow."""
+
+import importlib
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from fastmapping.errors import InputError
+
+Run = Annotated[Path, Argument(help="A finished run, such as results/laptop.")]
+Expected = Annotated[
+    Path | None, Option(help="The recorded run. Default: results/expected/ and the run's preset.")
+]
+
+
+def verify(run: Run, expected: Expected = None) -> None:
+    """Compare a run with the recorded one. Exits with 1 when they differ."""
+    from fastmapping.report.verify import compare, expected_folder
+
+    comparison = compare(run, expected or expected_folder(run))
+    print(comparison)
+    raise typer.Exit(1 if comparison.differences else 0)
+
+
+def record(
+    run: Run,
+    more_seeds: Annotated[
+        list[Path] | None, Option(help="A run with other seeds, to measure the spread over seeds.")
+    ] = None,
+    expected: Expected = None,
+) -> None:
+    """Keep a run's tables, figures and report as what `verify` compares with."""
+    from fastmapping.report.record import record_run
+    from fastmapping.report.verify import expected_folder
+
+    record_run(run, more_seeds or [], expected or expected_folder(run))
+
+
+def step(
+    function: Annotated[str, Argument(help="Such as encoders.ppo:train_agent.")],
+    arguments: Annotated[list[str], Argument(help="JSON objects of its arguments, merged.")],
+) -> None:
+    """Call one library function, as each rule does. `snakemake -p` prints these commands."""
+    from pydantic import ValidationError, validate_call
+
+    from fastmapping.config import explain
+
+    module, _, name = function.partition(":")
+    try:
+        call = getattr(importlib.import_module(f"fastmapping.{module}"), name)
+        keywords = {key: value for text in arguments for key, value in json.loads(text).items()}
+    except (ModuleNotFoundError, AttributeError, json.JSONDecodeError) as error:
+        raise InputError(f"cannot call {function} with these arguments: {error}") from error
+    try:
+        validate_call(call)(**keywords)
+    except ValidationError as error:
+        raise InputError(f"invalid arguments for {function}:\n{explain(error)}") from None

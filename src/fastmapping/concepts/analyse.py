@@ -1,0 +1,80 @@
+"""The workflow's read-out analyses of one encoder, from files to tables."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from fastmapping.concepts.fcm import active_units, learn_concept
+from fastmapping.concepts.settings import ConceptSettings, Protocol
+from fastmapping.concepts.sweeps import LabelledCode, run_sweeps
+from fastmapping.concepts.trials import Cases
+from fastmapping.files import write_table, write_text
+
+
+def read_cases(path: Path) -> list[Cases]:
+    return [
+        Cases(str(concept), *(rows.frame[rows.present == side].to_numpy() for side in (1, 0)))
+        for concept, rows in pd.read_csv(path).groupby("concept", sort=False)
+    ]
+
+
+def sweep_encoder(
+    name: str,
+    encodings: Path,
+    labels: Path,
+    cases: Path,
+    sampled: str,
+    concepts: ConceptSettings,
+    protocol: Protocol,
+    full: bool,
+    draws: Path,
+    answers: Path | None = None,
+) -> None:
+    """`sampled` names the column of `labels` whose values were drawn independently."""
+    said = (
+        {c: column.to_numpy(bool) for c, column in pd.read_csv(answers).items()}
+        if answers
+        else None
+    )
+    data = LabelledCode(
+        np.load(encodings), read_cases(cases), pd.read_csv(labels)[sampled].to_numpy(), said
+    )
+    write_table(draws, run_sweeps(data, concepts, protocol, name, full))
+
+
+def work_example(
+    encodings: Path, cases: Path, shots: int, pairs: int, threshold: float, seed: int, example: Path
+) -> None:
+    """Learn every concept once, and test two frames: one with the first concept and one without.
+
+    All frames are drawn at random, so the example may well show a mistake.
+    """
+    active, rng = active_units(np.load(encodings)), np.random.default_rng(seed)
+    concepts = read_cases(cases)
+    taught = {each.concept: rng.choice(each.positives, shots, replace=False) for each in concepts}
+    learnt = {name: learn_concept(active[frames], rng, pairs) for name, frames in taught.items()}
+    first, seen = concepts[0], np.concatenate(list(taught.values()))
+    tested = [rng.choice(np.setdiff1d(side, seen)) for side in (first.positives, first.negatives)]
+
+    def describe(frame: int) -> dict[str, object]:
+        return {
+            "frame": int(frame),
+            "active": np.flatnonzero(active[frame]).tolist(),
+            "matches": learnt[first.concept].matches(active[[frame]])[0].tolist(),
+            "evidence": {
+                name: concept.evidence(active[[frame]])[0] for name, concept in learnt.items()
+            },
+        }
+
+    content = {
+        "concept": first.concept,
+        "units": active.shape[1],
+        "threshold": threshold,
+        "pairs": learnt[first.concept].patterns.tolist(),
+        "weights": learnt[first.concept].weights.tolist(),
+        "examples": [describe(frame) for frame in taught[first.concept]],
+        "tests": [describe(frame) for frame in tested],
+    }
+    write_text(example, json.dumps(content))

@@ -1,0 +1,114 @@
+"""The workflow's configuration: config.yaml, then the preset, then the command line."""
+
+import difflib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+import yaml
+from pydantic import Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
+
+from fastmapping.concepts.settings import ConceptSettings, ProjectionSettings, Protocols
+from fastmapping.encoders import settings as encoders
+from fastmapping.errors import InputError
+from fastmapping.report.settings import FigureSettings
+from fastmapping.section import Section
+from fastmapping.tower.settings import TestSetSettings, TowerSettings
+
+
+class AgentSteps(Section):
+    curious: PositiveInt
+    rewarded: PositiveInt
+    rewarded_curious: NonNegativeInt
+
+    def trained(self) -> dict[str, int]:
+        return {name.replace("_", "-"): steps for name, steps in self if steps}
+
+
+class Config(Section):
+    preset: str
+    output: str = Field(pattern=r"^[^{}]+$")  # Snakemake would read braces as wildcards
+    seeds: list[NonNegativeInt] = Field(min_length=1, max_length=100)
+    tower: TowerSettings
+    network: encoders.NetworkSettings
+    agent_steps: AgentSteps
+    ppo: encoders.PpoSettings
+    curiosity: encoders.CuriositySettings
+    collect: encoders.CollectSettings
+    autoencoder: encoders.FitSettings
+    classifier: encoders.FitSettings
+    test_set: TestSetSettings
+    test_run: encoders.TestRunSettings
+    concepts: ConceptSettings
+    protocol: Protocols
+    projection: ProjectionSettings
+    figures: FigureSettings
+
+    @model_validator(mode="after")
+    def _sections_agree(self) -> Self:
+        if len(set(self.seeds)) < len(self.seeds):
+            raise ValueError("seeds must all differ")
+        # A bootstrap sample has fewer frames than the set at times, and must still leave some.
+        least = 3 * max(self.concepts.shots, *self.concepts.sweeps.shots) + 10
+        if self.test_set.frames_per_concept < least:
+            raise ValueError(
+                f"test_set.frames_per_concept must be at least {least} for these shots"
+            )
+        return self
+
+
+def resolve(base: Mapping[str, Any], overrides: Mapping[str, Any], presets: Path) -> Config:
+    name = overrides.get("preset", base.get("preset"))
+    known = sorted(path.stem for path in presets.glob("*.yaml"))
+    if name not in known:
+        raise InputError(f"preset must be one of {', '.join(known)}, not {name!r}")
+    try:
+        return Config.model_validate(
+            merge(merge(base, read_yaml(presets / f"{name}.yaml")), overrides)
+        )
+    except ValidationError as error:
+        raise InputError(f"invalid configuration:\n{explain(error)}") from None
+
+
+def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        both_sections = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
+        merged[key] = merge(base[key], value) if both_sections else value
+    return merged
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = yaml.safe_load(file) or {}
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {error}") from None
+    if not isinstance(content, dict):
+        raise InputError(f"{path} must hold `key: value` lines")
+    return content
+
+
+def explain(error: ValidationError) -> str:
+    """One line for each problem, which names the key."""
+    lines = []
+    for problem in error.errors():
+        key, message = (
+            ".".join(map(str, problem["loc"])),
+            problem["msg"].removeprefix("Value error, "),
+        )
+        if problem["type"] == "extra_forbidden":
+            close = difflib.get_close_matches(key, _keys(Config), n=1, cutoff=0.75)
+            message = "unknown key" + "".join(f"; did you mean {each}?" for each in close)
+        elif problem["type"] not in ("missing", "value_error"):
+            message += f", not {problem['input']!r}"
+        lines.append(f"  {key}: {message}" if key else f"  {message}")
+    return "\n".join(lines)
+
+
+def _keys(section: type[Section]) -> list[str]:
+    keys = list(section.model_fields)
+    for name, field in section.model_fields.items():
+        if isinstance(field.annotation, type) and issubclass(field.annotation, Section):
+            keys += [f"{name}.{key}" for key in _keys(field.annotation)]
+    return keys

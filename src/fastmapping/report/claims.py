@@ -1,0 +1,174 @@
+"""Reads claims.yaml, and gives each claim its verdict."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import yaml
+
+from fastmapping.files import write_table
+from fastmapping.report.results import Draws, NotRun, Results, interval
+from fastmapping.report.statistics import AGENT, compute
+from fastmapping.section import Section
+
+CLAIMS_FILE = Path(__file__).with_name("claims.yaml")
+SIGNIFICANCE = 0.05
+NO_DATA = "The authors' data was not available. The next run that can get it will check this."
+SMOKE = "The smoke preset is too small for this to mean anything."
+
+
+class Rule(Section):
+    """Exactly one of these is set."""
+
+    within: float | None = None
+    above: float | None = None
+    below: float | None = None
+    between: tuple[float, float] | None = None
+    clearly_above: float | None = None
+
+    def check(self, ours: float, low: float, paper: float | None) -> bool:
+        if self.within is not None and paper is not None:
+            return abs(ours - paper) <= self.within
+        if self.between is not None:
+            return self.between[0] <= ours <= self.between[1]
+        if self.clearly_above is not None:
+            return low > self.clearly_above
+        if self.above is not None:
+            return ours > self.above
+        assert self.below is not None
+        return ours < self.below
+
+    def __str__(self) -> str:
+        if self.between is not None:
+            return "between {:g} and {:g}".format(*self.between)
+        ((kind, bound),) = self.model_dump(exclude_none=True).items()
+        wording = {
+            "within": "within {:g} of the paper",
+            "clearly_above": "above {:g} over its whole interval",
+        }
+        return wording.get(kind, kind + " {:g}").format(bound)
+
+
+class Claim(Section):
+    """The header of claims.yaml explains the fields."""
+
+    id: str
+    statement: str
+    figure: str
+    unit: str
+    paper: float | None = None
+    measured: str = ""
+    ours: dict[str, Any] | None = None
+    nearest: dict[str, Any] | None = None
+    rule: Rule | None = None
+    tower_rule: Rule | None = None
+    sources: tuple[str, ...] = ("published", "tower")
+    own: bool = False
+    needs_signal: bool = False
+    unreleased: str = ""
+    cell: tuple[str, str, str] | None = None  # its table, row and column
+
+    def rule_for(self, source: str) -> Rule | None:
+        return (source == "tower" and self.tower_rule) or self.rule
+
+    def id_for(self, source: str) -> str:
+        return f"fcm.{source}.{self.id}"
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: str
+    reason: str
+    ours: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+
+
+def load_claims(path: Path = CLAIMS_FILE) -> list[Claim]:
+    entries = yaml.safe_load(path.read_bytes())
+    return [
+        Claim(**each)
+        for entry in entries
+        for each in (_cells(entry) if "cells" in entry else [entry])
+    ]
+
+
+def judge(claim: Claim, source: str, results: Results | None) -> Finding:
+    if results is None:
+        return Finding("not run", NO_DATA)
+    if source == "published" and claim.unreleased:
+        nearest = _figures(compute(results, claim.nearest)) if claim.nearest else ()
+        return Finding("not checkable", claim.unreleased, *nearest)
+    rule = claim.rule_for(source)
+    assert claim.ours and rule
+    try:
+        ours, low, high = _figures(compute(results, claim.ours))
+    except NotRun as missing:
+        return Finding("not run", f"This run's settings leave out {missing}.")
+    agreed, refused = ("holds", "fails") if claim.own else ("reproduced", "differs")
+    if claim.needs_signal and (p := results.p_above_chance(AGENT)) >= SIGNIFICANCE:
+        reason = (
+            f"The curious agent's code is not read above chance (p = {p:.2f}), so this is noise."
+        )
+        return Finding(refused, reason, ours, low, high)
+    passed = rule.check(ours, low, claim.paper)
+    reason = f"{ours:.3g} is {'' if passed else 'not '}{rule}."
+    return Finding(agreed if passed else refused, reason, ours, low, high)
+
+
+def write_claims(
+    definitions: Path,
+    draws: list[Path],
+    measures: list[Path],
+    shots: int,
+    smoke: bool,
+    claims: Path,
+    by_seed: Path,
+) -> None:
+    """Write the verdicts, and what each seed alone gives for the claims on retrained models."""
+    found = {d.parent.name: Results.read(d, m, shots) for d, m in zip(draws, measures, strict=True)}
+    seeds = {seed: found["tower"].of_seed(seed) for seed in found["tower"].seeds}
+    rows, seed_rows = [], []
+    for claim in load_claims(definitions):
+        for source in claim.sources:
+            row = asdict(judge(claim, source, found.get(source))) | {"paper": claim.paper}
+            row |= {"id": claim.id_for(source), "source": source, "statement": claim.statement}
+            if smoke and source == "tower":
+                row["reason"] = f"{row['reason']} {SMOKE}"
+            rows.append(row)
+        for seed, results in seeds.items() if "tower" in claim.sources else ():
+            finding = judge(claim, "tower", results)
+            seed_rows.append((claim.id_for("tower"), seed, finding.ours, finding.verdict))
+    columns = ["id", "source", "statement", "paper", "ours", "low", "high", "verdict", "reason"]
+    write_table(claims, pd.DataFrame(rows, columns=columns).round(3))
+    write_table(
+        by_seed, pd.DataFrame(seed_rows, columns=["id", "seed", "ours", "verdict"]).round(3)
+    )
+
+
+def _figures(draws: Draws) -> tuple[float, float, float]:
+    return float(draws[0]), *interval(draws)
+
+
+def _cells(entry: dict[str, Any]) -> list[dict[str, Any]]:
+    table = entry.pop("cells")
+    ((across, columns),) = table["across"].items()
+    cells = []
+    for arguments, values in table["rows"]:
+        for column, paper in zip(columns, values, strict=True):
+            heading = (
+                f"{column} shot{'s' * (column > 1)}"
+                if across == "shots"
+                else column.replace("_", " ")
+            )
+            cell = {
+                "id": f"{entry['id']}.{arguments['encoder']}.{heading.replace(' ', '-')}",
+                "statement": f"{entry['statement']}: {arguments['encoder']}, {heading}.",
+                "paper": paper,
+                "ours": {"accuracy": arguments | table.get("fixed", {}) | {across: column}},
+                "cell": (entry["statement"], arguments["encoder"], heading),
+            }
+            cells.append(entry | cell)
+    return cells

@@ -1,0 +1,477 @@
+# What the paper says (Clay et al. 2021, arXiv:2102.02153), and the rule that decides each claim.
+# This is the only place where the paper's values stand. Rules were fixed before any run.
+#
+#   paper        the paper's value in `unit`; those of Figures 6 and 7 are from the authors' tables
+#   ours         the statistic (see statistics.py), and `measured` says it in words
+#   rule         within, above, below, between, or clearly_above (the whole 95% interval is)
+#   tower_rule   replaces `rule` in the built-in tower, which is another world than the paper's
+#   sources      published and tower, unless it says otherwise
+#   own          our claim and not the paper's: it holds or fails
+#   needs_signal a claim about the shape of the agent's results, which noise could satisfy:
+#                it differs unless that code is read above chance (permutation p < 0.05)
+#   unreleased   why the authors' data cannot check it; `nearest` is shown in place of `ours`
+#   cells        a table of paper values, each a claim of its own
+
+# Figure 6: five shots
+- id: agent-beats-autoencoder
+  statement: Concepts are read better from the curious agent than from the autoencoder.
+  figure: accuracy
+  paper: 9.3
+  unit: points
+  measured: the agent's mean five-shot accuracy less the autoencoder's
+  ours: {difference: [{accuracy: [curious]}, {accuracy: [autoencoder]}]}
+  rule: {clearly_above: 0}
+- id: agent-beats-autoencoder-on-all
+  statement: The agent is ahead of the autoencoder on all six concepts.
+  figure: accuracy
+  paper: 1.6
+  unit: points
+  measured: the agent's smallest lead over the six concepts
+  ours: {least_lead_over_concepts: [autoencoder]}
+  rule: {above: 0}
+  needs_signal: true
+- id: agent-beats-random-on-all
+  statement: The agent is ahead of random bits on all six concepts.
+  figure: accuracy
+  paper: 4.1
+  unit: points
+  measured: the agent's smallest lead over the six concepts
+  ours: {least_lead_over_concepts: [random]}
+  rule: {above: 0}
+  needs_signal: true
+- id: agent-matches-classifier
+  statement: The agent's code is read about as well as the supervised classifier's.
+  figure: accuracy
+  paper: -0.7
+  unit: points
+  measured: the agent's mean five-shot accuracy less the classifier's
+  ours: {difference: [{accuracy: [curious]}, {accuracy: [classifier]}]}
+  rule: {within: 3}
+  needs_signal: true
+- id: agent-and-classifier-best
+  statement: FCM works best on the agent and the classifier.
+  figure: accuracy
+  paper: 9.3
+  unit: points
+  measured: the worse of agent and classifier less the better of autoencoder and random bits
+  ours:
+    difference:
+      - least: [{accuracy: [curious]}, {accuracy: [classifier]}]
+      - greatest: [{accuracy: [autoencoder]}, {accuracy: [random]}]
+  rule: {clearly_above: 0}
+- id: key-concepts-hardest
+  statement: The key and the key door are the hardest concepts to read from the agent.
+  figure: accuracy
+  paper: 8.2
+  unit: points
+  measured: the worst of the other four concepts less the better of these two
+  ours: {margin_over_key_concepts: []}
+  rule: {above: 0}
+  needs_signal: true
+- id: own-output-beats-fcm
+  statement: The classifier's own output beats FCM on the classifier's code.
+  figure: accuracy
+  paper: 12.6
+  unit: points
+  measured: the difference in mean accuracy
+  ours:
+    difference: [{accuracy: {encoder: classifier, readout: own output}}, {accuracy: [classifier]}]
+  rule: {clearly_above: 0}
+- id: mean-agent
+  statement: Mean five-shot accuracy on the agent's code.
+  figure: accuracy
+  paper: 64.5
+  ours: {accuracy: [curious]}
+  <<: &mean {unit: "%", measured: the mean over six concepts, rule: {within: 2}, tower_rule: {within: 5}}
+- id: mean-autoencoder
+  statement: Mean five-shot accuracy on the autoencoder's code.
+  figure: accuracy
+  paper: 55.2
+  ours: {accuracy: [autoencoder]}
+  <<: *mean
+- id: mean-classifier
+  statement: Mean five-shot accuracy on the classifier's code.
+  figure: accuracy
+  paper: 65.2
+  ours: {accuracy: [classifier]}
+  <<: *mean
+- id: mean-random
+  statement: Mean five-shot accuracy on random bits.
+  figure: accuracy
+  paper: 50.4
+  ours: {accuracy: [random]}
+  <<: *mean
+- id: mean-own-output
+  statement: Mean accuracy of the classifier's own output.
+  figure: accuracy
+  paper: 77.8
+  ours: {accuracy: {encoder: classifier, readout: own output}}
+  <<: *mean
+- id: five-shot
+  statement: Five-shot accuracy
+  figure: accuracy
+  <<: &cell {unit: "%", measured: the mean over trials, rule: {within: 2}, sources: [published]}
+  cells:
+    across: {concept: [level_door, green_door, key_door, other_door, key, orb]}
+    rows:
+      - [{encoder: curious}, [74.4, 64.6, 56.4, 65.1, 54.5, 71.9]]
+      - [{encoder: autoencoder}, [52.1, 53.1, 54.3, 59.3, 52.9, 59.3]]
+      - [{encoder: classifier}, [75.1, 64.2, 60.1, 72.1, 59.7, 60.1]]
+      - [{encoder: random}, [50.1, 50.5, 50.4, 50.6, 50.4, 50.1]]
+- id: own-output
+  statement: Accuracy of the network's own output
+  figure: accuracy
+  <<: *cell
+  cells:
+    across: {concept: [level_door, green_door, key_door, other_door, key, orb]}
+    fixed: {readout: own output}
+    rows:
+      - [{encoder: classifier}, [88.5, 84.4, 72.2, 85.8, 58.6, 77.4]]
+
+# Figure 7: the number of examples, on the level door
+- id: one-shot-above-chance
+  statement: From one example, the agent's level door is significantly above chance.
+  figure: shots
+  unit: p
+  measured: the p-value from permuting the labels
+  ours: {p_above_chance: [1]}
+  rule: {below: 0.05}
+- id: more-shots-help-agent
+  statement: More examples help the agent.
+  figure: shots
+  paper: 12.4
+  unit: points
+  measured: level-door accuracy at the most shots less that at one
+  ours: {gain_from_shots: [curious]}
+  rule: {clearly_above: 0}
+- id: more-shots-help-autoencoder-slightly
+  statement: More examples help the autoencoder slightly.
+  figure: shots
+  paper: 4.3
+  unit: points
+  measured: level-door accuracy at the most shots less that at one
+  ours: {gain_from_shots: [autoencoder]}
+  rule: {between: [1, 8]}
+- id: agent-ahead-at-all-shots
+  statement: The agent is far ahead of the autoencoder at every number of examples.
+  figure: shots
+  paper: 16.8
+  unit: points
+  measured: the agent's smallest lead on the level door
+  ours: {least_lead_over_shots: [autoencoder]}
+  rule: {above: 10}
+- id: own-output-beats-agent
+  statement: The classifier's own output beats the agent at every number of examples.
+  figure: shots
+  paper: 7.9
+  unit: points
+  measured: its level-door accuracy less the agent's best
+  ours:
+    difference:
+      - accuracy: {encoder: classifier, concept: level_door, readout: own output}
+      - best_over_shots: []
+  rule: {clearly_above: 0}
+- id: level-door
+  statement: Level-door accuracy
+  figure: shots
+  <<: *cell
+  cells:
+    across: {shots: [1, 2, 3, 4, 5, 10, 15, 20, 50]}
+    fixed: {concept: level_door}
+    rows:
+      - [{encoder: curious}, [68.2, 67.4, 70.1, 72.6, 73.8, 77.1, 79.2, 78.7, 80.6]]
+      - [{encoder: autoencoder}, [50.4, 50.6, 51.5, 51.8, 52.0, 53.0, 53.3, 53.8, 54.7]]
+
+# Figure 8: the two parameters, on the agent
+- id: complexity-has-no-strong-effect
+  statement: Pattern complexity has no strong effect.
+  figure: parameters
+  unit: points
+  measured: the range of level-door accuracy over all complexities
+  ours: {sensitivity: [pairs]}
+  rule: {below: 10}
+  needs_signal: true
+- id: two-pairs-suffice
+  statement: Beyond two pairs, pattern complexity has no significant effect.
+  figure: parameters
+  unit: p
+  measured: >-
+    the least Bonferroni-corrected p-value of any larger complexity against two pairs, by a paired
+    bootstrap on the level door
+  ours: {p_more_pairs_matter: []}
+  rule: {above: 0.05}
+  needs_signal: true
+- id: one-complexity-for-all
+  statement: The best complexity for one concept serves all concepts.
+  figure: parameters
+  unit: points
+  measured: the most that any concept loses with the level door's best complexity
+  ours: {loss_from_sharing: [pairs]}
+  rule: {below: 3}
+  needs_signal: true
+- id: one-threshold-for-all
+  statement: The best threshold for one concept serves all concepts.
+  figure: parameters
+  unit: points
+  measured: the most that any concept loses with the level door's best threshold
+  ours: {loss_from_sharing: [threshold]}
+  rule: {below: 3}
+  needs_signal: true
+- id: threshold-matters-more
+  statement: FCM is more sensitive to the threshold than to the complexity.
+  figure: parameters
+  unit: points
+  measured: the range of level-door accuracy over thresholds less that over complexities
+  ours: {difference: [{sensitivity: [threshold]}, {sensitivity: [pairs]}]}
+  rule: {clearly_above: 0}
+  needs_signal: true
+- id: threshold-trades-recall-for-precision
+  statement: A higher threshold gives more precision and less recall.
+  figure: parameters
+  unit: points
+  measured: the smaller of precision's rise and recall's fall, from threshold 0.1 to 0.5
+  ours:
+    least:
+      - difference: [{threshold_score: [precision, 0.5]}, {threshold_score: [precision, 0.1]}]
+      - difference: [{threshold_score: [recall, 0.1]}, {threshold_score: [recall, 0.5]}]
+  rule: {clearly_above: 0}
+  needs_signal: true
+- id: best-threshold
+  statement: By F1, the best threshold is between 10% and 20%.
+  figure: parameters
+  unit: "%"
+  measured: the threshold with the highest F1 on the level door
+  ours: {best_f1_threshold: []}
+  rule: {between: [10, 20]}
+  needs_signal: true
+- id: threshold-barely-moves-key-concepts
+  statement: The threshold has little effect on the key and the key door.
+  figure: parameters
+  unit: points
+  measured: the least range over thresholds among the other four less the greater of these two
+  ours: {threshold_margin_over_key_concepts: []}
+  rule: {above: 0}
+  needs_signal: true
+
+# Section 3.1: the structure of the agent's code
+- id: mean-active
+  statement: On average 8 of the agent's 256 units are active in a frame.
+  paper: 8
+  unit: units
+  ours: {measure: [curious, mean active (own run)]}
+  nearest: {measure: [curious, mean active (test set)]}
+  rule: {within: 4}
+  <<: &run
+    figure: sparsity
+    measured: its value over the agent's own test run
+    unreleased: &run_unreleased >-
+      The 8,400-frame run was not released. Shown instead is the same measure on the 1,350 labelled
+      frames.
+- id: share-active
+  statement: That is 3.15% of its units.
+  paper: 3.15
+  unit: "%"
+  ours: {measure: [curious, share active (own run)]}
+  nearest: {measure: [curious, share active (test set)]}
+  rule: {within: 1.6}
+  <<: *run
+- id: fewest-active
+  statement: In the emptiest frame no unit is active.
+  paper: 0
+  unit: units
+  ours: {measure: [curious, fewest active (own run)]}
+  nearest: {measure: [curious, fewest active (test set)]}
+  rule: {within: 2}
+  <<: *run
+- id: most-active
+  statement: In the busiest frame 29 units are active.
+  paper: 29
+  unit: units
+  ours: {measure: [curious, most active (own run)]}
+  nearest: {measure: [curious, most active (test set)]}
+  rule: {within: 15}
+  <<: *run
+- id: variance-active
+  statement: The number of active units has a variance of 13.12.
+  paper: 13.12
+  unit: units²
+  ours: {measure: [curious, variance of active (own run)]}
+  nearest: {measure: [curious, variance of active (test set)]}
+  rule: {within: 7}
+  <<: *run
+- id: ever-active
+  statement: 91.02% of the units are active in at least one frame.
+  paper: 91.02
+  unit: "%"
+  ours: {measure: [curious, ever active (own run)]}
+  nearest: {measure: [curious, ever active (test set)]}
+  rule: {within: 5}
+  <<: *run
+- id: busiest-unit
+  statement: The most active unit is active in 54.71% of the frames.
+  paper: 54.71
+  unit: "%"
+  ours: {measure: [curious, busiest unit (own run)]}
+  nearest: {measure: [curious, busiest unit (test set)]}
+  rule: {within: 10}
+  <<: *run
+- id: others-are-denser
+  statement: The autoencoder's and the classifier's codes are much denser than the agent's.
+  figure: sparsity
+  unit: times
+  measured: active units a test frame in the sparser of the two, over the agent's
+  ours:
+    ratio:
+      - least:
+          - measure: [autoencoder, mean active (test set)]
+          - measure: [classifier, mean active (test set)]
+      - measure: [curious, mean active (test set)]
+  rule: {above: 2}
+- id: adaptive-threshold-helps-dense-codes
+  statement: The adaptive activity threshold helps with the autoencoder and the classifier.
+  figure: thresholds
+  unit: points
+  measured: >-
+    the smaller of their two gains in mean five-shot accuracy over one fixed threshold
+    (concepts.fixed_activity; the paper does not give its own)
+  ours:
+    least:
+      - difference:
+          [{accuracy: [autoencoder]}, {accuracy: {encoder: autoencoder, readout: fixed threshold}}]
+      - difference:
+          [{accuracy: [classifier]}, {accuracy: {encoder: classifier, readout: fixed threshold}}]
+  rule: {above: 0}
+- id: tsne-shows-level-door
+  statement: The level door is distinct in a t-SNE of the agent's code.
+  figure: tsne
+  unit: AUC
+  measured: how well a point's 15 nearest neighbours from other episodes predict its label
+  ours: {measure: [curious, distinctness of level door]}
+  nearest: {measure: [curious, distinctness of level door]}
+  unreleased: *run_unreleased
+  rule: {above: 0.7}
+- id: tsne-shows-actions
+  statement: The most common actions are distinct in a t-SNE of the agent's code.
+  figure: tsne
+  unit: AUC
+  measured: the same for each of the five most common actions, averaged
+  ours: {measure: [curious, distinctness of actions]}
+  unreleased: The agent's actions were not released.
+  rule: {above: 0.7}
+- id: agent-reaches-level-five
+  statement: The curious agent climbs to level five.
+  figure: learning
+  paper: 5
+  unit: floors
+  measured: the mean top floor of whole episodes in unseen towers
+  ours: {measure: [curious, top floor]}
+  unreleased: The released encodings come with no episodes.
+  rule: {within: 1}
+- id: worked-example
+  statement: In the worked example, six of ten pairs give the level door an evidence of 0.66.
+  figure: detection
+  paper: 0.66
+  unit: evidence
+  sources: [published]
+  unreleased: The paper does not say which frames the example used.
+
+# Our own claims on the authors' data. Their later analysis adds these comparisons; the paper has none.
+- id: every-reward-beats-autoencoder
+  statement: With any of the three rewards, the agent is read better than the autoencoder.
+  figure: readouts
+  unit: points
+  measured: the worst agent's mean five-shot accuracy less the autoencoder's
+  ours:
+    difference:
+      - least: [{accuracy: [curious]}, {accuracy: [rewarded]}, {accuracy: [rewarded-curious]}]
+      - accuracy: [autoencoder]
+  rule: {clearly_above: 0}
+  own: true
+  sources: [published]
+- id: curiosity-matches-game-reward
+  statement: Curiosity alone gives a code no worse than the game's reward does.
+  figure: readouts
+  unit: points
+  measured: the curious agent's mean five-shot accuracy less the better rewarded agent's
+  ours:
+    difference:
+      - accuracy: [curious]
+      - greatest: [{accuracy: [rewarded]}, {accuracy: [rewarded-curious]}]
+  rule: {above: -2}
+  own: true
+  sources: [published]
+- id: fcm-near-svm
+  statement: On the agent, FCM comes close to a linear SVM that is also shown five negatives.
+  figure: readouts
+  unit: points
+  measured: FCM's mean accuracy less the SVM's
+  ours: {difference: [{accuracy: [curious]}, {accuracy: {encoder: curious, readout: svm}}]}
+  rule: {above: -3}
+  own: true
+  sources: [published]
+- id: pairs-near-best-order
+  statement: On the agent, pairs do about as well as single units or triplets.
+  figure: readouts
+  unit: points
+  measured: mean accuracy with pairs less the better of the other two
+  ours:
+    difference:
+      - accuracy: [curious]
+      - greatest:
+          - accuracy: {encoder: curious, readout: single units}
+          - accuracy: {encoder: curious, readout: triplets}
+  rule: {above: -2}
+  own: true
+  sources: [published]
+
+# Our own claims: that the built-in tower is a fair test, and that learning in it is real.
+- id: colour-tells-nothing
+  statement: A frame's mean colour does not give the concepts away.
+  figure: accuracy
+  unit: "%"
+  measured: five-shot accuracy on a code of the mean colour, for the concept where it is highest
+  ours: {best_concept: [mean-colour]}
+  rule: {below: 55}
+  <<: &tower {own: true, sources: [tower]}
+- id: untrained-is-near-chance
+  statement: The encoder does not hold the concepts before it is trained.
+  figure: accuracy
+  unit: "%"
+  measured: mean five-shot accuracy on the untrained encoder
+  ours: {accuracy: [untrained]}
+  rule: {below: 55}
+  <<: *tower
+- id: classifier-learns
+  statement: The classifier recognises the concepts in towers that it never saw.
+  figure: accuracy
+  unit: "%"
+  measured: the balanced accuracy of its own output, averaged over concepts
+  ours: {accuracy: {encoder: classifier, readout: own output}}
+  rule: {above: 85}
+  <<: *tower
+- id: rewarded-beats-untrained
+  statement: Training on the game's reward makes the concepts easier to read.
+  figure: accuracy
+  unit: points
+  measured: the rewarded agent's mean five-shot accuracy less the untrained encoder's
+  ours: {difference: [{accuracy: [rewarded]}, {accuracy: [untrained]}]}
+  rule: {clearly_above: 0}
+  <<: *tower
+- id: rewarded-agent-climbs
+  statement: PPO with the game's reward climbs at least three floors higher than a random policy.
+  figure: learning
+  unit: floors
+  measured: the difference in mean top floor, in the same unseen towers
+  ours: {difference: [{measure: [rewarded, top floor]}, {measure: [random, top floor]}]}
+  rule: {above: 3}
+  <<: *tower
+- id: autoencoder-draws-the-room
+  statement: The autoencoder's reconstructions show the room.
+  figure: reconstructions
+  unit: "%"
+  measured: >-
+    the share of squared error that it removes on the test set, against the average frame in each
+    frame's own mean colour
+  ours: {measure: [autoencoder, variance explained]}
+  rule: {above: 50}
+  <<: *tower

@@ -1,0 +1,143 @@
+"""Few-shot accuracy: by concept, by shots, by parameter and by read-out."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from fastmapping.concepts.scoring import SCORES
+from fastmapping.names import CONCEPTS
+from fastmapping.report.figures import style as s
+from fastmapping.report.settings import FigureSettings
+
+OWN_OUTPUT: dict[str, Any] = {"label": "Classifier's own output", "color": s.RED, "linestyle": ":"}
+READOUTS = {
+    "single units": "FCM, single units",
+    "pairs": "FCM, pairs",
+    "triplets": "FCM, triplets",
+    "fixed threshold": "FCM, pairs, fixed threshold",
+    "svm": "Linear SVM (shown negatives too)",
+}
+
+
+def draw_accuracy(
+    source: str, sweeps: Path, shots: int, style: FigureSettings, png: Path, pdf: Path
+) -> None:
+    table, names = _read(sweeps), [*CONCEPTS, "mean"]
+    usual = table[(table.sweep == "shots") & (table.setting == str(shots))]
+    encoders = _encoders(usual)
+    with s.drawing(f"Accuracy from {shots} examples", source, (9, 4.2), style, png, pdf) as figure:
+        axes, places = figure.subplots(), np.arange(len(names))
+        for offset, encoder in zip(np.linspace(-0.3, 0.3, len(encoders)), encoders, strict=True):
+            rows = usual[usual.encoder == encoder].set_index("concept").loc[names]
+            _points(axes, places + offset, rows, s.ENCODER_STYLE[encoder])
+        own = table[table.setting == "own output"].set_index("concept").accuracy[names]
+        axes.hlines(own, places - 0.4, places + 0.4, **OWN_OUTPUT)
+        _categories(axes, [s.words(name) for name in names])
+        figure.legend(loc="outside lower center", ncols=4)
+
+
+def draw_shots(source: str, sweeps: Path, style: FigureSettings, png: Path, pdf: Path) -> None:
+    table = _read(sweeps)
+    with s.drawing("Accuracy by number of examples", source, (9, 6), style, png, pdf) as figure:
+        grid = figure.subplots(2, 3, sharex=True, sharey=True)
+        for axes, concept in zip(grid.flat, CONCEPTS, strict=True):
+            rows = table[table.concept == concept]
+            for encoder in _encoders(rows):
+                _curve(
+                    axes,
+                    rows[rows.encoder == encoder],
+                    "shots",
+                    "accuracy",
+                    s.ENCODER_STYLE[encoder],
+                )
+            axes.axhline(rows[rows.setting == "own output"].accuracy.item(), **OWN_OUTPUT)
+            axes.set(xscale="log", title=s.words(concept), xlabel="Examples", ylabel="Accuracy (%)")
+            ticks = rows.setting[rows.sweep == "shots"].unique()
+            axes.set_xticks(ticks.astype(float), ticks)
+            axes.minorticks_off()
+            axes.label_outer()
+        figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+
+
+def draw_parameters(
+    source: str, agent: str, sweeps: Path, style: FigureSettings, png: Path, pdf: Path
+) -> None:
+    table = _read(sweeps)
+    table = table[table.encoder == agent]
+    title = f"{s.label_of(agent)}: pattern complexity and threshold"
+    with s.drawing(title, source, (9, 6.5), style, png, pdf) as figure:
+        grid = figure.subplots(2, 2)
+        panels = (
+            ("pairs", "AB", "Pattern complexity (pairs)"),
+            ("threshold", "CD", "Evidence threshold"),
+        )
+        for (left, right), (sweep, letters, label) in zip(grid, panels, strict=True):
+            looks = zip(SCORES, (s.BLACK, s.BLUE, s.ORANGE, s.GREY), "o<>x", strict=True)
+            for score, colour, marker in looks:
+                look = {"label": s.words(score), "color": colour, "marker": marker}
+                _curve(left, table[table.concept == CONCEPTS[0]], sweep, score, look)
+            for concept in CONCEPTS:
+                look = s.CONCEPT_STYLE[concept] | {"label": s.words(concept)}
+                _curve(right, table[table.concept == concept], sweep, "accuracy", look)
+            left.set(
+                title=f"{letters[0]}. {s.words(CONCEPTS[0])}", xlabel=label, ylabel="Score (%)"
+            )
+            right.set(title=f"{letters[1]}. All concepts", xlabel=label, ylabel="Accuracy (%)")
+            right.axhline(50, color=s.PALE, zorder=0)
+        for axes in grid[0]:
+            axes.locator_params(axis="x", integer=True)
+        figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower left", ncols=2)
+        figure.legend(*grid[0, 1].get_legend_handles_labels(), loc="outside lower right", ncols=3)
+
+
+def draw_readouts(source: str, sweeps: Path, style: FigureSettings, png: Path, pdf: Path) -> None:
+    table = _read(sweeps)
+    table = table[(table.sweep == "readout") & (table.concept == "mean")]
+    encoders = _encoders(table)
+    title = "Read-outs and reward types, mean over concepts"
+    with s.drawing(title, source, (9, 4.2), style, png, pdf) as figure:
+        axes = figure.subplots()
+        for n, (readout, label) in enumerate(READOUTS.items()):
+            rows = table[table.setting == readout].set_index("encoder").loc[encoders]
+            _points(
+                axes,
+                np.arange(len(encoders)) + 0.14 * (n - 2),
+                rows,
+                s.SERIES[n] | {"label": label},
+            )
+        _categories(axes, [s.label_of(encoder) for encoder in encoders])
+        figure.legend(loc="outside lower center", ncols=3)
+
+
+def _read(sweeps: Path) -> pd.DataFrame:
+    table = pd.read_csv(sweeps, dtype={"setting": str})
+    table[[name for name in table if name.startswith(SCORES)]] *= 100
+    return table
+
+
+def _encoders(table: pd.DataFrame) -> list[str]:
+    return [encoder for encoder in s.ENCODER_STYLE if encoder in set(table.encoder)]
+
+
+def _points(axes: Axes, places: np.ndarray, rows: pd.DataFrame, look: dict[str, Any]) -> None:
+    errors = [rows.accuracy - rows.accuracy_low, rows.accuracy_high - rows.accuracy]
+    axes.errorbar(places, rows.accuracy, errors, linestyle="", linewidth=1, **look)
+
+
+def _categories(axes: Axes, names: list[str]) -> None:
+    axes.set_xticks(range(len(names)), names)
+    axes.set(ylabel="Accuracy (%), chance at 50", xlim=(-0.5, len(names) - 0.5))
+    axes.axhline(50, color=s.PALE, zorder=0)
+    for place in range(1, len(names), 2):
+        axes.axvspan(place - 0.5, place + 0.5, color="#F5F5F5", zorder=-1)
+
+
+def _curve(axes: Axes, rows: pd.DataFrame, sweep: str, score: str, look: dict[str, Any]) -> None:
+    rows = rows[rows.sweep == sweep]
+    settings = rows.setting.astype(float)
+    axes.plot(settings, rows[score], linewidth=1.2, **look)
+    band = rows[f"{score}_low"], rows[f"{score}_high"]
+    axes.fill_between(settings, *band, color=look["color"], alpha=0.15, linewidth=0)

@@ -1,0 +1,106 @@
+"""The structure of the codes: t-SNE, sparsity, and what the activity thresholds keep."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from fastmapping.names import CONCEPTS
+from fastmapping.report.figures import style as s
+from fastmapping.report.settings import FigureSettings
+
+COMMON_ACTIONS = 5
+PAPERS_ENCODERS = ("curious", "autoencoder", "classifier")
+
+
+def draw_tsne(
+    source: str, agent: str, points: Path, style: FigureSettings, png: Path, pdf: Path
+) -> None:
+    table = pd.read_csv(points)
+    has_actions = "action" in table
+    title = f"{s.label_of(agent)}: t-SNE of {len(table):,} frames"
+    with s.drawing(title, source, (9 if has_actions else 6.5, 5.4), style, png, pdf) as figure:
+        *_, by_object = panels = figure.subplots(1, 1 + has_actions, squeeze=False)[0]
+        if has_actions:
+            common = table.action.value_counts().index[:COMMON_ACTIONS]
+            _scatter(
+                panels[0], table, {name: table.action == name for name in common}, "By action", 1
+            )
+        marks = {s.words(concept): table[concept] == 1 for concept in CONCEPTS}
+        _scatter(
+            by_object,
+            table,
+            marks,
+            "By object" if has_actions else "By object (no actions were released)",
+            2,
+        )
+
+
+def draw_sparsity(source: str, activity: Path, style: FigureSettings, png: Path, pdf: Path) -> None:
+    table = pd.read_csv(activity)
+    with s.drawing("Sparsity on the test set", source, (9, 4), style, png, pdf) as figure:
+        by_frame, by_unit = figure.subplots(1, 2)
+        for encoder, rows in table[~table.encoder.isin(["random", "mean-colour"])].groupby(
+            "encoder", sort=False
+        ):
+            look = s.ENCODER_STYLE[encoder]
+            counts = np.sort(rows.value[rows.of == "frame"])
+            rates = np.sort(100 * rows.value[rows.of == "unit"])[::-1]
+            label = f"{look['label']} (mean {counts.mean():.1f})"
+            by_frame.plot(
+                counts, np.linspace(0, 100, len(counts)), **look | {"label": label}, markevery=0.2
+            )
+            by_unit.plot(np.linspace(0, 100, len(rates)), rates, **look, markevery=0.2)
+        by_frame.set(
+            xlabel="Active units in a frame, of 256", ylabel="Frames with at most that many (%)"
+        )
+        by_unit.set(
+            xlabel="Units, busiest first (%)", ylabel="Frames in which the unit is active (%)"
+        )
+        figure.legend(*by_frame.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+
+
+def draw_thresholds(
+    source: str, sample: Path, fixed_activity: float, style: FigureSettings, png: Path, pdf: Path
+) -> None:
+    table = pd.read_csv(sample)
+    table = table[table.seed == table.seed.min()]
+    columns = {
+        "size": "Size of activation (black from 2)",
+        "fixed": f"Active: above {fixed_activity:g}",
+        "adaptive": "Active: above the unit's mean",
+    }
+    with s.drawing("Activity thresholds", source, (9, 5), style, png, pdf) as figure:
+        grid = figure.subplots(len(PAPERS_ENCODERS), len(columns), sharex=True, sharey=True)
+        for row, encoder in zip(grid, PAPERS_ENCODERS, strict=True):
+            for axes, (column, heading) in zip(row, columns.items(), strict=True):
+                cells = table[table.encoder == encoder].pivot(
+                    index="row", columns="unit", values=column
+                )
+                top = 2 if column == "size" else 1
+                axes.imshow(
+                    cells, cmap="Greys", vmin=0, vmax=top, aspect="auto", interpolation="none"
+                )
+                axes.set(xlabel="Unit", ylabel=f"{s.label_of(encoder)}\nFrame")
+                axes.set_title(heading if encoder == PAPERS_ENCODERS[0] else "")
+                axes.label_outer()
+
+
+def _scatter(
+    axes: Axes, table: pd.DataFrame, marks: dict[str, pd.Series], title: str, columns: int
+) -> None:
+    axes.scatter(table.x, table.y, s=3, color=s.PALE, label="Other", rasterized=True)
+    for (label, chosen), look in zip(marks.items(), s.SERIES, strict=False):
+        axes.scatter(
+            table.x[chosen],
+            table.y[chosen],
+            s=9,
+            label=label,
+            linewidths=0,
+            rasterized=True,
+            **look,
+        )
+    axes.set(xticks=[], yticks=[], title=title)
+    axes.spines[:].set_visible(False)
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=columns, markerscale=2)

@@ -1,0 +1,55 @@
+"""What a run was made with, and what it cost."""
+
+import os
+import platform
+import shutil
+import subprocess
+from importlib.metadata import version
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+from fastmapping.config import Config
+from fastmapping.files import write_text
+
+PACKAGES = (
+    *("fastmapping", "snakemake", "torch", "numpy", "numba"),
+    *("gymnasium", "scikit-learn", "scipy", "pandas", "matplotlib"),
+)
+
+
+def save_config(config: Config, saved: Path) -> None:
+    write_text(saved, yaml.safe_dump(config.model_dump(), sort_keys=False))
+
+
+def versions() -> dict[str, str]:
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    found = {"commit": _commit(), "machine": machine, "python": platform.python_version()}
+    return found | {name: version(name) for name in PACKAGES}
+
+
+def run_times(benchmarks: Path) -> pd.DataFrame:
+    """By rule, from Snakemake's `<rule>/<job>.tsv` files: jobs, minutes, and peak memory."""
+    jobs = [
+        pd.read_csv(path, sep="\t").assign(rule=path.parent.name)
+        for path in benchmarks.glob("*/*.tsv")
+    ]
+    if not jobs:
+        return pd.DataFrame(columns=["rule", "jobs", "minutes", "peak_mb"])
+    table = pd.concat(jobs)
+    table = table.assign(minutes=table.s / 60, mb=pd.to_numeric(table.max_rss, errors="coerce"))
+    by_rule = table.groupby("rule").agg(
+        jobs=("s", "size"), minutes=("minutes", "sum"), peak_mb=("mb", "max")
+    )
+    return by_rule.sort_values("minutes", ascending=False).reset_index()
+
+
+def _commit() -> str:
+    if not shutil.which("git"):
+        return "unknown"
+    command = ["git", "describe", "--always", "--abbrev=12", "--dirty= with uncommitted changes"]
+    return (
+        subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
+        or "unknown"
+    )

@@ -1,0 +1,261 @@
+"""The tower as a Gymnasium environment, and its rules."""
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env, data_equivalence
+from scipy import ndimage
+
+import fastmapping.tower  # noqa: F401 (registers the environment)
+from fastmapping.errors import InputError
+from fastmapping.names import ACTION_SIZES, CLASSES
+from fastmapping.tower import art
+from fastmapping.tower import world as w
+from fastmapping.tower.game import Game
+from fastmapping.tower.labels import OBJECTS
+from fastmapping.tower.render import render_worlds
+from fastmapping.tower.solver import solver_action
+
+TOWER = "fastmapping/Tower-v0"
+STILL, FORWARD, BACK, JUMP_FORWARD = [0, 0, 0, 0], [1, 0, 0, 0], [2, 0, 0, 0], [1, 0, 1, 0]
+ONE = np.ones(1, bool)
+
+
+class Room:
+    """One bare room, cells 1 to 6 each way, with the avatar at (3.5, 3.5) facing +x."""
+
+    def __init__(self, **settings):
+        self.game = Game(1, **settings)
+        self.game.start(0, np.random.default_rng(0))
+        self.world = self.game.worlds[0]
+        self.world["cells"], self.world["room_of"] = w.WALL, 0
+        self.world["cells"][1:7, 1:7] = w.NOTHING
+        self.world["x"], self.world["y"], self.world["heading"] = 3.5, 3.5, 0
+
+    def put(self, thing, x, y):
+        self.world["items"][0], self.world["item_places"][0] = thing, (x, y)
+
+    def do(self, action, times=1):
+        return sum(self.game.step(np.array([action]), ONE)[0][0] for _ in range(times))
+
+    def sees(self):
+        return {
+            name
+            for name, on in zip(CLASSES, self.game.observe()[1]["labels"][0], strict=True)
+            if on
+        }
+
+    def share(self, name):
+        return self.game.observe()[1]["visible"][0, OBJECTS.index(name)]
+
+
+def solve(game, rng=None, stray=0):
+    """Play one floor, after `stray` random steps that cost no time. Returns the reward."""
+    world, floor, reward = game.worlds[0], int(game.worlds["floor"][0]), 0
+    for step in range(stray):
+        if step % 6 == 0:
+            action = rng.integers(ACTION_SIZES)
+        if world["floor"] == floor:
+            world["time"] = w.START_TIME
+            game.step(action[None], ONE)
+    while world["floor"] == floor:
+        assert world["time"] > 0, f"out of time on floor {floor} of tower {world['tower']}"
+        reward += game.step(solver_action(world)[None], ONE)[0][0]
+    return reward
+
+
+@pytest.mark.parametrize("size", [84, 168])
+def test_passes_gymnasiums_checker(size):
+    env = gymnasium.make(TOWER, frame_size=size, render_mode="rgb_array")
+    check_env(env.unwrapped)
+    assert env.reset(seed=0)[0]["image"].shape == (size, size, 3)
+    assert env.action_space.nvec.prod() == 54
+
+
+def test_a_seed_repeats_exactly_and_the_vector_env_equals_single_ones():
+    actions = np.random.default_rng(0).integers(ACTION_SIZES, size=(700, 3, 4))
+
+    def play(mode, seed):
+        envs = gymnasium.make_vec(TOWER, 3, vectorization_mode=mode)
+        envs.reset(seed=seed, options={"floor": "any"})
+        return [envs.step(action) for action in actions]
+
+    ours = play("vector_entry_point", 7)
+    assert any(step[2].any() for step in ours[:-5]), "the run must cross an episode's end"
+    assert data_equivalence(ours, play("vector_entry_point", 7), exact=True)
+    assert data_equivalence(ours, play("sync", 7), exact=True)
+    assert not np.array_equal(ours[0][0]["image"], play("vector_entry_point", 70)[0][0]["image"])
+
+
+def test_the_solver_finishes_a_thousand_floors():
+    game, rng = Game(1), np.random.default_rng(0)
+    for n in range(1000):
+        game.start(0, rng, {"floor": n % w.FLOORS})
+        assert solve(game) >= 1
+
+
+def test_no_wandering_makes_a_floor_unsolvable():
+    game, rng = Game(1), np.random.default_rng(1)
+    for n in range(60):
+        game.start(0, rng, {"floor": 10 + n % 10})
+        solve(game, rng, stray=1500)
+        assert game.worlds["floor"][0] == 11 + n % 10
+
+
+def test_the_top_floor_ends_the_episode():
+    env = gymnasium.make(TOWER).unwrapped
+    env.reset(seed=0, options={"floor": w.FLOORS - 1})
+    ended = False
+    while not ended:
+        observation, reward, ended, _, truth = env.step(solver_action(env.game.worlds[0]))
+    assert (reward, truth["floor"]) == (1, w.FLOORS)
+    assert observation in env.observation_space
+
+
+@pytest.mark.parametrize(
+    ("floor", "rooms"), [(0, 1), (1, 2), (2, 3), (4, 3), (5, 5), (9, 5), (10, 6)]
+)
+def test_floors_grow_as_obstacle_towers_do(floor, rooms):
+    game, rng = Game(1), np.random.default_rng(floor)
+    for _ in range(20):
+        game.start(0, rng, {"floor": floor})
+        world = game.worlds[0]
+        doors = np.bincount(world["cells"].ravel(), minlength=w.THINGS)
+        assert ndimage.label(world["cells"] == w.NOTHING)[1] == rooms
+        assert doors[w.LEVEL_DOOR] == doors[w.ENTRANCE_DOOR] == 1
+        assert doors[w.KEY_DOOR] == (world["items"] == w.KEY).sum() == (floor >= 5)
+        assert doors[w.PUZZLE_DOOR] == world["theme"] == (floor >= 10)
+        assert (w.ORB in world["items"]) == (floor >= 2)
+
+
+@pytest.mark.parametrize(("light_by", "lights"), [("room", 6), ("floor", 1)])
+def test_light_varies_by_room_or_by_floor(light_by, lights):
+    game = Game(1, light_by=light_by)
+    game.start(0, np.random.default_rng(0), {"floor": 10})
+    assert len(np.unique(game.worlds["lights"][0], axis=0)) == lights
+
+
+def test_standing_still_lasts_600_steps():
+    env = gymnasium.make(TOWER)
+    assert env.reset(seed=0)[0]["vector"].tolist() == [1, 0, 0, 0, 0, 0, 3000, 0]
+    assert [env.step(np.array(STILL))[2] for _ in range(600)] == [False] * 599 + [True]
+
+
+@pytest.mark.parametrize(
+    ("action", "place"),
+    [
+        (FORWARD, (3.75, 3.5)),
+        (BACK, (3.25, 3.5)),
+        ([0, 0, 0, 1], (3.5, 3.25)),
+        ([0, 0, 0, 2], (3.5, 3.75)),
+    ],
+)
+def test_movement_is_relative_to_the_camera(action, place):
+    room = Room()
+    room.do(action)
+    assert (room.world["x"], room.world["y"]) == pytest.approx(place)
+
+
+def test_five_turns_left_bring_what_was_on_the_left_ahead():
+    room = Room()
+    room.world["cells"][3, 7] = w.GREEN_DOOR
+    assert room.sees() == {"no_door"}
+    room.do([0, 1, 0, 0], 5)
+    assert room.sees() == {"green_door"}
+
+
+def test_an_orb_gives_time_and_a_floor_gives_time_and_reward():
+    room = Room()
+    room.put(w.ORB, 4.5, 3.5)
+    room.world["cells"][7, 3] = w.LEVEL_DOOR
+    assert room.do(FORWARD, 4) == 0
+    assert room.world["time"] == 3000 - 4 * 5 + 500
+    assert room.do(FORWARD, 9) == 1
+    assert (room.world["floor"], room.world["time"]) == (1, 3000 - 13 * 5 + 500 + 1000)
+
+
+@pytest.mark.parametrize(("dense", "reward"), [(True, 0.2), (False, 0)])
+def test_a_key_door_needs_a_key_and_uses_it(dense, reward):
+    room = Room(dense_reward=dense)
+    room.world["cells"][7, 3] = w.KEY_DOOR
+    room.put(w.KEY, 1.5, 3.5)
+    assert room.do(FORWARD, 20) == 0
+    assert room.world["cells"][7, 3] == w.KEY_DOOR
+    earned = room.do(BACK, 22)
+    assert room.game.observe()[0]["vector"][0, :6].tolist() == [0, 1, 0, 0, 0, 0]
+    assert earned + room.do(FORWARD, 25) == pytest.approx(reward)
+    assert (room.world["cells"][7, 3], room.world["keys"]) == (w.DOORWAY, 0)
+
+
+def test_a_hurdle_must_be_jumped():
+    room = Room()
+    room.world["hurdle_count"], room.world["hurdles"][0] = 1, (4.94, 1, 5.06, 7)
+    room.do(FORWARD, 15)
+    assert room.world["x"] < 5
+    room.do(JUMP_FORWARD, 6)
+    assert room.world["x"] > 5.5
+
+
+def test_the_block_on_its_plate_opens_the_puzzle_door():
+    room = Room()
+    world = room.world
+    world["cells"][3, 7], world["puzzle_door"], world["has_puzzle"] = w.PUZZLE_DOOR, (3, 7), True
+    world["block"] = world["block_drawn"] = (4, 3)
+    world["plate"], world["block_range"] = (5, 3), (2, 2, 5, 5)
+    assert world["cells"][3, 7] == w.PUZZLE_DOOR
+    assert room.do(FORWARD, 20) == pytest.approx(0.1)
+    assert (world["block"].tolist(), world["cells"][3, 7]) == ([5, 3], w.DOORWAY)
+
+
+@pytest.mark.parametrize("size", [84, 168])
+def test_a_door_covers_what_perspective_says(size):
+    room = Room(frame_size=size)
+    room.world["cells"][7, 4] = w.LEVEL_DOOR  # beside the avatar, 5 cells from the camera
+    frame_side = 2 * 5 * np.tan(np.radians(35))
+    assert room.share("level_door") == pytest.approx(w.DOOR_HEIGHT / frame_side**2, rel=0.08)
+
+
+def test_a_hidden_object_has_no_label():
+    room = Room()
+    room.put(w.ORB, 5.5, 4.5)
+    assert room.sees() == {"no_door", "orb"}
+    room.world["cells"][4, 4] = w.WALL
+    assert room.share("orb") == 0
+
+
+def test_labelled_pixels_are_those_that_change_when_the_object_goes():
+    game, rng = Game(200), np.random.default_rng(0)
+    for n in range(200):
+        game.start(n, rng, {"floor": "any", "anywhere": True})
+    frames, things = render_worlds(game.worlds, art.textures(), art.sprites(), 84)
+    for thing in (w.LEVEL_DOOR, w.GREEN_DOOR, w.KEY_DOOR, w.ENTRANCE_DOOR, w.KEY, w.ORB):
+        bare = game.worlds.copy()
+        bare["cells"][bare["cells"] == thing] = w.WALL
+        bare["items"][bare["items"] == thing] = w.NOTHING
+        changed = (render_worlds(bare, art.textures(), art.sprites(), 84)[0] != frames).any(axis=3)
+        assert changed.sum() > 100
+        assert not (changed & (things != thing)).any()
+        assert changed[things == thing].mean() > 0.99
+
+
+def test_the_agent_sees_no_labels():
+    observation, truth = gymnasium.make(TOWER).reset(seed=0)
+    assert set(observation) == {"image", "vector"}
+    assert len(truth["labels"]) == len(CLASSES)
+
+
+@pytest.mark.parametrize(
+    ("misuse", "message"),
+    [
+        (lambda env: gymnasium.make(TOWER, frame_size=100), "84 or 168"),
+        (lambda env: env.step(np.array(STILL)), "reset"),
+        (lambda env: env.render(), "reset"),
+        (lambda env: env.reset(options={"floor": 20}), "floor must be"),
+        (lambda env: env.reset(options={"flor": 2}), "flor"),
+        (lambda env: (env.reset(), env.step(np.array([0, 0, 2, 0]))), "four whole numbers"),
+        (lambda env: (env.reset(), env.step(53)), "four whole numbers"),
+    ],
+)
+def test_misuse_is_named(misuse, message):
+    with pytest.raises(InputError, match=message):
+        misuse(gymnasium.make(TOWER, render_mode="rgb_array").unwrapped)

@@ -1,0 +1,224 @@
+"""The networks, PPO's arithmetic, weight files and checkpoints."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from filelock import FileLock
+from torch.nn import functional
+
+from fastmapping.encoders import checkpoint, fit, ppo
+from fastmapping.encoders.curiosity import Curiosity
+from fastmapping.encoders.networks import (
+    Autoencoder,
+    Classifier,
+    Encoder,
+    Policy,
+    initialise,
+    one_hot,
+)
+from fastmapping.encoders.settings import CuriositySettings, FitSettings, NetworkSettings
+from fastmapping.encoders.weights import load_as, load_network, save_network, write_tensors
+from fastmapping.errors import InputError
+from fastmapping.names import CLASSES
+
+NETWORK = NetworkSettings(input="contrast", batch_size=16)
+
+
+def noise(count, size=84):
+    return torch.from_numpy(
+        np.random.default_rng(0).integers(256, size=(count, size, size, 3), dtype="u1")
+    )
+
+
+def seeded(network):
+    initialise(network, torch.Generator().manual_seed(0))
+    return network
+
+
+def test_the_encoder_has_the_papers_layers():
+    shapes = [
+        tuple(p.shape) for name, p in Encoder(168, "raw").named_parameters() if "weight" in name
+    ]
+    assert shapes == [(16, 3, 8, 8), (32, 16, 4, 4), (256, 19 * 19 * 32), (256, 256)]
+
+
+def test_inputs_follow_their_definitions():
+    frames = noise(3).numpy()
+    contrast = 2 * (frames / frames.mean(axis=(1, 2), keepdims=True) - 1)
+    for kind, expected in (("raw", frames / 255), ("contrast", contrast)):
+        np.testing.assert_allclose(Encoder(84, kind).prepare(noise(3)), expected, atol=1e-5)
+    assert Encoder(84, "contrast").prepare(0 * noise(1)).isfinite().all()
+
+
+@pytest.mark.parametrize(("size", "side", "padding"), [(84, 9, 0), (168, 20, 2)])
+def test_the_quick_decoder_equals_the_plain_one(size, side, padding):
+    model, code = seeded(Autoencoder(size, "raw")), torch.linspace(-1, 1, 512).view(2, 256)
+    model.deconv2.bias.data = torch.tensor([0.1, -0.2, 0.3])
+    maps = functional.elu(
+        model.deconv1(model.expand(code).view(2, side, side, 32).permute(0, 3, 1, 2))
+    )
+    plain = functional.conv_transpose2d(maps, model.deconv2.weight, model.deconv2.bias, 4, padding)
+    assert plain.shape == (2, 3, size, size)
+    torch.testing.assert_close(model.decode(code), plain.permute(0, 2, 3, 1))
+
+
+def test_advantages_equal_their_definition():
+    rng, gamma, trace = np.random.default_rng(0), 0.9, 0.8
+    rewards, values, ended = (
+        rng.random((4, 12)),
+        rng.random((4, 13)),
+        1.0 * (rng.random((4, 12)) < 0.2),
+    )
+    expected = np.zeros_like(rewards)
+    for world, start in np.ndindex(rewards.shape):
+        for step in range(start, 12):
+            after = 0 if ended[world, step] else gamma * values[world, step + 1]
+            surprise = rewards[world, step] + after - values[world, step]
+            expected[world, start] += (gamma * trace) ** (step - start) * surprise
+            if ended[world, step]:
+                break
+    found = ppo.estimate_advantages(*map(torch.tensor, (rewards, values, ended)), gamma, trace)
+    np.testing.assert_allclose(found, expected)
+
+
+def test_ppo_makes_a_rewarded_action_likelier(smoke_config):
+    settings, generator = smoke_config.ppo, torch.Generator().manual_seed(0)
+    policy, rollout = seeded(Policy(84, "contrast")), ppo.Rollout.empty(8, 8, 84)
+    optimiser, envs = torch.optim.Adam(policy.parameters(), 3e-4), ppo.TowerVectorEnv(8)
+    envs.reset(seed=0)
+    for _ in range(25):
+        ppo.play(policy, envs, rollout, generator)
+        looked_right = rollout.choices[..., 5]
+        ppo.learn_policy(
+            policy,
+            optimiser,
+            rollout,
+            looked_right,
+            settings.model_copy(update={"gamma": 0.1}),
+            32,
+            generator,
+        )
+    assert looked_right.mean() > 0.8
+
+
+def test_the_two_curiosity_rewards():
+    inputs = (
+        noise(6).view(2, 3, 84, 84, 3),
+        torch.zeros(2, 3, 8),
+        one_hot(torch.zeros(2, 2, 4, dtype=int)),
+    )
+
+    def run(reward, strength):
+        return seeded(
+            Curiosity(84, "contrast", CuriositySettings(reward=reward, strength=strength))
+        )(*inputs)
+
+    loss, text = run("text", 1)
+    torch.testing.assert_close(loss, 10 * text)
+    forward = run("released", 1e-3)[1] * 1e3
+    inverse = (text - 0.2 * forward) / 0.8
+    # An untrained module guesses among the 54 actions about uniformly.
+    torch.testing.assert_close(
+        inverse, torch.full((2, 2), np.log(54), dtype=torch.float32), atol=0.8, rtol=0
+    )
+    assert (run("released", 1e6)[1] == 1).all()
+
+
+@pytest.mark.parametrize("agent", ["curious", "rewarded", "rewarded-curious"])
+def test_only_rewarded_agents_feel_the_games_reward(agent, smoke_config, tmp_path, monkeypatch):
+    plain = train_agent(smoke_config, tmp_path / "plain", agent)
+    real_step = ppo.TowerVectorEnv.step
+
+    def generous(self, actions):
+        observation, rewards, *rest = real_step(self, actions)
+        return observation, rewards + actions[:, 2], *rest
+
+    monkeypatch.setattr(ppo.TowerVectorEnv, "step", generous)
+    assert (train_agent(smoke_config, tmp_path / "generous", agent) == plain) == (
+        agent == "curious"
+    )
+
+
+def train_agent(config, folder, agent="rewarded-curious", seed=0):
+    settings = config.ppo.model_copy(update={"worlds": 4, "steps_per_update": 8})
+    curiosity = None if agent == "rewarded" else config.curiosity
+    files = folder / "net.safetensors", folder / "curve.csv"
+    ppo.train_agent(agent, 160, seed, config.tower, NETWORK, settings, *files, curiosity)
+    return [file.read_bytes() for file in files]
+
+
+def train_on_noise(folder, seed, with_labels):
+    folder.mkdir(exist_ok=True)
+    np.save(folder / "frames.npy", noise(32))
+    pd.DataFrame(np.eye(8, dtype=int).repeat(4, 0), columns=CLASSES).to_csv(folder / "labels.csv")
+    files = folder / "net.safetensors", folder / "curve.csv"
+    rest = seed, NETWORK, FitSettings(epochs=3, learning_rate=1e-3, anneal=True), *files
+    if with_labels:
+        fit.train_classifier(folder / "frames.npy", folder / "labels.csv", *rest)
+    else:
+        fit.train_autoencoder(folder / "frames.npy", *rest)
+    return [file.read_bytes() for file in files]
+
+
+TRAINERS = {
+    "agent": lambda config, folder, seed=0: train_agent(config, folder, seed=seed),
+    "autoencoder": lambda _, folder, seed=0: train_on_noise(folder, seed, with_labels=False),
+    "classifier": lambda _, folder, seed=0: train_on_noise(folder, seed, with_labels=True),
+}
+
+
+def interrupt(train, monkeypatch):
+    """Run until the third checkpoint is on disk."""
+    saves, real_save = [], checkpoint.Checkpoint.save
+
+    def save(self, state):
+        saves.append(real_save(self, state))
+        if len(saves) == 3:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
+        patch.setattr(checkpoint.Checkpoint, "save", save)
+        train()
+
+
+@pytest.mark.parametrize("train", TRAINERS.values(), ids=TRAINERS)
+def test_resumed_training_ends_as_unbroken_training_does(
+    train, smoke_config, tmp_path, monkeypatch, capsys
+):
+    unbroken = train(smoke_config, tmp_path / "unbroken")
+    folder = tmp_path / "broken"
+    interrupt(lambda: train(smoke_config, folder), monkeypatch)
+    assert not (folder / "net.safetensors").exists()
+    assert train(smoke_config, folder) == unbroken
+    assert "Going on from" in capsys.readouterr().err
+    assert not list(folder.glob(".checkpoints/*.safetensors"))
+
+    interrupt(lambda: train(smoke_config, folder), monkeypatch)
+    assert train(smoke_config, folder, seed=1) != unbroken
+    assert "Going on from" not in capsys.readouterr().err
+
+
+def test_two_trainers_cannot_share_weights(smoke_config, tmp_path):
+    (tmp_path / ".checkpoints").mkdir()
+    with FileLock(tmp_path / ".checkpoints/net.lock"), pytest.raises(InputError, match="already"):
+        train_agent(smoke_config, tmp_path)
+
+
+def test_weights_load_as_they_were_saved(tmp_path):
+    model, path = seeded(Classifier(84, "contrast")), tmp_path / "net.safetensors"
+    save_network(path, model)
+    torch.testing.assert_close(load_network(path)(noise(2)), model(noise(2)), rtol=0, atol=0)
+    with pytest.raises(InputError, match="not a Policy"):
+        load_as(Policy, path)
+
+
+def test_other_files_are_not_taken_for_weights(tmp_path):
+    path = tmp_path / "net.safetensors"
+    write_tensors(path, {"a": torch.zeros(9)}, {"version": 99})
+    with pytest.raises(InputError, match="upgrade"):
+        load_network(path)
+    torch.save({"a": torch.zeros(9)}, path)
+    with pytest.raises(InputError, match="not a fastmapping file"):
+        load_network(path)

@@ -1,0 +1,2 @@
+# For reviewers: one seed at 84x84, on two cores. These are config.yaml's values, unchanged.
+{}

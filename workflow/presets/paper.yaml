@@ -1,0 +1,28 @@
+# The paper's settings and budgets, in the built-in tower. A run's value that differs from one
+# here is listed in its report as a departure.
+seeds: [0, 1, 2, 3, 4]
+tower: {frame_size: 168, light_by: room, dense_reward: true}
+network: {input: raw, batch_size: 256}
+agent_steps: {curious: 82_000_000, rewarded: 82_000_000, rewarded_curious: 82_000_000}
+ppo:
+  worlds: 32 # the paper gives only the buffer, 1024 steps
+  steps_per_update: 32
+  learning_rate: 1.0e-4
+  anneal: false
+  gamma: 0.999
+  gae_lambda: 0.9
+  clip: 0.2
+  entropy_weight: 5.0e-3
+  value_weight: 0.5
+  max_gradient_norm: null
+  equal_rewards: false
+  game_reward_scale: 1
+curiosity: {reward: released, strength: 1}
+collect: {frames: 35_000, start_anywhere: false}
+autoencoder: {epochs: 50, learning_rate: 1.0e-4, anneal: false}
+classifier: {epochs: 226, learning_rate: 1.0e-4, anneal: false} # 7.9 million presentations
+test_set: {frames_per_concept: 250}
+test_run: {frames: 8400}
+concepts: {shots: 5, pairs: 10, threshold: 0.2}
+protocol: {published: authors, tower: authors}
+projection: {frames: 8400}

@@ -1,0 +1,16 @@
+# For tests: every rule, at a size where the retrained numbers mean nothing.
+agent_steps: {curious: 1024, rewarded: 1024, rewarded_curious: 1024}
+ppo: {worlds: 16, steps_per_update: 16}
+collect: {frames: 512, frames_per_class: 10}
+autoencoder: {epochs: 2}
+classifier: {epochs: 2}
+test_set: {frames_per_concept: 40}
+test_run: {episodes: 3, frames: 200}
+concepts:
+  sweeps: {shots: [1, 5, 10], pairs: [1, 2, 10], threshold: [0, 0.1, 0.2, 0.5, 1]}
+  trials: 50
+  resamples: 5
+  permutations: 39
+  trials_per_resample: 4
+projection: {frames: 200}
+figures: {dpi: 70}

@@ -1,0 +1,266 @@
+"""One rule a figure. Those that show a single network show the first seed's."""
+
+TABLES = rules.gather_source.output
+# The paper shows its curious agent. In the tower, the rewarded one stands beside it.
+SHOWN_AGENTS = {"published": ["curious"], "tower": ["curious", "rewarded"]}
+SOURCE_FIGURES = ["accuracy", "shots", "readouts", "sparsity", "thresholds"]
+AGENT_FIGURES = ["parameters", "tsne", "extraction", "detection"]
+TOWER_FIGURES = ["learning", "reconstructions", "views", "contact-sheet"]
+
+
+def figure_files(*suffixes):
+    names = [f"{figure}-{source}" for figure in SOURCE_FIGURES for source in SOURCES]
+    names += [f"{figure}-{s}-{agent}" for figure in AGENT_FIGURES for s in SOURCES for agent in SHOWN_AGENTS[s]]
+    names += [f"{figure}-tower" for figure in TOWER_FIGURES]
+    files = [f"{name}.{suffix}" for name in names for suffix in suffixes if suffix != "gif"]
+    files += [f"film-tower-{agent}.gif" for agent in SHOWN_AGENTS["tower"] if "gif" in suffixes]
+    return [f"{OUT}/figures/{file}" for file in files]
+
+
+def captioned(figure, suffix, variant):
+    caption = str(WORKFLOW / "captions" / f"{figure}.rst")
+    return report(f"{OUT}/figures/{figure}-{variant}.{suffix}", caption=caption, category="Figures", labels={"figure": figure, "of": variant})
+
+
+def picture(figure, variant):
+    return {"png": captioned(figure, "png", variant), "pdf": f"{OUT}/figures/{figure}-{variant}.pdf"}
+
+
+def draw(function, *wildcards, **settings):
+    return step(f"report.figures.{function}", style=CONFIG.figures, **{name: wildcard(name) for name in wildcards}, **settings)
+
+
+def of_first_seed(kind):
+    return lambda w: f"{OUT}/analysis/{w.source}/{w.agent}-{SEEDS_OF[w.source][0]}.{kind}"
+
+
+def frames_if_any(wildcards):
+    return TEST_SET.frames if wildcards.source == "tower" else []
+
+
+rule draw_accuracy:
+    input:
+        sweeps=TABLES.sweeps,
+    output:
+        **picture("accuracy", "{source}"),
+    params:
+        **draw("accuracy:draw_accuracy", "source", shots=CONFIG.concepts.shots),
+    priority: 40
+    log:
+        f"{OUT}/logs/draw_accuracy/{{source}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_accuracy/{{source}}.tsv"
+    shell:
+        STEP
+
+
+rule draw_shots:
+    input:
+        sweeps=TABLES.sweeps,
+    output:
+        **picture("shots", "{source}"),
+    params:
+        **draw("accuracy:draw_shots", "source"),
+    priority: 40
+    log:
+        f"{OUT}/logs/draw_shots/{{source}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_shots/{{source}}.tsv"
+    shell:
+        STEP
+
+
+rule draw_readouts:
+    input:
+        sweeps=TABLES.sweeps,
+    output:
+        **picture("readouts", "{source}"),
+    params:
+        **draw("accuracy:draw_readouts", "source"),
+    priority: 40
+    log:
+        f"{OUT}/logs/draw_readouts/{{source}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_readouts/{{source}}.tsv"
+    shell:
+        STEP
+
+
+rule draw_parameters:
+    input:
+        sweeps=TABLES.sweeps,
+    output:
+        **picture("parameters", "{source}-{agent}"),
+    params:
+        **draw("accuracy:draw_parameters", "source", "agent"),
+    priority: 40
+    log:
+        f"{OUT}/logs/draw_parameters/{{source}}-{{agent}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_parameters/{{source}}-{{agent}}.tsv"
+    shell:
+        STEP
+
+
+rule draw_sparsity:
+    input:
+        activity=TABLES.activity,
+    output:
+        **picture("sparsity", "{source}"),
+    params:
+        **draw("structure:draw_sparsity", "source"),
+    priority: 40
+    log:
+        f"{OUT}/logs/draw_sparsity/{{source}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_sparsity/{{source}}.tsv"
+    shell:
+        STEP
+
+
+rule draw_thresholds:
+    input:
+        sample=TABLES.sample,
+    output:
+        **picture("thresholds", "{source}"),
+    params:
+        **draw("structure:draw_thresholds", "source", fixed_activity=CONFIG.concepts.fixed_activity),
+    priority: 40
+    log:
+        f"{OUT}/logs/draw_thresholds/{{source}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_thresholds/{{source}}.tsv"
+    shell:
+        STEP
+
+
+rule draw_tsne:
+    input:
+        points=of_first_seed("tsne.csv"),
+    output:
+        **picture("tsne", "{source}-{agent}"),
+    params:
+        **draw("structure:draw_tsne", "source", "agent"),
+    priority: 40
+    log:
+        f"{OUT}/logs/draw_tsne/{{source}}-{{agent}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_tsne/{{source}}-{{agent}}.tsv"
+    shell:
+        STEP
+
+
+rule draw_extraction:
+    input:
+        example=of_first_seed("example.json"),
+        frames=frames_if_any,
+    output:
+        **picture("extraction", "{source}-{agent}"),
+    params:
+        **draw("method:draw_extraction", "source", "agent"),
+    priority: 40
+    log:
+        f"{OUT}/logs/draw_extraction/{{source}}-{{agent}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_extraction/{{source}}-{{agent}}.tsv"
+    shell:
+        STEP
+
+
+rule draw_detection:
+    input:
+        example=of_first_seed("example.json"),
+        frames=frames_if_any,
+    output:
+        **picture("detection", "{source}-{agent}"),
+    params:
+        **draw("method:draw_detection", "source", "agent"),
+    priority: 40
+    log:
+        f"{OUT}/logs/draw_detection/{{source}}-{{agent}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_detection/{{source}}-{{agent}}.tsv"
+    shell:
+        STEP
+
+
+rule draw_views:
+    input:
+        frames=TEST_SET.frames,
+        labels=TEST_SET.labels,
+    output:
+        **picture("views", "tower"),
+    params:
+        **draw("tower:draw_views"),
+    priority: 40
+    log:
+        f"{OUT}/logs/draw_views/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_views/job.tsv"
+    shell:
+        STEP
+
+
+rule draw_contact_sheet:
+    input:
+        frames=TEST_SET.frames,
+        cases=TEST_SET.cases,
+    output:
+        **picture("contact-sheet", "tower"),
+    params:
+        **draw("tower:draw_contact_sheet"),
+    priority: 40
+    log:
+        f"{OUT}/logs/draw_contact_sheet/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_contact_sheet/job.tsv"
+    shell:
+        STEP
+
+
+rule draw_reconstructions:
+    input:
+        pictures=f"{OUT}/tower/autoencoder-{SEEDS[0]}.pictures.npy",
+    output:
+        **picture("reconstructions", "tower"),
+    params:
+        **draw("tower:draw_reconstructions"),
+    priority: 40
+    log:
+        f"{OUT}/logs/draw_reconstructions/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_reconstructions/job.tsv"
+    shell:
+        STEP
+
+
+rule draw_learning:
+    input:
+        curves=expand(f"{OUT}/models/{{name}}-{{seed}}.curve.csv", name=TRAINED, seed=SEEDS),
+        random_policy=expand(rules.run_random_policy.output, seed=SEEDS),
+    output:
+        **picture("learning", "tower"),
+    params:
+        **draw("tower:draw_learning"),
+    priority: 40
+    log:
+        f"{OUT}/logs/draw_learning/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_learning/job.tsv"
+    shell:
+        STEP
+
+
+rule write_film:
+    input:
+        film=f"{OUT}/tower/{{agent}}-{SEEDS[0]}.film.npy",
+    output:
+        gif=captioned("film", "gif", "tower-{agent}"),
+    params:
+        **step("report.figures.tower:write_film"),
+    log:
+        f"{OUT}/logs/write_film/{{agent}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/write_film/{{agent}}.tsv"
+    shell:
+        STEP
