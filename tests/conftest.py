@@ -1,11 +1,14 @@
 import os
+import shutil
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from project import ROOT, Project
 
+from fastmapping.cli import main
 from fastmapping.fingerprint import kernel_fingerprint
-
-ROOT = Path(__file__).parents[1]
 
 # No test reaches the internet; the authors' data is used if it is in the cache already.
 os.environ["FASTMAPPING_OFFLINE"] = "1"
@@ -31,3 +34,31 @@ def authors_data():
         return AUTHORS_DATA.fetch() / "data"
     except Unavailable:
         pytest.skip("the authors' data is not in the cache: run `fastmapping published fetch`")
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """The one smoke build, made from empty by `dvc repro`. Tests that change it take `project`."""
+    project = Project.fresh(tmp_path_factory.mktemp("built") / "project")
+    project.run("dvc repro")
+    return project
+
+
+@pytest.fixture
+def project(built, tmp_path):
+    yield built.copy(tmp_path / "project")
+    shutil.rmtree(tmp_path / "project")
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Runs `fastmapping` in this process."""
+
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["fastmapping", *line.split()])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        printed = capsys.readouterr()
+        return SimpleNamespace(code=stopped.value.code, out=printed.out, err=printed.err)
+
+    return run

@@ -2,6 +2,8 @@
 
 import csv
 import io
+from collections import Counter
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +14,7 @@ from fastmapping.errors import InputError
 MAX_VALUES, MAX_LABEL_BYTES, MAX_CONCEPTS = 2**29, 2**28, 1_000
 TRUTH = {"1": True, "1.0": True, "1,0": True, "true": True, "yes": True}
 TRUTH |= {"0": False, "0.0": False, "0,0": False, "false": False, "no": False}
+MISSING = {"", "na", "nan", "n/a", "#n/a"}
 SEPARATORS = ",;\t|"
 
 Line = tuple[int, list[str]]  # its number in the file, and its cells
@@ -39,33 +42,22 @@ def read_labels(path: Path, rows: int) -> list[Cases]:
         array = _read_array(path)
         if array.ndim not in (1, 2) or array.size == 0:
             raise InputError(f"{path} must have one row a frame, not shape {array.shape}")
-        names, lines = None, list(enumerate(array.reshape(len(array), -1).astype(str).tolist(), 1))
+        header: list[str] = []
+        lines = list(enumerate(array.reshape(len(array), -1).astype(str).tolist(), start=1))
     else:
-        names, lines = _split_header(_read_lines(path), rows)
+        header, lines = _split_header(_read_lines(path), rows)
     if len(lines) != rows:
         raise InputError(f"{path} has {len(lines)} rows of labels, but the encodings have {rows}")
-    numbers, columns = (
-        [number for number, _ in lines],
-        list(zip(*(cells for _, cells in lines), strict=True)),
-    )
-    names = names or [f"column_{n + 1}" for n in range(len(columns))]
-    if len(columns) > 1 and _is_index(columns[0]):
-        names, columns = names[1:], columns[1:]
-    if twice := next((name for n, name in enumerate(names) if name in names[:n]), None):
-        raise InputError(f"{path} has two columns named {twice!r}")
 
-    for name, column in zip(names, columns, strict=True):
-        if not name:
-            raise InputError(f"{path} has a column with no name")
-        if "" in column:
-            raise InputError(f"{path}, line {numbers[column.index('')]}: {name!r} is empty")
-    if len(columns) == 1 and sum(cell.lower() in TRUTH for cell in set(columns[0])) < len(
-        set(columns[0])
-    ):
-        return _classes(path, columns[0])
-    return [
-        _concept(path, name, column, numbers) for name, column in zip(names, columns, strict=True)
-    ]
+    numbers, columns = [number for number, _ in lines], _columns(path, header, lines)
+    for name, column in columns.items():
+        for number, cell in zip(numbers, column, strict=True):
+            if cell.lower() in MISSING:
+                raise InputError(f"{path}, line {number}: {name!r} is {cell or 'empty'}")
+    first, *others = columns.values()
+    if not others and not {cell.lower() for cell in first} <= TRUTH.keys():
+        return _classes(path, first)
+    return [_concept(path, name, column, numbers) for name, column in columns.items()]
 
 
 def _read_array(path: Path) -> np.ndarray:
@@ -82,37 +74,54 @@ def _read_array(path: Path) -> np.ndarray:
 
 
 def _read_lines(path: Path) -> list[Line]:
-    """The table's lines, without empty rows and columns, comments, or titles above it."""
+    """The lines that are not empty."""
     if path.stat().st_size > MAX_LABEL_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_LABEL_BYTES // 2**20} MB")
     try:
         text = path.read_text(encoding="utf-8-sig")
         # The last row decides, since the first may be a title.
-        last = text.strip().rpartition("\n")[2]
-        reader = csv.reader(
-            io.StringIO(text), delimiter=max(SEPARATORS, key=last.count), skipinitialspace=True
-        )
+        separator = max(SEPARATORS, key=text.strip().rpartition("\n")[2].count)
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except (UnicodeDecodeError, csv.Error) as error:
-        raise InputError(f"{path} is not UTF-8 text: save it as CSV UTF-8") from error
-    lines = [(number, cells) for number, cells in lines if any(cells)]
-    if not lines:
+        raise InputError(f"{path} is not a table in UTF-8 text: save it as CSV UTF-8") from error
+    if not (lines := [(number, cells) for number, cells in lines if any(cells)]):
         raise InputError(f"{path} is empty")
-    if sum(map(bool, lines[-1][1])) > 1:
-        first = next(n for n, (_, cells) in enumerate(lines) if sum(map(bool, cells)) > 1)
-        # One name alone over two columns is a header, if the first column is an index.
-        lines = lines[first - (first > 0 and not lines[first - 1][1][0]) :]
-    used = sorted({n for _, cells in lines for n, cell in enumerate(cells) if cell})
-    if len(used) > MAX_CONCEPTS:
-        raise InputError(f"{path} has {len(used):,} columns; the limit is {MAX_CONCEPTS:,}")
-    return [(number, [cells[n] if n < len(cells) else "" for n in used]) for number, cells in lines]
+    return lines
 
 
-def _split_header(lines: list[Line], rows: int) -> tuple[list[str] | None, list[Line]]:
-    """A first line is a header unless it reads as the first of exactly `rows` lines of data."""
-    first = lines[0][1][-1].lower()
-    is_data = first in TRUTH or any(cells[-1].lower() == first for _, cells in lines[1:])
-    return (None, lines) if is_data and len(lines) == rows else (lines[0][1], lines[1:])
+def _split_header(lines: list[Line], rows: int) -> tuple[list[str], list[Line]]:
+    """Labels start at the first line that ends in a truth value or in a class that recurs.
+
+    The line above that is the header, and any above the header are titles.
+    """
+    ends = [next(filter(None, reversed(cells))).lower() for _, cells in lines]
+    counts = Counter(ends)
+    start = next((n for n, end in enumerate(ends) if end in TRUTH or counts[end] > 1), len(lines))
+    start = min(start, max(len(lines) - rows, 1))  # the first rows may be of classes seen once
+    return (lines[start - 1][1] if start else []), lines[start:]
+
+
+def _columns(path: Path, header: list[str], lines: list[Line]) -> dict[str, tuple[str, ...]]:
+    """By name, without empty columns or an index."""
+    if (width := max(len(header), *(len(cells) for _, cells in lines))) > MAX_CONCEPTS + 1:
+        raise InputError(f"{path} has {width:,} columns; the limit is {MAX_CONCEPTS:,}")
+    columns = list(zip_longest(*(cells for _, cells in lines), fillvalue=""))
+    if len(columns) > 1 and _is_index(columns[0]) and any(map(any, columns[1:])):
+        columns = columns[1:]
+        header = header[len(header) > len(columns) :]  # R gives its row names no heading
+    named: dict[str, tuple[str, ...]] = {}
+    for n, (name, column) in enumerate(zip_longest(header, columns), start=1):
+        if not name and not any(column or ()):
+            continue
+        if header and not name:
+            raise InputError(f"{path} has a column with no name, starting {column[0]!r}")
+        if name in named:
+            raise InputError(f"{path} has two columns named {name!r}")
+        named[name or f"column_{n}"] = column or ("",) * len(lines)
+    if not named:
+        raise InputError(f"{path} holds no labels")
+    return named
 
 
 def _is_index(column: tuple[str, ...]) -> bool:

@@ -1,0 +1,30 @@
+# DVC stores and shares what Snakemake builds. Snakemake alone decides what reruns, so every out
+# persists, and Snakemake's record of how each file was made travels with the files.
+vars:
+  - config.yaml:preset,output
+
+stages:
+  models:
+    cmd: env PATH=".venv/bin:$PATH" snakemake models --cores all
+    deps: [Snakefile, config.yaml, src/fastmapping, workflow]
+    outs:
+      - ${output}/${preset}/models: &persist {persist: true}
+
+  figures:
+    cmd: env PATH=".venv/bin:$PATH" snakemake --cores all
+    always_changed: true # so that a download that failed is tried again
+    deps:
+      - ${output}/${preset}/models
+    outs: # not published/, which holds the authors' files
+      - ${output}/${preset}/tower: *persist
+      - ${output}/${preset}/analysis: *persist
+      - ${output}/${preset}/tables: *persist
+      - ${output}/${preset}/figures: *persist
+      - ${output}/${preset}/logs: *persist
+      - ${output}/${preset}/benchmarks: *persist
+      - ${output}/${preset}/claims.csv: *persist
+      - ${output}/${preset}/concepts.csv: *persist
+      - ${output}/${preset}/config.yaml: *persist
+      - ${output}/${preset}/provenance.json: *persist
+      - ${output}/${preset}/report.html: *persist
+      - .snakemake/metadata: *persist

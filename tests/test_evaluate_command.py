@@ -1,0 +1,161 @@
+"""`fastmapping concepts evaluate`, on files as users save them."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fastmapping.concepts.inputs import read_labels
+from fastmapping.errors import InputError
+from fastmapping.report.claims import load_claims
+
+CLEAN = "cat,dog\n1,0\n0,1\n1,1\n0,0\n"
+SAVED_AS = {
+    "clean": CLEAN,
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "words": CLEAN.replace("1", "TRUE").replace("0", "False"),
+    "decimal commas": "cat;dog\n1,0;0,0\n0,0;1,0\n1,0;1,0\n0,0;0,0\n",
+    "spaces": CLEAN.replace(",", " , "),
+    "empty rows": "\n" + CLEAN.replace("\n", "\n,\n\n"),
+    "empty column": CLEAN.replace("\n", ",\n"),
+    "title": "Labels of my pets\n\n" + CLEAN,
+    "title in a sheet": "Labels of my pets,\n,\n" + CLEAN,
+    "pandas index": ",cat,dog\n0,1,0\n1,0,1\n2,1,1\n3,0,0\n",
+    "r without a heading for row names": "cat,dog\n1,1,0\n2,0,1\n3,1,1\n4,0,0\n",
+    "r": '"","cat","dog"\n"1",TRUE,FALSE\n"2",FALSE,TRUE\n"3",TRUE,TRUE\n"4",FALSE,FALSE\n',
+}
+
+
+def positives(path, rows=4):
+    return {cases.concept: cases.positives.tolist() for cases in read_labels(path, rows)}
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(text):
+        (tmp_path / "labels.csv").write_bytes(text.encode())
+        return tmp_path / "labels.csv"
+
+    return write
+
+
+@pytest.mark.parametrize("text", SAVED_AS.values(), ids=SAVED_AS)
+def test_label_columns_read_the_same_however_saved(written, text):
+    assert positives(written(text)) == {"cat": [0, 2], "dog": [1, 2]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "pet\ncat\ndog\ncat\ndog\n",
+        "cat\ndog\ncat\ndog",
+        ",pet\n0,cat\n1,dog\n2,cat\n3,dog\n",
+        "My pets\n\npet\ncat\ndog\ncat\ndog\n",
+    ],
+)
+def test_class_names_read_the_same_however_saved(written, text):
+    assert positives(written(text)) == {"cat": [0, 2], "dog": [1, 3]}
+
+
+def test_labels_from_npy(tmp_path):
+    np.save(tmp_path / "classes.npy", [3, 7, 3, 1])
+    np.save(tmp_path / "columns.npy", np.eye(4, 2, dtype=bool))
+    assert positives(tmp_path / "classes.npy") == {"1": [3], "3": [0, 2], "7": [1]}
+    assert positives(tmp_path / "columns.npy") == {"column_1": [0], "column_2": [1]}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        (CLEAN + "1,1\n", "5 rows of labels, but the encodings have 4"),
+        ("cat,dog\n1,0\n0,1\n1,1\n", "3 rows of labels"),
+        ("1,0\n0,1\n1,1\n0,0\n1,0\n", "5 rows of labels"),
+        ("pet\ncat\ndog\ncat\ndog\ncat\n", "5 rows of labels"),
+        (CLEAN.replace("1,1", "1,2"), "line 4: 'dog' is '2'"),
+        (CLEAN.replace("1,1", "1,"), "line 4: 'dog' is empty"),
+        (CLEAN.replace("dog", "cat"), "two columns named 'cat'"),
+        ("pet\ncat\nCat\ndog\ndog\n", "both 'Cat' and 'cat'"),
+        ("cat\n1\n0\nNaN\n1\n", "line 4: 'cat' is NaN"),
+    ],
+)
+def test_a_wrong_label_file_names_the_cause(written, text, message):
+    with pytest.raises(InputError, match=message):
+        read_labels(written(text), 4)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """Three classes, each with two units of its own, and so perfectly readable."""
+    monkeypatch.chdir(tmp_path)
+    code = np.eye(3).repeat(20, axis=0).repeat(2, axis=1)
+    np.save("code.npy", code)
+    np.save("nan.npy", np.where(code == 1, np.nan, code))
+    np.save("single.npy", code[:, ::2])
+    np.save("pickled.npy", code.astype(object))
+    pd.DataFrame({"class": np.repeat(["=1+1", "b", "c"], 20)}).to_csv("labels.csv", index=False)
+    return tmp_path
+
+
+def test_it_writes_one_row_a_trial(folder, command):
+    options = "--shots 3 --trials 7 --pairs 10 --order 2 --threshold 0.2 --method fcm --seed 0"
+    assert command(f"concepts evaluate code.npy labels.csv {options} --out out.csv").code == 0
+    table = pd.read_csv("out.csv")
+    assert table.concept.value_counts().to_dict() == {"'=1+1": 7, "b": 7, "c": 7}
+    assert (table.shots == 3).all()
+    assert (table[["accuracy", "precision", "recall", "f1"]] == 1).all(axis=None)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("nan.npy labels.csv", "NaN"),
+        ("pickled.npy labels.csv", "pickled"),
+        ("labels.csv labels.csv", "not a whole .npy"),
+        ("absent.npy labels.csv", "absent.npy"),
+        ("single.npy labels.csv", "active pair"),
+        ("code.npy labels.csv --shots 20", "20 rows with it"),
+        ("code.npy labels.csv --threshold 20", "threshold"),
+        ("code.npy labels.csv --order 4", "order"),
+        ("code.npy labels.csv --out labels.csv", "overwrite"),
+    ],
+)
+def test_bad_input_gets_one_clear_message(folder, command, arguments, message):
+    result = command(f"concepts evaluate {arguments}")
+    assert result.code == 2
+    assert message in result.err
+
+
+def test_it_runs_without_torch(folder):
+    line = [sys.executable, "-X", "importtime", "-m", "fastmapping", "concepts", "evaluate"]
+    result = subprocess.run(
+        [*line, "code.npy", "labels.csv"], capture_output=True, text=True, check=True
+    )
+    assert "numba" in result.stderr
+    assert "torch" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("encoder", "file"),
+    [("curious", "EncInt"), ("autoencoder", "EncAE"), ("classifier", "EncC"), ("random", None)],
+)
+def test_the_authors_five_shot_table_comes_out_within_two_points(
+    encoder, file, authors_data, folder, command
+):
+    code = (
+        np.load(authors_data / f"{file}.npy")
+        if file
+        else np.random.default_rng(0).integers(2, size=(1350, 256))
+    )
+    np.save("code.npy", code)
+    command("published labels --out labels.csv")
+    command("concepts evaluate code.npy labels.csv --protocol authors --trials 1000 --out out.csv")
+    ours = 100 * pd.read_csv("out.csv").groupby("concept", sort=False).accuracy.mean()
+    theirs = [
+        claim.paper for claim in load_claims() if claim.id.startswith(f"five-shot.{encoder}.")
+    ]
+    assert ours.tolist() == pytest.approx(theirs, abs=2)

@@ -1,0 +1,143 @@
+"""The rules that give verdicts, and `fastmapping verify`."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from project import ROOT
+
+from fastmapping.concepts.scoring import SCORES
+from fastmapping.names import CONCEPTS
+from fastmapping.report.claims import judge, load_claims
+from fastmapping.report.results import Results
+
+CLAIMS = {claim.id: claim for claim in load_claims()}
+EXPECTED = ROOT / "results/expected/laptop"
+
+
+def results_with(noise=0.002, **accuracy):
+    """Five-shot results with those accuracies, whose permutations score 0.5."""
+    rng, rows = np.random.default_rng(0), []
+    for encoder, value in accuracy.items():
+        for concept in CONCEPTS:
+            draws = {
+                "estimate": [value],
+                "bootstrap": rng.normal(value, noise, 99),
+                "permutation": [0.5] * 99,
+            }
+            rows += [
+                (encoder, concept, draw, *[v] * 4) for draw, values in draws.items() for v in values
+            ]
+    table = pd.DataFrame(rows, columns=["encoder", "concept", "draw", *SCORES])
+    return Results(table.assign(seed=0, sweep="shots", setting="5"), pd.DataFrame(), 5)
+
+
+@pytest.mark.parametrize(
+    ("claim", "source", "accuracies", "verdict"),
+    [
+        ("mean-agent", "published", {"curious": 0.626}, "reproduced"),
+        ("mean-agent", "published", {"curious": 0.624}, "differs"),
+        ("mean-agent", "published", {"curious": 0.666}, "differs"),
+        ("mean-agent", "tower", {"curious": 0.6}, "reproduced"),
+        ("mean-agent", "tower", {"autoencoder": 0.6}, "not run"),
+        ("agent-beats-autoencoder", "tower", {"curious": 0.6, "autoencoder": 0.59}, "reproduced"),
+        (
+            "agent-beats-autoencoder",
+            "tower",
+            {"curious": 0.6, "autoencoder": 0.59, "noise": 0.05},
+            "differs",
+        ),
+        ("agent-matches-classifier", "tower", {"curious": 0.6, "classifier": 0.6}, "reproduced"),
+        ("agent-matches-classifier", "tower", {"curious": 0.5, "classifier": 0.5}, "differs"),
+        ("colour-tells-nothing", "tower", {"mean-colour": 0.54}, "holds"),
+        ("colour-tells-nothing", "tower", {"mean-colour": 0.56}, "fails"),
+    ],
+)
+def test_verdicts_follow_the_numbers(claim, source, accuracies, verdict):
+    assert judge(CLAIMS[claim], source, results_with(**accuracies)).verdict == verdict
+
+
+def test_the_papers_means_and_leads_follow_from_its_cells():
+    def cells(name):
+        return np.array(
+            [claim.paper for key, claim in CLAIMS.items() if key.startswith(name + ".")]
+        )
+
+    agent, autoencoder = cells("five-shot.curious"), cells("five-shot.autoencoder")
+    derived = {
+        "mean-agent": agent.mean(),
+        "mean-own-output": cells("own-output").mean(),
+        "agent-beats-autoencoder": (agent - autoencoder).mean(),
+        "agent-beats-autoencoder-on-all": (agent - autoencoder).min(),
+        "agent-beats-random-on-all": (agent - cells("five-shot.random")).min(),
+        "agent-ahead-at-all-shots": (
+            cells("level-door.curious") - cells("level-door.autoencoder")
+        ).min(),
+    }
+    assert derived == pytest.approx({key: CLAIMS[key].paper for key in derived}, abs=0.06)
+
+
+@pytest.fixture
+def run(tmp_path):
+    return shutil.copytree(EXPECTED, tmp_path / "laptop")
+
+
+def change(path, where, column, edit):
+    table = pd.read_csv(path)
+    rows = table.eval(where)
+    assert rows.any()
+    table.loc[rows, column] = edit(table.loc[rows, column])
+    table.to_csv(path, index=False)
+
+
+CELL = "encoder == 'classifier' and concept == 'orb' and source == "
+
+
+@pytest.mark.parametrize(
+    ("file", "where", "column", "edit", "code"),
+    [
+        ("concepts.csv", CELL + "'published'", "accuracy", lambda old: old, 0),
+        ("concepts.csv", CELL + "'published'", "accuracy", lambda old: old + 0.005, 1),
+        ("concepts.csv", CELL + "'tower'", "accuracy", lambda old: old + 0.005, 0),
+        ("concepts.csv", CELL + "'tower'", "accuracy", lambda _: 0.5, 1),
+        ("concepts.csv", CELL + "'tower'", "accuracy", lambda _: np.nan, 1),
+        ("concepts.csv", CELL + "'tower'", "concept", lambda _: "other", 1),
+        ("claims.csv", "id == 'fcm.published.mean-agent'", "ours", lambda old: old + 0.1, 1),
+        ("claims.csv", "id == 'fcm.published.mean-agent'", "verdict", lambda _: "differs", 1),
+        ("claims.csv", "id == 'fcm.tower.classifier-learns'", "ours", lambda old: old + 0.1, 0),
+        ("claims.csv", "id == 'fcm.tower.classifier-learns'", "ours", lambda old: old - 8, 1),
+        ("claims.csv", "id == 'fcm.tower.classifier-learns'", "verdict", lambda _: "fails", 1),
+    ],
+)
+def test_verify_is_tight_on_published_data_and_allows_for_seeds(
+    run, command, file, where, column, edit, code
+):
+    change(run / file, where, column, edit)
+    assert command(f"verify {run} --expected {EXPECTED}").code == code
+
+
+def test_verify_lists_what_was_not_run(run, command):
+    change(run / "claims.csv", "source == 'published'", "verdict", lambda _: "not run")
+    pd.read_csv(run / "concepts.csv").query("source == 'tower'").to_csv(run / "concepts.csv")
+    result = command(f"verify {run} --expected {EXPECTED}")
+    assert result.code == 0
+    assert "fcm.published.mean-agent" in result.out.partition("Not run:")[2]
+
+
+def test_a_smoke_run_equals_its_record_and_differs_from_laptops(built, command, tmp_path):
+    assert command(f"verify {built.results} --expected {tmp_path}").code == 2
+    assert command(f"record {built.results} --expected {tmp_path}").code == 0
+    assert command(f"verify {built.results} --expected {tmp_path}").code == 0
+    assert command(f"verify {built.results} --expected {EXPECTED}").code == 1
+
+
+def test_the_recorded_run_has_todays_claims_and_settings():
+    from fastmapping.config import read_yaml, resolve
+
+    laptop = resolve(
+        read_yaml(ROOT / "config.yaml"), {"preset": "laptop"}, ROOT / "workflow/presets"
+    )
+    assert read_yaml(EXPECTED / "config.yaml") == laptop.model_dump()
+    ids = [claim.id_for(source) for claim in CLAIMS.values() for source in claim.sources]
+    assert pd.read_csv(EXPECTED / "claims.csv").id.tolist() == ids
