@@ -22,7 +22,7 @@ install: $(INSTALLED)
 
 expected: $(INSTALLED) ## Record the laptop run, with two more seeds for the spread that verify allows
 	$(SNAKEMAKE) --config preset=laptop
-	$(SNAKEMAKE) --config preset=laptop 'seeds=[1,2]' output=results/more-seeds
+	$(SNAKEMAKE) --config preset=laptop 'seeds=[3,4]' output=results/more-seeds
 	$(BIN)/fastmapping record results/laptop --more-seeds results/more-seeds/laptop
 
 # PyTorch's CUDA libraries stay out of the lock, so that it installs a CPU build too.

@@ -1,4 +1,4 @@
-"""Reproduces the fast concept mapping paper. docs/workflow.md explains how it fits together."""
+# Reproduces the fast concept mapping paper. docs/workflow.md explains how it fits together.
 
 
 configfile: workflow.basedir + "/config.yaml"
@@ -18,7 +18,12 @@ include: "workflow/rules/report.smk"
 
 rule models:
     input:
-        expand(f"{OUT}/models/{{name}}-{{seed}}.{{kind}}", name=TRAINED, seed=SEEDS, kind=["safetensors", "curve.csv"]),
+        expand(
+            f"{OUT}/models/{{name}}-{{seed}}.{{kind}}",
+            name=TRAINED,
+            seed=SEEDS,
+            kind=["safetensors", "curve.csv"],
+        ),
         expand(rules.collect_frames.output, seed=SEEDS),
 
 

@@ -1,5 +1,5 @@
 # Every setting, at its value for the `laptop` preset. The preset's file in workflow/presets/
-# overrides this file, and `snakemake --config 'ppo={gamma: 0.99}'` overrides both.
+# overrides this file, and `snakemake --config 'ppo={gamma: 0.95}'` overrides both.
 # workflow/presets/paper.yaml has the paper's values; the report lists each departure from them.
 
 preset: laptop # smoke, laptop, extended or paper
@@ -17,22 +17,21 @@ network: # shared by the agents, the autoencoder, the classifier and the untrain
 
 agent_steps: # how long each agent trains
   curious: 600_000 # the paper's agent: curiosity is its only reward
-  rewarded: 500_000 # the game's reward; it collects the training frames
+  rewarded: 900_000 # the game's reward; it collects the training frames
   rewarded_curious: 0 # both rewards; 0 leaves this agent out
 
 ppo: # one epoch an update
-  worlds: 32
-  steps_per_update: 32 # for each world
-  learning_rate: 3.0e-4
+  worlds: 64
+  steps_per_update: 16 # for each world
+  learning_rate: 6.0e-4
   anneal: true # the rate falls in a straight line to 0
-  gamma: 0.97
-  gae_lambda: 0.95
+  gamma: 0.99
+  gae_lambda: 0.85
   clip: 0.2
   entropy_weight: 0.01
   value_weight: 0.5
   max_gradient_norm: 0.5 # null for no clipping
-  equal_rewards: true # each of the game's rewards counts as 1, as in Atari reward clipping
-  game_reward_scale: 3 # so that the targets are large beside the value head's jitter
+  patience: 100 # a rewarded agent starts over after this many steps with no reward; null for never
 
 curiosity:
   # released: the forward error, clipped to 0..1, as in the authors' released model
@@ -46,7 +45,7 @@ collect: # the training frames of the autoencoder and the classifier
   start_anywhere: true # in any room of a floor; false starts at its entrance
 
 autoencoder:
-  epochs: 12
+  epochs: 10
   learning_rate: 1.0e-3
   anneal: true
 

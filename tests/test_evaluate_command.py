@@ -19,6 +19,7 @@ SAVED_AS = {
     "windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "words": CLEAN.replace("1", "TRUE").replace("0", "False"),
     "decimal commas": "cat;dog\n1,0;0,0\n0,0;1,0\n1,0;1,0\n0,0;0,0\n",
+    "savetxt": CLEAN.replace(",", " ").replace("1", "1.000e+00"),
     "spaces": CLEAN.replace(",", " , "),
     "empty rows": "\n" + CLEAN.replace("\n", "\n,\n\n"),
     "empty column": CLEAN.replace("\n", ",\n"),
@@ -59,6 +60,10 @@ def test_label_columns_read_the_same_however_saved(written, text):
 )
 def test_class_names_read_the_same_however_saved(written, text):
     assert positives(written(text)) == {"cat": [0, 2], "dog": [1, 3]}
+
+
+def test_an_accent_is_one_class_however_it_is_composed(written):
+    assert positives(written("\u00e9a\ne\u0301a\nb\nb\n")) == {"\u00e9a": [0, 1], "b": [2, 3]}
 
 
 def test_labels_from_npy(tmp_path):

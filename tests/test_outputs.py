@@ -131,4 +131,4 @@ def test_departures_are_off_in_paper_and_listed_otherwise():
         return {f"{each.section}.{each.key}" for each in found}
 
     assert departures("paper") == set()
-    assert departures("laptop") >= {"network.input", "ppo.equal_rewards", "tower.frame_size"}
+    assert departures("laptop") >= {"network.input", "ppo.patience", "tower.frame_size"}

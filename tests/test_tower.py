@@ -170,8 +170,8 @@ def test_an_orb_gives_time_and_a_floor_gives_time_and_reward():
     room.world["cells"][7, 3] = w.LEVEL_DOOR
     assert room.do(FORWARD, 4) == 0
     assert room.world["time"] == 3000 - 4 * 5 + 500
-    assert room.do(FORWARD, 9) == 1
-    assert (room.world["floor"], room.world["time"]) == (1, 3000 - 13 * 5 + 500 + 1000)
+    assert room.do(FORWARD, 10) == 1
+    assert (room.world["floor"], room.world["time"]) == (1, 3000 - 14 * 5 + 500 + 1000)
 
 
 @pytest.mark.parametrize(("dense", "reward"), [(True, 0.2), (False, 0)])
@@ -185,6 +185,12 @@ def test_a_key_door_needs_a_key_and_uses_it(dense, reward):
     assert room.game.observe()[0]["vector"][0, :6].tolist() == [0, 1, 0, 0, 0, 0]
     assert earned + room.do(FORWARD, 25) == pytest.approx(reward)
     assert (room.world["cells"][7, 3], room.world["keys"]) == (w.DOORWAY, 0)
+
+
+def test_brushing_past_a_door_does_not_open_it():
+    room = Room()
+    room.world["cells"][5, 7], room.world["y"] = w.GREEN_DOOR, 6.84
+    assert room.do(FORWARD, 12) == 0
 
 
 def test_a_hurdle_must_be_jumped():

@@ -65,26 +65,32 @@ def test_the_quick_decoder_equals_the_plain_one(size, side, padding):
 
 def test_advantages_equal_their_definition():
     rng, gamma, trace = np.random.default_rng(0), 0.9, 0.8
-    rewards, values, ended = (
-        rng.random((4, 12)),
-        rng.random((4, 13)),
-        1.0 * (rng.random((4, 12)) < 0.2),
-    )
+    rewards, values = rng.random((6, 12)), rng.random((6, 13))
+    ended, cut_short = rng.random((2, 6, 12)) < 0.15
+    acted = ~np.roll(ended | cut_short, 1, axis=1)
     expected = np.zeros_like(rewards)
     for world, start in np.ndindex(rewards.shape):
         for step in range(start, 12):
             after = 0 if ended[world, step] else gamma * values[world, step + 1]
             surprise = rewards[world, step] + after - values[world, step]
             expected[world, start] += (gamma * trace) ** (step - start) * surprise
-            if ended[world, step]:
+            if ended[world, step] or cut_short[world, step]:
                 break
-    found = ppo.estimate_advantages(*map(torch.tensor, (rewards, values, ended)), gamma, trace)
-    np.testing.assert_allclose(found, expected)
+    arguments = (torch.tensor(1.0 * each) for each in (rewards, values, ended, acted))
+    np.testing.assert_allclose(ppo.estimate_advantages(*arguments, gamma, trace), expected)
+
+
+def test_patience_restarts_a_world_without_ending_its_episode():
+    rollout, envs = ppo.Rollout(2, 8, 84), ppo.TowerVectorEnv(2)
+    envs.reset(seed=0)
+    ppo.play(seeded(Policy(84, "contrast")), envs, rollout, torch.Generator(), patience=3)
+    assert rollout.acted[0].tolist() == [1, 1, 1, 0, 1, 1, 1, 0]
+    assert not rollout.ended.any()
 
 
 def test_ppo_makes_a_rewarded_action_likelier(smoke_config):
     settings, generator = smoke_config.ppo, torch.Generator().manual_seed(0)
-    policy, rollout = seeded(Policy(84, "contrast")), ppo.Rollout.empty(8, 8, 84)
+    policy, rollout = seeded(Policy(84, "contrast")), ppo.Rollout(8, 8, 84)
     optimiser, envs = torch.optim.Adam(policy.parameters(), 3e-4), ppo.TowerVectorEnv(8)
     envs.reset(seed=0)
     for _ in range(25):
@@ -141,7 +147,7 @@ def test_only_rewarded_agents_feel_the_games_reward(agent, smoke_config, tmp_pat
 
 
 def train_agent(config, folder, agent="rewarded-curious", seed=0):
-    settings = config.ppo.model_copy(update={"worlds": 4, "steps_per_update": 8})
+    settings = config.ppo.model_copy(update={"worlds": 4, "steps_per_update": 8, "patience": 11})
     curiosity = None if agent == "rewarded" else config.curiosity
     files = folder / "net.safetensors", folder / "curve.csv"
     ppo.train_agent(agent, 160, seed, config.tower, NETWORK, settings, *files, curiosity)

@@ -37,7 +37,7 @@ def test_a_clone_that_pulls_from_a_remote_runs_nothing(project, tmp_path):
     assert clone.would_run() == set()
     assert clone.would_run(FASTMAPPING_DATA=str(tmp_path / "empty")) == set()
     assert rules_in(clone.run("dvc repro")) == set()
-    clone.edit("config.yaml", "gamma: 0.97", "gamma: 0.9")
+    clone.edit("config.yaml", "gamma: 0.99", "gamma: 0.9")
     assert "train_agent" in clone.would_run()
 
 
@@ -54,7 +54,7 @@ def test_a_figure_setting_only_redraws(project):
 @pytest.mark.parametrize(
     ("file", "old", "new", "retrained"),
     [
-        ("config.yaml", "learning_rate: 3.0e-4", "learning_rate: 2.0e-4", TRAINING),
+        ("config.yaml", "learning_rate: 6.0e-4", "learning_rate: 2.0e-4", TRAINING),
         ("config.yaml", "learning_rate: 1.0e-3", "learning_rate: 2.0e-3", {"train_autoencoder"}),
         ("config.yaml", "strength: 1", "strength: 2", {"train_agent"}),  # but not the rewarded one
         ("config.yaml", "pairs: 10", "pairs: 4", set()),

@@ -1,4 +1,4 @@
 # As laptop, with three seeds and all three kinds of reward.
-seeds: [0, 1, 2]
-agent_steps: {rewarded_curious: 500_000}
+seeds: [0, 3, 4] # 1 and 2 were used in tuning
+agent_steps: {rewarded_curious: 900_000}
 projection: {frames: 8400}

@@ -1,4 +1,4 @@
-"""The analyses. The same rules serve the authors' encodings and ours."""
+# The analyses. The same rules serve the authors' encodings and ours.
 
 ENCODERS = {"published": list(published.ENCODERS), "tower": TRAINED + CONTROLS}
 SEEDS_OF = {"published": [0], "tower": SEEDS}
@@ -30,9 +30,18 @@ rule sweep_encoder:
         encodings=f"{DATA}/{{encoder}}-{{seed}}.test.npy",
         labels=f"{DATA}/labels.csv",
         cases=f"{DATA}/cases.csv",
-        answers=lambda w: f"{OUT}/{w.source}/classifier-{w.seed}.answers.csv" if w.encoder == "classifier" else [],
+        answers=lambda w: (
+            f"{OUT}/{w.source}/classifier-{w.seed}.answers.csv"
+            if w.encoder == "classifier"
+            else []
+        ),
     output:
         draws=f"{ANALYSIS}.draws.csv",
+    log:
+        f"{OUT}/logs/sweep_encoder/{{source}}-{{encoder}}-{{seed}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/sweep_encoder/{{source}}-{{encoder}}-{{seed}}.tsv"
+    priority: published_first
     params:
         **step(
             "concepts.analyse:sweep_encoder",
@@ -42,11 +51,6 @@ rule sweep_encoder:
             protocol=lambda w: getattr(CONFIG.protocol, w.source),
             full=lambda w: w.encoder not in CONTROLS,
         ),
-    priority: published_first
-    log:
-        f"{OUT}/logs/sweep_encoder/{{source}}-{{encoder}}-{{seed}}.log",
-    benchmark:
-        f"{OUT}/benchmarks/sweep_encoder/{{source}}-{{encoder}}-{{seed}}.tsv"
     shell:
         STEP
 
@@ -59,6 +63,11 @@ rule describe_sparsity:
         measures=f"{ANALYSIS}.{{frames}}.sparsity.csv",
         activity=f"{ANALYSIS}.{{frames}}.activity.csv",
         sample=f"{ANALYSIS}.{{frames}}.sample.csv",
+    log:
+        f"{OUT}/logs/describe_sparsity/{{source}}-{{encoder}}-{{seed}}-{{frames}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/describe_sparsity/{{source}}-{{encoder}}-{{seed}}-{{frames}}.tsv"
+    priority: published_first
     params:
         **step(
             "concepts.sparsity:describe_sparsity",
@@ -67,11 +76,6 @@ rule describe_sparsity:
             fixed_activity=CONFIG.concepts.fixed_activity,
             **RESAMPLING,
         ),
-    priority: published_first
-    log:
-        f"{OUT}/logs/describe_sparsity/{{source}}-{{encoder}}-{{seed}}-{{frames}}.log",
-    benchmark:
-        f"{OUT}/benchmarks/describe_sparsity/{{source}}-{{encoder}}-{{seed}}-{{frames}}.tsv"
     shell:
         STEP
 
@@ -83,13 +87,18 @@ rule project_code:
     output:
         points=f"{ANALYSIS}.tsne.csv",
         measures=f"{ANALYSIS}.distinctness.csv",
-    params:
-        **step("concepts.projection:project_code", sampled=sampled, projection=CONFIG.projection, **RESAMPLING),
-    priority: published_first
     log:
         f"{OUT}/logs/project_code/{{source}}-{{encoder}}-{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/project_code/{{source}}-{{encoder}}-{{seed}}.tsv"
+    priority: published_first
+    params:
+        **step(
+            "concepts.projection:project_code",
+            sampled=sampled,
+            projection=CONFIG.projection,
+            **RESAMPLING,
+        ),
     shell:
         STEP
 
@@ -97,16 +106,20 @@ rule project_code:
 rule work_example:
     input:
         encodings=f"{DATA}/{{encoder}}-{{seed}}.test.npy",
+        labels=f"{DATA}/labels.csv",
         cases=f"{DATA}/cases.csv",
     output:
         example=f"{ANALYSIS}.example.json",
-    params:
-        **step("concepts.analyse:work_example", **CONFIG.concepts.model_dump(include={"shots", "pairs", "threshold", "seed"})),
-    priority: 40
     log:
         f"{OUT}/logs/work_example/{{source}}-{{encoder}}-{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/work_example/{{source}}-{{encoder}}-{{seed}}.tsv"
+    priority: 40
+    params:
+        **step(
+            "concepts.analyse:work_example",
+            **CONFIG.concepts.model_dump(include={"shots", "pairs", "threshold", "seed"}),
+        ),
     shell:
         STEP
 
@@ -116,12 +129,12 @@ rule measure_climbing:
         episodes=f"{OUT}/tower/{{encoder}}-{{seed}}.episodes.csv",
     output:
         measures=f"{OUT}/analysis/tower/{{encoder}}-{{seed}}.climbing.csv",
-    params:
-        **step("report.gather:measure_climbing", **RESAMPLING),
     log:
         f"{OUT}/logs/measure_climbing/{{encoder}}-{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/measure_climbing/{{encoder}}-{{seed}}.tsv"
+    params:
+        **step("report.gather:measure_climbing", **RESAMPLING),
     shell:
         STEP
 
@@ -132,12 +145,12 @@ rule measure_reconstruction:
         labels=TEST_SET.labels,
     output:
         measures=f"{OUT}/analysis/tower/autoencoder-{{seed}}.reconstruction.csv",
-    params:
-        **step("report.gather:measure_reconstruction", **RESAMPLING),
     log:
         f"{OUT}/logs/measure_reconstruction/{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/measure_reconstruction/{{seed}}.tsv"
+    params:
+        **step("report.gather:measure_reconstruction", **RESAMPLING),
     shell:
         STEP
 
@@ -147,7 +160,9 @@ def parts_of(wildcards):
     learnt = [encoder for encoder in ENCODERS[source] if encoder not in ("random", "mean-colour")]
 
     def parts(kind, encoders):
-        return expand(f"{ANALYSIS}.{kind}.csv", source=source, encoder=encoders, seed=SEEDS_OF[source])
+        return expand(
+            f"{ANALYSIS}.{kind}.csv", source=source, encoder=encoders, seed=SEEDS_OF[source]
+        )
 
     measures = parts("test.sparsity", learnt) + parts("distinctness", ["curious"])
     if source == "tower":
@@ -165,14 +180,17 @@ rule gather_source:
     input:
         unpack(parts_of),
     output:
-        **{name: f"{OUT}/tables/{{source}}/{name}.csv" for name in ["draws", "measures", "activity", "sample", "sweeps"]},
-    params:
-        **step("report.gather:gather_source", shots=CONFIG.concepts.shots),
-    priority: 40
+        **{
+            name: f"{OUT}/tables/{{source}}/{name}.csv"
+            for name in ["draws", "measures", "activity", "sample", "sweeps"]
+        },
     log:
         f"{OUT}/logs/gather_source/{{source}}.log",
     benchmark:
         f"{OUT}/benchmarks/gather_source/{{source}}.tsv"
+    priority: 40
+    params:
+        **step("report.gather:gather_source", shots=CONFIG.concepts.shots),
     shell:
         STEP
 
@@ -182,11 +200,11 @@ rule gather_concepts:
         draws=expand(rules.gather_source.output.draws, source=SOURCES),
     output:
         concepts=f"{OUT}/concepts.csv",
-    params:
-        **step("report.gather:gather_concepts", shots=CONFIG.concepts.shots),
     log:
         f"{OUT}/logs/gather_concepts/job.log",
     benchmark:
         f"{OUT}/benchmarks/gather_concepts/job.tsv"
+    params:
+        **step("report.gather:gather_concepts", shots=CONFIG.concepts.shots),
     shell:
         STEP

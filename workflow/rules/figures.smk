@@ -1,4 +1,4 @@
-"""One rule a figure. Those that show a single network show the first seed's."""
+# One rule a figure. Those that show a single network show the first seed's.
 
 TABLES = rules.gather_source.output
 # The paper shows its curious agent. In the tower, the rewarded one stands beside it.
@@ -10,7 +10,12 @@ TOWER_FIGURES = ["learning", "reconstructions", "views", "contact-sheet"]
 
 def figure_files(*suffixes):
     names = [f"{figure}-{source}" for figure in SOURCE_FIGURES for source in SOURCES]
-    names += [f"{figure}-{s}-{agent}" for figure in AGENT_FIGURES for s in SOURCES for agent in SHOWN_AGENTS[s]]
+    names += [
+        f"{figure}-{s}-{agent}"
+        for figure in AGENT_FIGURES
+        for s in SOURCES
+        for agent in SHOWN_AGENTS[s]
+    ]
     names += [f"{figure}-tower" for figure in TOWER_FIGURES]
     files = [f"{name}.{suffix}" for name in names for suffix in suffixes if suffix != "gif"]
     files += [f"film-tower-{agent}.gif" for agent in SHOWN_AGENTS["tower"] if "gif" in suffixes]
@@ -19,15 +24,28 @@ def figure_files(*suffixes):
 
 def captioned(figure, suffix, variant):
     caption = str(WORKFLOW / "captions" / f"{figure}.rst")
-    return report(f"{OUT}/figures/{figure}-{variant}.{suffix}", caption=caption, category="Figures", labels={"figure": figure, "of": variant})
+    return report(
+        f"{OUT}/figures/{figure}-{variant}.{suffix}",
+        caption=caption,
+        category="Figures",
+        labels={"figure": figure, "of": variant},
+    )
 
 
 def picture(figure, variant):
-    return {"png": captioned(figure, "png", variant), "pdf": f"{OUT}/figures/{figure}-{variant}.pdf"}
+    return {
+        "png": captioned(figure, "png", variant),
+        "pdf": f"{OUT}/figures/{figure}-{variant}.pdf",
+    }
 
 
 def draw(function, *wildcards, **settings):
-    return step(f"report.figures.{function}", style=CONFIG.figures, **{name: wildcard(name) for name in wildcards}, **settings)
+    return step(
+        f"report.figures.{function}",
+        style=CONFIG.figures,
+        **{name: wildcard(name) for name in wildcards},
+        **settings,
+    )
 
 
 def of_first_seed(kind):
@@ -43,13 +61,13 @@ rule draw_accuracy:
         sweeps=TABLES.sweeps,
     output:
         **picture("accuracy", "{source}"),
-    params:
-        **draw("accuracy:draw_accuracy", "source", shots=CONFIG.concepts.shots),
-    priority: 40
     log:
         f"{OUT}/logs/draw_accuracy/{{source}}.log",
     benchmark:
         f"{OUT}/benchmarks/draw_accuracy/{{source}}.tsv"
+    priority: 40
+    params:
+        **draw("accuracy:draw_accuracy", "source", shots=CONFIG.concepts.shots),
     shell:
         STEP
 
@@ -59,13 +77,13 @@ rule draw_shots:
         sweeps=TABLES.sweeps,
     output:
         **picture("shots", "{source}"),
-    params:
-        **draw("accuracy:draw_shots", "source"),
-    priority: 40
     log:
         f"{OUT}/logs/draw_shots/{{source}}.log",
     benchmark:
         f"{OUT}/benchmarks/draw_shots/{{source}}.tsv"
+    priority: 40
+    params:
+        **draw("accuracy:draw_shots", "source"),
     shell:
         STEP
 
@@ -75,13 +93,13 @@ rule draw_readouts:
         sweeps=TABLES.sweeps,
     output:
         **picture("readouts", "{source}"),
-    params:
-        **draw("accuracy:draw_readouts", "source"),
-    priority: 40
     log:
         f"{OUT}/logs/draw_readouts/{{source}}.log",
     benchmark:
         f"{OUT}/benchmarks/draw_readouts/{{source}}.tsv"
+    priority: 40
+    params:
+        **draw("accuracy:draw_readouts", "source"),
     shell:
         STEP
 
@@ -91,13 +109,13 @@ rule draw_parameters:
         sweeps=TABLES.sweeps,
     output:
         **picture("parameters", "{source}-{agent}"),
-    params:
-        **draw("accuracy:draw_parameters", "source", "agent"),
-    priority: 40
     log:
         f"{OUT}/logs/draw_parameters/{{source}}-{{agent}}.log",
     benchmark:
         f"{OUT}/benchmarks/draw_parameters/{{source}}-{{agent}}.tsv"
+    priority: 40
+    params:
+        **draw("accuracy:draw_parameters", "source", "agent"),
     shell:
         STEP
 
@@ -107,13 +125,13 @@ rule draw_sparsity:
         activity=TABLES.activity,
     output:
         **picture("sparsity", "{source}"),
-    params:
-        **draw("structure:draw_sparsity", "source"),
-    priority: 40
     log:
         f"{OUT}/logs/draw_sparsity/{{source}}.log",
     benchmark:
         f"{OUT}/benchmarks/draw_sparsity/{{source}}.tsv"
+    priority: 40
+    params:
+        **draw("structure:draw_sparsity", "source"),
     shell:
         STEP
 
@@ -123,13 +141,13 @@ rule draw_thresholds:
         sample=TABLES.sample,
     output:
         **picture("thresholds", "{source}"),
-    params:
-        **draw("structure:draw_thresholds", "source", fixed_activity=CONFIG.concepts.fixed_activity),
-    priority: 40
     log:
         f"{OUT}/logs/draw_thresholds/{{source}}.log",
     benchmark:
         f"{OUT}/benchmarks/draw_thresholds/{{source}}.tsv"
+    priority: 40
+    params:
+        **draw("structure:draw_thresholds", "source", fixed_activity=CONFIG.concepts.fixed_activity),
     shell:
         STEP
 
@@ -139,13 +157,13 @@ rule draw_tsne:
         points=of_first_seed("tsne.csv"),
     output:
         **picture("tsne", "{source}-{agent}"),
-    params:
-        **draw("structure:draw_tsne", "source", "agent"),
-    priority: 40
     log:
         f"{OUT}/logs/draw_tsne/{{source}}-{{agent}}.log",
     benchmark:
         f"{OUT}/benchmarks/draw_tsne/{{source}}-{{agent}}.tsv"
+    priority: 40
+    params:
+        **draw("structure:draw_tsne", "source", "agent"),
     shell:
         STEP
 
@@ -156,13 +174,13 @@ rule draw_extraction:
         frames=frames_if_any,
     output:
         **picture("extraction", "{source}-{agent}"),
-    params:
-        **draw("method:draw_extraction", "source", "agent"),
-    priority: 40
     log:
         f"{OUT}/logs/draw_extraction/{{source}}-{{agent}}.log",
     benchmark:
         f"{OUT}/benchmarks/draw_extraction/{{source}}-{{agent}}.tsv"
+    priority: 40
+    params:
+        **draw("method:draw_extraction", "source", "agent"),
     shell:
         STEP
 
@@ -173,13 +191,13 @@ rule draw_detection:
         frames=frames_if_any,
     output:
         **picture("detection", "{source}-{agent}"),
-    params:
-        **draw("method:draw_detection", "source", "agent"),
-    priority: 40
     log:
         f"{OUT}/logs/draw_detection/{{source}}-{{agent}}.log",
     benchmark:
         f"{OUT}/benchmarks/draw_detection/{{source}}-{{agent}}.tsv"
+    priority: 40
+    params:
+        **draw("method:draw_detection", "source", "agent"),
     shell:
         STEP
 
@@ -190,13 +208,13 @@ rule draw_views:
         labels=TEST_SET.labels,
     output:
         **picture("views", "tower"),
-    params:
-        **draw("tower:draw_views"),
-    priority: 40
     log:
         f"{OUT}/logs/draw_views/job.log",
     benchmark:
         f"{OUT}/benchmarks/draw_views/job.tsv"
+    priority: 40
+    params:
+        **draw("tower:draw_views"),
     shell:
         STEP
 
@@ -207,13 +225,13 @@ rule draw_contact_sheet:
         cases=TEST_SET.cases,
     output:
         **picture("contact-sheet", "tower"),
-    params:
-        **draw("tower:draw_contact_sheet"),
-    priority: 40
     log:
         f"{OUT}/logs/draw_contact_sheet/job.log",
     benchmark:
         f"{OUT}/benchmarks/draw_contact_sheet/job.tsv"
+    priority: 40
+    params:
+        **draw("tower:draw_contact_sheet"),
     shell:
         STEP
 
@@ -223,13 +241,13 @@ rule draw_reconstructions:
         pictures=f"{OUT}/tower/autoencoder-{SEEDS[0]}.pictures.npy",
     output:
         **picture("reconstructions", "tower"),
-    params:
-        **draw("tower:draw_reconstructions"),
-    priority: 40
     log:
         f"{OUT}/logs/draw_reconstructions/job.log",
     benchmark:
         f"{OUT}/benchmarks/draw_reconstructions/job.tsv"
+    priority: 40
+    params:
+        **draw("tower:draw_reconstructions"),
     shell:
         STEP
 
@@ -240,13 +258,13 @@ rule draw_learning:
         random_policy=expand(rules.run_random_policy.output, seed=SEEDS),
     output:
         **picture("learning", "tower"),
-    params:
-        **draw("tower:draw_learning"),
-    priority: 40
     log:
         f"{OUT}/logs/draw_learning/job.log",
     benchmark:
         f"{OUT}/benchmarks/draw_learning/job.tsv"
+    priority: 40
+    params:
+        **draw("tower:draw_learning"),
     shell:
         STEP
 
@@ -256,11 +274,11 @@ rule write_film:
         film=f"{OUT}/tower/{{agent}}-{SEEDS[0]}.film.npy",
     output:
         gif=captioned("film", "gif", "tower-{agent}"),
-    params:
-        **step("report.figures.tower:write_film"),
     log:
         f"{OUT}/logs/write_film/{{agent}}.log",
     benchmark:
         f"{OUT}/benchmarks/write_film/{{agent}}.tsv"
+    params:
+        **step("report.figures.tower:write_film"),
     shell:
         STEP

@@ -1,4 +1,4 @@
-"""What the networks make of towers that no training saw."""
+# What the networks make of towers that no training saw.
 
 
 rule build_test_set:
@@ -6,13 +6,13 @@ rule build_test_set:
         frames=f"{OUT}/tower/frames.npy",
         labels=f"{OUT}/tower/labels.csv",
         cases=f"{OUT}/tower/cases.csv",
-    params:
-        **step("tower.testset:build_test_set", tower=CONFIG.tower, test_set=CONFIG.test_set),
-    priority: 35
     log:
         f"{OUT}/logs/build_test_set/job.log",
     benchmark:
         f"{OUT}/benchmarks/build_test_set/job.tsv"
+    priority: 35
+    params:
+        **step("tower.testset:build_test_set", tower=CONFIG.tower, test_set=CONFIG.test_set),
     shell:
         STEP
 
@@ -26,14 +26,14 @@ rule encode_frames:
         frames=TEST_SET.frames,
     output:
         encodings=f"{OUT}/tower/{{encoder}}-{{seed}}.test.npy",
-    wildcard_constraints:
-        encoder="|".join(TRAINED),
-    params:
-        **step("encoders.encode:encode_frames"),
     log:
         f"{OUT}/logs/encode_frames/{{encoder}}-{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/encode_frames/{{encoder}}-{{seed}}.tsv"
+    wildcard_constraints:
+        encoder="|".join(TRAINED),
+    params:
+        **step("encoders.encode:encode_frames"),
     shell:
         STEP
 
@@ -43,12 +43,17 @@ rule encode_control:
         frames=TEST_SET.frames,
     output:
         encodings=f"{OUT}/tower/{{control}}-{{seed}}.test.npy",
-    params:
-        **step("encoders.encode:encode_control", control=wildcard("control"), seed=wildcard("seed"), network=CONFIG.network),
     log:
         f"{OUT}/logs/encode_control/{{control}}-{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/encode_control/{{control}}-{{seed}}.tsv"
+    params:
+        **step(
+            "encoders.encode:encode_control",
+            control=wildcard("control"),
+            seed=wildcard("seed"),
+            network=CONFIG.network,
+        ),
     shell:
         STEP
 
@@ -59,12 +64,12 @@ rule classify_frames:
         frames=TEST_SET.frames,
     output:
         answers=f"{OUT}/tower/classifier-{{seed}}.answers.csv",
-    params:
-        **step("encoders.encode:classify_frames"),
     log:
         f"{OUT}/logs/classify_frames/{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/classify_frames/{{seed}}.tsv"
+    params:
+        **step("encoders.encode:classify_frames"),
     shell:
         STEP
 
@@ -76,12 +81,12 @@ rule reconstruct_frames:
     output:
         pictures=f"{OUT}/tower/autoencoder-{{seed}}.pictures.npy",
         errors=f"{OUT}/tower/autoencoder-{{seed}}.errors.csv",
-    params:
-        **step("encoders.encode:reconstruct_frames"),
     log:
         f"{OUT}/logs/reconstruct_frames/{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/reconstruct_frames/{{seed}}.tsv"
+    params:
+        **step("encoders.encode:reconstruct_frames"),
     shell:
         STEP
 
@@ -94,13 +99,18 @@ rule run_agent:
         encodings=f"{OUT}/tower/{{agent}}-{{seed}}.run.npy",
         labels=f"{OUT}/tower/{{agent}}-{{seed}}.run.csv",
         film=f"{OUT}/tower/{{agent}}-{{seed}}.film.npy",
-    params:
-        **step("encoders.episodes:run_agent", seed=wildcard("seed"), tower=CONFIG.tower, test_run=CONFIG.test_run),
-    priority: 10
     log:
         f"{OUT}/logs/run_agent/{{agent}}-{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/run_agent/{{agent}}-{{seed}}.tsv"
+    priority: 10
+    params:
+        **step(
+            "encoders.episodes:run_agent",
+            seed=wildcard("seed"),
+            tower=CONFIG.tower,
+            test_run=CONFIG.test_run,
+        ),
     shell:
         STEP
 
@@ -108,11 +118,16 @@ rule run_agent:
 rule run_random_policy:
     output:
         episodes=f"{OUT}/tower/random-{{seed}}.episodes.csv",
-    params:
-        **step("encoders.episodes:run_random_policy", seed=wildcard("seed"), tower=CONFIG.tower, test_run=CONFIG.test_run),
     log:
         f"{OUT}/logs/run_random_policy/{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/run_random_policy/{{seed}}.tsv"
+    params:
+        **step(
+            "encoders.episodes:run_random_policy",
+            seed=wildcard("seed"),
+            tower=CONFIG.tower,
+            test_run=CONFIG.test_run,
+        ),
     shell:
         STEP

@@ -1,4 +1,4 @@
-"""The authors' data. It is looked for before anything runs, since it decides which jobs exist."""
+# The authors' data. It is looked for before anything runs, since it decides which jobs exist.
 
 from fastmapping.concepts import published
 from fastmapping.downloads import Unavailable
@@ -26,12 +26,12 @@ if HAVE_DATA:
             labels=f"{OUT}/published/labels.csv",
             cases=f"{OUT}/published/cases.csv",
             answers=f"{OUT}/published/classifier-0.answers.csv",
-        params:
-            **step("concepts.published:unpack_published"),
-        priority: 50
         log:
             f"{OUT}/logs/unpack_published/job.log",
         benchmark:
             f"{OUT}/benchmarks/unpack_published/job.tsv"
+        priority: 50
+        params:
+            **step("concepts.published:unpack_published"),
         shell:
             STEP

@@ -1,4 +1,4 @@
-"""The verdicts, and the page that shows them."""
+# The verdicts, and the page that shows them.
 
 from importlib.resources import files
 
@@ -9,13 +9,13 @@ CAPTIONED = [*SOURCE_FIGURES, *AGENT_FIGURES, *TOWER_FIGURES, "film"]
 rule save_config:
     output:
         saved=f"{OUT}/config.yaml",
-    params:
-        **step("report.provenance:save_config", config=CONFIG),
-    priority: 50
     log:
         f"{OUT}/logs/save_config/job.log",
     benchmark:
         f"{OUT}/benchmarks/save_config/job.tsv"
+    priority: 50
+    params:
+        **step("report.provenance:save_config", config=CONFIG),
     shell:
         STEP
 
@@ -28,12 +28,16 @@ rule judge_claims:
     output:
         claims=report(f"{OUT}/claims.csv", caption="../captions/claims.rst", category="Verdicts"),
         by_seed=f"{OUT}/tables/claims_by_seed.csv",
-    params:
-        **step("report.claims:write_claims", shots=CONFIG.concepts.shots, smoke=CONFIG.preset == "smoke"),
     log:
         f"{OUT}/logs/judge_claims/job.log",
     benchmark:
         f"{OUT}/benchmarks/judge_claims/job.tsv"
+    params:
+        **step(
+            "report.claims:write_claims",
+            shots=CONFIG.concepts.shots,
+            smoke=CONFIG.preset == "smoke",
+        ),
     shell:
         STEP
 
@@ -52,10 +56,10 @@ rule write_report:
         page=f"{OUT}/report.html",
         provenance=f"{OUT}/provenance.json",
         times=f"{OUT}/tables/times.csv",
-    params:
-        **step("report.page:write_report", benchmarks=f"{OUT}/benchmarks"),
     log:
         f"{OUT}/logs/write_report/job.log",
+    params:
+        **step("report.page:write_report", benchmarks=f"{OUT}/benchmarks"),
     shell:
         STEP
 

@@ -1,4 +1,4 @@
-"""The validated settings, and how a rule calls the library."""
+# The validated settings, and how a rule calls the library.
 
 import json
 import os
@@ -25,9 +25,9 @@ TRAINED = [*AGENTS, "autoencoder", "classifier"]
 CONTROLS = ["untrained", "mean-colour", "random"]
 RESAMPLING = {"resamples": CONFIG.concepts.resamples, "seed": CONFIG.concepts.seed}
 
-# Numba's cache misses an edit to a constant in another file, so each version of the code gets its own.
+# Numba's cache overlooks edits to a constant in another file, so each version gets its own.
 os.environ["NUMBA_CACHE_DIR"] = os.path.abspath(f".snakemake/numba/{kernel_fingerprint()}")
-# Without these, glibc maps and zeroes fresh pages for every batch, which slows training by a tenth.
+# Without these, glibc maps and zeroes fresh pages for every batch.
 os.environ["MALLOC_MMAP_THRESHOLD_"] = os.environ["MALLOC_TRIM_THRESHOLD_"] = str(2**30)
 
 # Snakemake records the command before it is filled in, so the interpreter's path reruns nothing.
@@ -52,10 +52,14 @@ def step(function, **settings):
     """
 
     def settings_json(wildcards):
-        return to_json({key: value(wildcards) if callable(value) else value for key, value in settings.items()}).decode()
+        return to_json(
+            {key: value(wildcards) if callable(value) else value for key, value in settings.items()}
+        ).decode()
 
     def files_json(wildcards, input, output):
-        return json.dumps({name: paths for name, paths in [*input.items(), *output.items()] if paths})
+        return json.dumps(
+            {name: paths for name, paths in [*input.items(), *output.items()] if paths}
+        )
 
     code = fingerprint("fastmapping." + function.partition(":")[0])
     return {"function": function, "code": code, "settings": settings_json, "files": files_json}

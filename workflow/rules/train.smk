@@ -1,10 +1,15 @@
-"""Training. The rewarded agent goes first, because the autoencoder and classifier wait for it."""
+# Training. The rewarded agent goes first, because the autoencoder and classifier wait for it.
 
 
 rule train_agent:
     output:
         weights=f"{OUT}/models/{{agent}}-{{seed}}.safetensors",
         curve=f"{OUT}/models/{{agent}}-{{seed}}.curve.csv",
+    log:
+        f"{OUT}/logs/train_agent/{{agent}}-{{seed}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/train_agent/{{agent}}-{{seed}}.tsv"
+    priority: lambda wildcards: 45 if wildcards.agent == "rewarded" else 30
     params:
         **step(
             "encoders.ppo:train_agent",
@@ -14,13 +19,10 @@ rule train_agent:
             tower=CONFIG.tower,
             network=CONFIG.network,
             ppo=CONFIG.ppo,
-            curiosity=lambda wildcards: None if wildcards.agent == "rewarded" else CONFIG.curiosity,
+            curiosity=lambda wildcards: (
+                None if wildcards.agent == "rewarded" else CONFIG.curiosity
+            ),
         ),
-    priority: lambda wildcards: 45 if wildcards.agent == "rewarded" else 30
-    log:
-        f"{OUT}/logs/train_agent/{{agent}}-{{seed}}.log",
-    benchmark:
-        f"{OUT}/benchmarks/train_agent/{{agent}}-{{seed}}.tsv"
     shell:
         STEP
 
@@ -31,13 +33,18 @@ rule collect_frames:
     output:
         frames=f"{OUT}/models/frames-{{seed}}.npy",
         labels=f"{OUT}/models/frames-{{seed}}.csv",
-    params:
-        **step("encoders.collect:collect_frames", seed=wildcard("seed"), tower=CONFIG.tower, collect=CONFIG.collect),
-    priority: 25
     log:
         f"{OUT}/logs/collect_frames/{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/collect_frames/{{seed}}.tsv"
+    priority: 25
+    params:
+        **step(
+            "encoders.collect:collect_frames",
+            seed=wildcard("seed"),
+            tower=CONFIG.tower,
+            collect=CONFIG.collect,
+        ),
     shell:
         STEP
 
@@ -48,13 +55,18 @@ rule train_autoencoder:
     output:
         weights=f"{OUT}/models/autoencoder-{{seed}}.safetensors",
         curve=f"{OUT}/models/autoencoder-{{seed}}.curve.csv",
-    params:
-        **step("encoders.fit:train_autoencoder", seed=wildcard("seed"), network=CONFIG.network, fit=CONFIG.autoencoder),
-    priority: 25
     log:
         f"{OUT}/logs/train_autoencoder/{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/train_autoencoder/{{seed}}.tsv"
+    priority: 25
+    params:
+        **step(
+            "encoders.fit:train_autoencoder",
+            seed=wildcard("seed"),
+            network=CONFIG.network,
+            fit=CONFIG.autoencoder,
+        ),
     shell:
         STEP
 
@@ -66,12 +78,17 @@ rule train_classifier:
     output:
         weights=f"{OUT}/models/classifier-{{seed}}.safetensors",
         curve=f"{OUT}/models/classifier-{{seed}}.curve.csv",
-    params:
-        **step("encoders.fit:train_classifier", seed=wildcard("seed"), network=CONFIG.network, fit=CONFIG.classifier),
-    priority: 20
     log:
         f"{OUT}/logs/train_classifier/{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/train_classifier/{{seed}}.tsv"
+    priority: 20
+    params:
+        **step(
+            "encoders.fit:train_classifier",
+            seed=wildcard("seed"),
+            network=CONFIG.network,
+            fit=CONFIG.classifier,
+        ),
     shell:
         STEP

@@ -20,6 +20,7 @@ for command in (runs.verify, runs.record, runs.step):
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="fastmapping")
     except (InputError, OSError) as error:

@@ -45,14 +45,21 @@ def sweep_encoder(
 
 
 def work_example(
-    encodings: Path, cases: Path, shots: int, pairs: int, threshold: float, seed: int, example: Path
+    encodings: Path,
+    labels: Path,
+    cases: Path,
+    shots: int,
+    pairs: int,
+    threshold: float,
+    seed: int,
+    example: Path,
 ) -> None:
     """Learn every concept once, and test two frames: one with the first concept and one without.
 
     All frames are drawn at random, so the example may well show a mistake.
     """
     active, rng = active_units(np.load(encodings)), np.random.default_rng(seed)
-    concepts = read_cases(cases)
+    concepts, truth = read_cases(cases), pd.read_csv(labels)
     taught = {each.concept: rng.choice(each.positives, shots, replace=False) for each in concepts}
     learnt = {name: learn_concept(active[frames], rng, pairs) for name, frames in taught.items()}
     first, seen = concepts[0], np.concatenate(list(taught.values()))
@@ -61,6 +68,7 @@ def work_example(
     def describe(frame: int) -> dict[str, object]:
         return {
             "frame": int(frame),
+            "shows": [name for name in learnt if truth[name][frame]],
             "active": np.flatnonzero(active[frame]).tolist(),
             "matches": learnt[first.concept].matches(active[[frame]])[0].tolist(),
             "evidence": {

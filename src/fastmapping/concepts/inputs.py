@@ -2,7 +2,9 @@
 
 import csv
 import io
+import unicodedata
 from collections import Counter
+from functools import lru_cache
 from itertools import zip_longest
 from pathlib import Path
 
@@ -12,10 +14,9 @@ from fastmapping.concepts.trials import Cases
 from fastmapping.errors import InputError
 
 MAX_VALUES, MAX_LABEL_BYTES, MAX_CONCEPTS = 2**29, 2**28, 1_000
-TRUTH = {"1": True, "1.0": True, "1,0": True, "true": True, "yes": True}
-TRUTH |= {"0": False, "0.0": False, "0,0": False, "false": False, "no": False}
+TRUTH_WORDS = {"true": True, "yes": True, "false": False, "no": False}
 MISSING = {"", "na", "nan", "n/a", "#n/a"}
-SEPARATORS = ",;\t|"
+SEPARATORS = "\t;|,"  # the comma last, since it may be a decimal mark
 
 Line = tuple[int, list[str]]  # its number in the file, and its cells
 
@@ -55,7 +56,7 @@ def read_labels(path: Path, rows: int) -> list[Cases]:
             if cell.lower() in MISSING:
                 raise InputError(f"{path}, line {number}: {name!r} is {cell or 'empty'}")
     first, *others = columns.values()
-    if not others and not {cell.lower() for cell in first} <= TRUTH.keys():
+    if not others and None in map(_truth, first):
         return _classes(path, first)
     return [_concept(path, name, column, numbers) for name, column in columns.items()]
 
@@ -78,9 +79,12 @@ def _read_lines(path: Path) -> list[Line]:
     if path.stat().st_size > MAX_LABEL_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_LABEL_BYTES // 2**20} MB")
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        text = unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))
         # The last row decides, since the first may be a title.
-        separator = max(SEPARATORS, key=text.strip().rpartition("\n")[2].count)
+        last = text.strip().rpartition("\n")[2]
+        separator = next((each for each in SEPARATORS if each in last), ",")
+        if separator not in last and " " in last and None not in map(_truth, last.split()):
+            separator = " "  # as numpy.savetxt writes
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except (UnicodeDecodeError, csv.Error) as error:
@@ -97,7 +101,9 @@ def _split_header(lines: list[Line], rows: int) -> tuple[list[str], list[Line]]:
     """
     ends = [next(filter(None, reversed(cells))).lower() for _, cells in lines]
     counts = Counter(ends)
-    start = next((n for n, end in enumerate(ends) if end in TRUTH or counts[end] > 1), len(lines))
+    start = next(
+        (n for n, end in enumerate(ends) if _truth(end) is not None or counts[end] > 1), len(lines)
+    )
     start = min(start, max(len(lines) - rows, 1))  # the first rows may be of classes seen once
     return (lines[start - 1][1] if start else []), lines[start:]
 
@@ -124,6 +130,15 @@ def _columns(path: Path, header: list[str], lines: list[Line]) -> dict[str, tupl
     return named
 
 
+@lru_cache(maxsize=256)
+def _truth(cell: str) -> bool | None:
+    """A word for true or false, or 0 or 1 in any spelling; None for anything else."""
+    try:
+        return {0.0: False, 1.0: True}.get(float(cell.replace(",", ".")))
+    except ValueError:
+        return TRUTH_WORDS.get(cell.lower())
+
+
 def _is_index(column: tuple[str, ...]) -> bool:
     """Row numbers, as pandas and R write them, in any order."""
     return len(column) > 2 and all(map(str.isdigit, column)) and len(set(column)) == len(column)
@@ -131,12 +146,12 @@ def _is_index(column: tuple[str, ...]) -> bool:
 
 def _concept(path: Path, name: str, column: tuple[str, ...], numbers: list[int]) -> Cases:
     for number, cell in zip(numbers, column, strict=True):
-        if cell.lower() not in TRUTH:
+        if _truth(cell) is None:
             raise InputError(
                 f"{path}, line {number}: {name!r} is {cell!r}. Use 0/1 or true/false in "
                 "every column, or give one column of class names alone."
             )
-    return Cases.from_labels(name, np.array([TRUTH[cell.lower()] for cell in column]))
+    return Cases.from_labels(name, np.array([_truth(cell) for cell in column]))
 
 
 def _classes(path: Path, column: tuple[str, ...]) -> list[Cases]:
@@ -145,7 +160,9 @@ def _classes(path: Path, column: tuple[str, ...]) -> list[Cases]:
         raise InputError(f"{path} names {len(names):,} classes; the limit is {MAX_CONCEPTS:,}")
     spellings: dict[str, str] = {}
     for name in names:
-        other = spellings.setdefault(name.casefold(), name)
+        other = spellings.setdefault(
+            unicodedata.normalize("NFKC", name).casefold().rstrip(".\0"), name
+        )
         # Single letters may well be distinct classes, as in handwriting.
         if other != name and len(name) > 1:
             raise InputError(f"{path} has both {other!r} and {name!r}: spell each class one way")

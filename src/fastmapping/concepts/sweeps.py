@@ -15,6 +15,7 @@ from fastmapping.concepts.trials import Cases, Trials, draw_trials
 from fastmapping.progress import Progress
 
 COLUMNS = ("concept", "sweep", "setting", "draw", "number", *SCORES)
+SVM_ECONOMY = 4  # an SVM trial costs fifty of FCM's, so it gets a quarter as many
 Row = tuple[str, Any, np.ndarray]  # sweep, setting, scores by trial
 
 
@@ -78,10 +79,10 @@ class _Sweeper:
 
     def run(self, cases: Cases, count: int, seed: list[int], chance_only: bool) -> Iterator[Row]:
         usual = self.settings
-        trial_rng, tie_rng = np.random.default_rng(seed).spawn(2)
+        trial_rng, tie_rng, svm_rng = np.random.default_rng(seed).spawn(3)
 
-        def draw(shots: int, with_negatives: bool = False) -> Trials:
-            return draw_trials(cases, shots, count, self.protocol, trial_rng, with_negatives)
+        def draw(shots: int) -> Trials:
+            return draw_trials(cases, shots, count, self.protocol, trial_rng)
 
         def fcm(trials: Trials, code: Code = self.adaptive, order: int = 2) -> np.ndarray:
             return score_fcm(code, trials, order, [usual.pairs], [usual.threshold], tie_rng)[
@@ -95,10 +96,14 @@ class _Sweeper:
             else:
                 yield "shots", shots, fcm(trials)
         if self.full and not chance_only:
-            trials = draw(usual.shots, with_negatives=True)
-            yield "readout", "svm", score_svm(self.adaptive, trials)
             if self.answers:
-                yield "readout", "own output", score_answers(self.answers[cases.concept], trials)
+                own = score_answers(self.answers[cases.concept], draw(usual.shots))
+                yield "readout", "own output", own
+            fewer = -(-count // SVM_ECONOMY)
+            trials = draw_trials(
+                cases, usual.shots, fewer, self.protocol, svm_rng, with_negatives=True
+            )
+            yield "readout", "svm", score_svm(self.adaptive, trials)
 
     def _around_the_usual(
         self, trials: Trials, fcm: Callable[..., np.ndarray], rng: np.random.Generator

@@ -1,6 +1,5 @@
 """Proximal policy optimisation in the tower, with the game's reward, curiosity, or both."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,43 +9,19 @@ from torch import Tensor, nn
 
 from fastmapping.encoders.checkpoint import Checkpoint, checkpoint_path
 from fastmapping.encoders.curiosity import Curiosity
-from fastmapping.encoders.networks import VECTOR_SIZE, Policy, initialise, one_hot, sample_actions
+from fastmapping.encoders.networks import Policy, initialise
+from fastmapping.encoders.rollout import Rollout, play
 from fastmapping.encoders.runtime import seeds_for, set_learning_rate, start_torch
 from fastmapping.encoders.settings import Agent, CuriositySettings, NetworkSettings, PpoSettings
 from fastmapping.encoders.weights import save_network
 from fastmapping.errors import InputError
 from fastmapping.files import write_table
 from fastmapping.fingerprint import fingerprint
-from fastmapping.names import ACTION_SIZES
 from fastmapping.progress import Progress
 from fastmapping.tower.env import TowerVectorEnv
 from fastmapping.tower.settings import TowerSettings
 
 CURVE_POINTS = 100
-
-
-@dataclass
-class Rollout:
-    """Indexed [world, step]. Frames, vectors and values also hold the state after the last step."""
-
-    frames: Tensor
-    vectors: Tensor
-    values: Tensor
-    choices: Tensor
-    log_probabilities: Tensor
-    game_rewards: Tensor
-    ended: Tensor
-    acted: Tensor  # 0 where the tower ignored the action, to begin a new episode
-
-    @classmethod
-    def empty(cls, worlds: int, steps: int, frame_size: int) -> "Rollout":
-        return cls(
-            torch.zeros(worlds, steps + 1, frame_size, frame_size, 3, dtype=torch.uint8),
-            torch.zeros(worlds, steps + 1, VECTOR_SIZE),
-            torch.zeros(worlds, steps + 1),
-            torch.zeros(worlds, steps, sum(ACTION_SIZES)),
-            *torch.zeros(4, worlds, steps),
-        )
 
 
 def train_agent(
@@ -73,9 +48,10 @@ def train_agent(
     optimiser = torch.optim.Adam(networks.parameters(), ppo.learning_rate, fused=True)
     envs = TowerVectorEnv(ppo.worlds, **tower.model_dump())
     envs.reset(seed=seeds_for(seed, f"{agent} towers", ppo.worlds))
-    rollout = Rollout.empty(ppo.worlds, ppo.steps_per_update, tower.frame_size)
+    rollout = Rollout(ppo.worlds, ppo.steps_per_update, tower.frame_size)
     batch = ppo.worlds * ppo.steps_per_update
     updates = -(-steps // batch)
+    patience = None if agent == "curious" else ppo.patience  # it would leak the game's reward
 
     identity = (agent, steps, seed, tower, network, ppo, curiosity, fingerprint(__name__))
     with checkpoint_path(weights, identity) as path:
@@ -83,16 +59,13 @@ def train_agent(
         log = []
         if saved := checkpoint.restore():
             envs.restore(saved["envs"])
-            log = saved["log"]
+            log, rollout.waited[:] = saved["log"], saved["waited"]
         progress = Progress(f"{agent} seed {seed}", updates * batch, "steps", len(log) * batch)
 
         for update in range(len(log), updates):
             set_learning_rate(optimiser, ppo.learning_rate * (1 - ppo.anneal * update / updates))
-            top_floors = play(policy, envs, rollout, generator)
-            game_rewards = (
-                rollout.game_rewards.sign() if ppo.equal_rewards else rollout.game_rewards
-            )
-            rewards = game_rewards * ppo.game_reward_scale * (agent != "curious")
+            top_floors = play(policy, envs, rollout, generator, patience)
+            rewards = rollout.game_rewards * (agent != "curious")
             if module:
                 rewards += learn_curiosity(
                     module, optimiser, rollout, network.batch_size, generator
@@ -106,39 +79,12 @@ def train_agent(
             floor = sum(r["floors"] for r in recent) / max(sum(r["episodes"] for r in recent), 1)
             progress.update(len(log) * batch, top_floor=floor, entropy=figures["entropy"])
             if checkpoint.due():
-                checkpoint.save({"envs": envs.snapshot(), "log": log})
+                checkpoint.save(
+                    {"envs": envs.snapshot(), "log": log, "waited": rollout.waited.tolist()}
+                )
 
         write_table(curve, _learning_curve(log, batch))
         save_network(weights, policy)
-
-
-@torch.no_grad()
-def play(
-    policy: Policy, envs: TowerVectorEnv, rollout: Rollout, generator: torch.Generator
-) -> list[int]:
-    """Fill the rollout. Returns the floor on which each episode ended."""
-    observation, _ = envs.observe()
-    top_floors = []
-    steps = rollout.ended.shape[1]
-    for step in range(steps + 1):
-        frames, vectors = (
-            torch.from_numpy(observation["image"]),
-            torch.from_numpy(observation["vector"]),
-        )
-        policy.scale.observe(vectors)
-        rollout.frames[:, step], rollout.vectors[:, step] = frames, policy.scale(vectors)
-        log_probabilities, rollout.values[:, step] = policy(frames, rollout.vectors[:, step])
-        if step == steps:
-            break
-        actions = sample_actions(log_probabilities, generator)
-        rollout.choices[:, step] = choices = one_hot(actions)
-        rollout.log_probabilities[:, step] = (log_probabilities * choices).sum(1)
-        rollout.acted[:, step] = torch.from_numpy(~envs.ended)
-        observation, rewards, ended, _, truth = envs.step(actions.numpy())
-        rollout.game_rewards[:, step] = torch.from_numpy(rewards)
-        rollout.ended[:, step] = torch.from_numpy(ended)
-        top_floors += truth["floor"][ended].tolist()
-    return top_floors
 
 
 def learn_curiosity(
@@ -161,13 +107,16 @@ def learn_curiosity(
 
 
 def estimate_advantages(
-    rewards: Tensor, values: Tensor, ended: Tensor, gamma: float, gae_lambda: float
+    rewards: Tensor, values: Tensor, ended: Tensor, acted: Tensor, gamma: float, gae_lambda: float
 ) -> Tensor:
-    """Generalised advantage estimation. `values` has one step more than the others."""
-    carried = gamma * (1 - ended)
-    advantages = rewards + carried * values[:, 1:] - values[:, :-1]
+    """Generalised advantage estimation. `values` has one step more than the others.
+
+    An episode that was cut short has not `ended`, so it keeps the value of its last state. Either
+    way the next step is not `acted`, and nothing flows back across it.
+    """
+    advantages = rewards + gamma * (1 - ended) * values[:, 1:] - values[:, :-1]
     for step in reversed(range(rewards.shape[1] - 1)):
-        advantages[:, step] += gae_lambda * carried[:, step] * advantages[:, step + 1]
+        advantages[:, step] += gae_lambda * gamma * acted[:, step + 1] * advantages[:, step + 1]
     return advantages
 
 
@@ -182,7 +131,7 @@ def learn_policy(
 ) -> dict[str, float]:
     """One epoch of clipped updates. Returns the figures that show whether training is healthy."""
     advantages = estimate_advantages(
-        rewards, rollout.values, rollout.ended, ppo.gamma, ppo.gae_lambda
+        rewards, rollout.values, rollout.ended, rollout.acted, ppo.gamma, ppo.gae_lambda
     )
     returns = advantages + rollout.values[:, :-1]
     acted = rollout.acted.bool()

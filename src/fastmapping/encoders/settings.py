@@ -24,8 +24,7 @@ class PpoSettings(Section):
     gae_lambda: float = Field(ge=0, le=1)
     clip: PositiveFloat
     entropy_weight: float = Field(ge=0)
-    game_reward_scale: PositiveFloat
-    equal_rewards: bool
+    patience: PositiveInt | None
     value_weight: PositiveFloat
     max_gradient_norm: PositiveFloat | None
 

@@ -28,17 +28,27 @@ class Rule(Section):
     between: tuple[float, float] | None = None
     clearly_above: float | None = None
 
-    def check(self, ours: float, low: float, paper: float | None) -> bool:
+    def apply(self, ours: float, low: float, paper: float | None) -> tuple[bool, str]:
+        """Whether the rule is met, and a sentence that says why."""
         if self.within is not None and paper is not None:
-            return abs(ours - paper) <= self.within
-        if self.between is not None:
-            return self.between[0] <= ours <= self.between[1]
+            gap, side = abs(ours - paper), "above" if ours > paper else "below"
+            return (
+                gap <= self.within,
+                f"It is {gap:.2f} {side} the paper's value; {self.within:g} is allowed.",
+            )
         if self.clearly_above is not None:
-            return low > self.clearly_above
-        if self.above is not None:
-            return ours > self.above
-        assert self.below is not None
-        return ours < self.below
+            met = low > self.clearly_above
+            return (
+                met,
+                f"Its interval starts at {low:.2f}; above {self.clearly_above:g} is needed.",
+            )
+        if self.between is not None:
+            met = self.between[0] <= ours <= self.between[1]
+        elif self.above is not None:
+            met = ours > self.above
+        else:
+            met = self.below is not None and ours < self.below
+        return met, f"{ours:.3g} is {'' if met else 'not '}{self}."
 
     def __str__(self) -> str:
         if self.between is not None:
@@ -68,6 +78,7 @@ class Claim(Section):
     own: bool = False
     needs_signal: bool = False
     unreleased: str = ""
+    bounds: tuple[float, float] = (-1e9, 1e9)
     cell: tuple[str, str, str] | None = None  # its table, row and column
 
     def rule_for(self, source: str) -> Rule | None:
@@ -99,12 +110,12 @@ def judge(claim: Claim, source: str, results: Results | None) -> Finding:
     if results is None:
         return Finding("not run", NO_DATA)
     if source == "published" and claim.unreleased:
-        nearest = _figures(compute(results, claim.nearest)) if claim.nearest else ()
+        nearest = _figures(compute(results, claim.nearest), claim) if claim.nearest else ()
         return Finding("not checkable", claim.unreleased, *nearest)
     rule = claim.rule_for(source)
     assert claim.ours and rule
     try:
-        ours, low, high = _figures(compute(results, claim.ours))
+        ours, low, high = _figures(compute(results, claim.ours), claim)
     except NotRun as missing:
         return Finding("not run", f"This run's settings leave out {missing}.")
     agreed, refused = ("holds", "fails") if claim.own else ("reproduced", "differs")
@@ -113,8 +124,7 @@ def judge(claim: Claim, source: str, results: Results | None) -> Finding:
             f"The curious agent's code is not read above chance (p = {p:.2f}), so this is noise."
         )
         return Finding(refused, reason, ours, low, high)
-    passed = rule.check(ours, low, claim.paper)
-    reason = f"{ours:.3g} is {'' if passed else 'not '}{rule}."
+    passed, reason = rule.apply(ours, low, claim.paper)
     return Finding(agreed if passed else refused, reason, ours, low, high)
 
 
@@ -148,8 +158,9 @@ def write_claims(
     )
 
 
-def _figures(draws: Draws) -> tuple[float, float, float]:
-    return float(draws[0]), *interval(draws)
+def _figures(draws: Draws, claim: Claim) -> tuple[float, float, float]:
+    low, high = np.clip(interval(draws), *claim.bounds)
+    return float(draws[0]), low, high
 
 
 def _cells(entry: dict[str, Any]) -> list[dict[str, Any]]:

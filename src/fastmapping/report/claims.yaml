@@ -3,6 +3,7 @@
 #
 #   paper        the paper's value in `unit`; those of Figures 6 and 7 are from the authors' tables
 #   ours         the statistic (see statistics.py), and `measured` says it in words
+#   bounds       the values that it can take, to which its interval is cut
 #   rule         within, above, below, between, or clearly_above (the whole 95% interval is)
 #   tower_rule   replaces `rule` in the built-in tower, which is another world than the paper's
 #   sources      published and tower, unless it says otherwise
@@ -187,6 +188,7 @@
   statement: Pattern complexity has no strong effect.
   figure: parameters
   unit: points
+  bounds: [0, 100]
   measured: the range of level-door accuracy over all complexities
   ours: {sensitivity: [pairs]}
   rule: {below: 10}
@@ -205,6 +207,7 @@
   statement: The best complexity for one concept serves all concepts.
   figure: parameters
   unit: points
+  bounds: [0, 100]
   measured: the most that any concept loses with the level door's best complexity
   ours: {loss_from_sharing: [pairs]}
   rule: {below: 3}
@@ -213,6 +216,7 @@
   statement: The best threshold for one concept serves all concepts.
   figure: parameters
   unit: points
+  bounds: [0, 100]
   measured: the most that any concept loses with the level door's best threshold
   ours: {loss_from_sharing: [threshold]}
   rule: {below: 3}
@@ -240,6 +244,7 @@
   statement: By F1, the best threshold is between 10% and 20%.
   figure: parameters
   unit: "%"
+  bounds: [0, 100]
   measured: the threshold with the highest F1 on the level door
   ours: {best_f1_threshold: []}
   rule: {between: [10, 20]}
@@ -258,6 +263,7 @@
   statement: On average 8 of the agent's 256 units are active in a frame.
   paper: 8
   unit: units
+  bounds: [0, 256]
   ours: {measure: [curious, mean active (own run)]}
   nearest: {measure: [curious, mean active (test set)]}
   rule: {within: 4}
@@ -271,6 +277,7 @@
   statement: That is 3.15% of its units.
   paper: 3.15
   unit: "%"
+  bounds: [0, 100]
   ours: {measure: [curious, share active (own run)]}
   nearest: {measure: [curious, share active (test set)]}
   rule: {within: 1.6}
@@ -295,6 +302,7 @@
   statement: The number of active units has a variance of 13.12.
   paper: 13.12
   unit: units²
+  bounds: [0, 16384]
   ours: {measure: [curious, variance of active (own run)]}
   nearest: {measure: [curious, variance of active (test set)]}
   rule: {within: 7}
@@ -311,6 +319,7 @@
   statement: The most active unit is active in 54.71% of the frames.
   paper: 54.71
   unit: "%"
+  bounds: [0, 100]
   ours: {measure: [curious, busiest unit (own run)]}
   nearest: {measure: [curious, busiest unit (test set)]}
   rule: {within: 10}
@@ -345,6 +354,7 @@
   statement: The level door is distinct in a t-SNE of the agent's code.
   figure: tsne
   unit: AUC
+  bounds: [0, 1]
   measured: how well a point's 15 nearest neighbours from other episodes predict its label
   ours: {measure: [curious, distinctness of level door]}
   nearest: {measure: [curious, distinctness of level door]}
@@ -354,6 +364,7 @@
   statement: The most common actions are distinct in a t-SNE of the agent's code.
   figure: tsne
   unit: AUC
+  bounds: [0, 1]
   measured: the same for each of the five most common actions, averaged
   ours: {measure: [curious, distinctness of actions]}
   unreleased: The agent's actions were not released.
@@ -363,6 +374,7 @@
   figure: learning
   paper: 5
   unit: floors
+  bounds: [0, 20]
   measured: the mean top floor of whole episodes in unseen towers
   ours: {measure: [curious, top floor]}
   unreleased: The released encodings come with no episodes.
@@ -445,6 +457,7 @@
   statement: The classifier recognises the concepts in towers that it never saw.
   figure: accuracy
   unit: "%"
+  bounds: [0, 100]
   measured: the balanced accuracy of its own output, averaged over concepts
   ours: {accuracy: {encoder: classifier, readout: own output}}
   rule: {above: 85}

@@ -105,10 +105,9 @@ def _embedded(picture: Path) -> str:
     return "data:image/webp;base64," + base64.b64encode(encoded.getvalue()).decode()
 
 
-def _number(value: float | None) -> str:
-    if value is None or pd.isna(value):
-        return ""
-    return f"{value:,.1f}" if abs(value) >= 1 else f"{value:.3f}".rstrip("0").rstrip(".")
+def _number(value: float, unit: str = "") -> str:
+    decimals = {"p": 3, "AUC": 2}.get(unit, 1)
+    return "" if pd.isna(value) else f"{value:z,.{decimals}f}"
 
 
 def _setting(value: Any) -> str:

@@ -14,7 +14,8 @@ from fastmapping.tower.physics import facing, is_open
 
 FIELD_OF_VIEW = math.radians(70)
 HEIGHT = 1.05  # below the lintels, so that they never hide an object
-DISTANCE, WALL_CLEARANCE = 1.5, 0.1
+PROBE = 0.02
+FARTHEST, CLEARANCE = 75, 5  # in probes: 1.5 cells behind the avatar, and 0.1 from a wall
 HORIZON = 0.36  # of the frame, from its top
 
 
@@ -32,14 +33,14 @@ class Camera(NamedTuple):
 def follow(world: w.World, size: int) -> Camera:
     """The camera behind the avatar, pulled in where a wall is in the way."""
     ahead_x, ahead_y = facing(world["heading"])
-    back = 0.0
-    while back < DISTANCE:
-        probe = back + WALL_CLEARANCE
-        if not is_open(
-            world["cells"][int(world["x"] - probe * ahead_x), int(world["y"] - probe * ahead_y)]
-        ):
+    free = 0  # probes behind the avatar that are not in a wall; the camera takes one of them
+    while free < FARTHEST + CLEARANCE:
+        probe = (free + 1) * PROBE
+        x, y = world["x"] - probe * ahead_x, world["y"] - probe * ahead_y
+        if not is_open(world["cells"][int(x), int(y)]):
             break
-        back += 0.02
+        free += 1
+    back = max(free - CLEARANCE, 0) * PROBE
     focal = size / 2 / math.tan(FIELD_OF_VIEW / 2)
     x, y = world["x"] - back * ahead_x, world["y"] - back * ahead_y
     return Camera(x, y, ahead_x, ahead_y, focal, HORIZON * size, size)

@@ -8,9 +8,9 @@ from numba import njit
 from fastmapping.tower import world as w
 
 SPEED = 0.25
-RADIUS = 0.15  # the avatar collides as a square of this half-width
+RADIUS = 0.15
 JUMP_SPEED, GRAVITY = 0.26, 0.1
-PICKUP_REACH, DOOR_REACH = 0.5, 0.3
+PICKUP_REACH = 0.5
 FLOOR_REWARD, DENSE_REWARD = 1.0, 0.1
 
 
@@ -29,10 +29,12 @@ def step_worlds(
         world["time"] -= w.STEP_TIME
         world["heading"] = (world["heading"] + _sign(camera)) % w.HEADINGS
         _fall(world, jump == 1)
-        _walk(world, _sign(walk), _sign(strafe))
-        successes = _take_items(world) + _settle_block(world)
-        opened, climbed[n] = _touch_doors(world)
-        rewards[n] = FLOOR_REWARD * climbed[n] + DENSE_REWARD * dense * (successes + opened)
+        dx, dy = _stride(world, _sign(walk), _sign(strafe))
+        opened, climbed[n] = _push_door(world, dx, dy)
+        _push_block(world, dx, dy)
+        _slide(world, dx, dy)
+        successes = opened + _take_items(world) + _settle_block(world)
+        rewards[n] = FLOOR_REWARD * climbed[n] + DENSE_REWARD * dense * successes
     return rewards, climbed
 
 
@@ -78,50 +80,60 @@ def _fall(world: w.World, jump: bool) -> None:
 
 
 @njit(cache=True)
-def _walk(world: w.World, forward: int, right: int) -> None:
+def _stride(world: w.World, forward: int, right: int) -> tuple[float, float]:
+    """The move that the avatar tries."""
     if forward == 0 and right == 0:
         world["stride"] = 0
-        return
+        return 0.0, 0.0
     world["stride"] += 1
     ahead_x, ahead_y = facing(world["heading"])
     speed = SPEED / math.hypot(forward, right)
-    dx = speed * (forward * ahead_x + right * ahead_y)
-    dy = speed * (forward * ahead_y - right * ahead_x)
-    if _at_block(world, world["x"] + dx, world["y"] + dy):
-        _push_block(world, dx, dy)
-    # One axis at a time, so that the avatar slides along walls.
-    if _fits(world, world["x"] + dx, world["y"]):
-        world["x"] += dx
-    if _fits(world, world["x"], world["y"] + dy):
-        world["y"] += dy
+    return speed * (forward * ahead_x + right * ahead_y), speed * (
+        forward * ahead_y - right * ahead_x
+    )
 
 
 @njit(cache=True)
-def _fits(world: w.World, x: float, y: float) -> bool:
-    for corner_x in (x - RADIUS, x + RADIUS):
-        for corner_y in (y - RADIUS, y + RADIUS):
-            if not is_open(world["cells"][int(corner_x), int(corner_y)]):
-                return False
-    tripping = world["z"] < w.HURDLE_HEIGHT and at_hurdle(world, x, y)
-    return not tripping and not _at_block(world, x, y)
+def _leading_cell(world: w.World, dx: float, dy: float) -> tuple[int, int]:
+    """Where a move along one axis puts the avatar's front. Its sides never catch on a door post."""
+    return int(world["x"] + dx + RADIUS * np.sign(dx)), int(world["y"] + dy + RADIUS * np.sign(dy))
 
 
 @njit(cache=True)
-def _gap(x: float, y: float, cell_x: int, cell_y: int) -> float:
-    """How far the avatar at (x, y) is from touching a cell; negative when they overlap."""
-    return max(abs(x - cell_x - 0.5), abs(y - cell_y - 0.5)) - 0.5 - RADIUS
+def _slide(world: w.World, dx: float, dy: float) -> None:
+    """One axis at a time, so that the avatar slides along what is in its way."""
+    for move_x, move_y in ((dx, 0.0), (0.0, dy)):
+        x, y = world["x"] + move_x, world["y"] + move_y
+        tripping = world["z"] < w.HURDLE_HEIGHT and at_hurdle(world, x, y)
+        walled = not is_open(world["cells"][_leading_cell(world, move_x, move_y)])
+        if not (tripping or walled or _at_block(world, x, y)):
+            world["x"], world["y"] = x, y
+
+
+@njit(cache=True)
+def _push_door(world: w.World, dx: float, dy: float) -> tuple[int, bool]:
+    """Walking into a door, not along it, opens it. Returns (doors opened, at the level door)."""
+    cell = _leading_cell(world, dx, 0.0) if abs(dx) > abs(dy) else _leading_cell(world, 0.0, dy)
+    door = world["cells"][cell]
+    if door == w.GREEN_DOOR or (door == w.KEY_DOOR and world["keys"] > 0):
+        world["keys"] -= door == w.KEY_DOOR
+        world["cells"][cell] = w.DOORWAY
+        return 1, False
+    return 0, door == w.LEVEL_DOOR
 
 
 @njit(cache=True)
 def _at_block(world: w.World, x: float, y: float) -> bool:
-    return world["has_puzzle"] and _gap(x, y, world["block"][0], world["block"][1]) < 0
+    apart = max(abs(x - world["block"][0] - 0.5), abs(y - world["block"][1] - 0.5))
+    return world["has_puzzle"] and apart < 0.5 + RADIUS
 
 
 @njit(cache=True)
 def _push_block(world: w.World, dx: float, dy: float) -> None:
     """Walking squarely into a resting block moves it one cell, until it is on the plate."""
     block = world["block"]
-    if _same(block, world["plate"]) or not _same(block, world["block_drawn"]):
+    movable = _same(block, world["block_drawn"]) and not _same(block, world["plate"])
+    if not (movable and _at_block(world, world["x"] + dx, world["y"] + dy)):
         return
     axis = 0 if abs(dx) > abs(dy) else 1
     push = 1 if (dx, dy)[axis] > 0 else -1
@@ -160,25 +172,3 @@ def _take_items(world: w.World) -> int:
             world["items"][n] = w.NOTHING
     world["keys"] += keys
     return keys
-
-
-@njit(cache=True)
-def _touch_doors(world: w.World) -> tuple[int, bool]:
-    """Open the door that the avatar stands squarely before. Returns (opened, at the level door)."""
-    here_x, here_y = int(world["x"]), int(world["y"])
-    for x, y in (
-        (here_x + 1, here_y),
-        (here_x - 1, here_y),
-        (here_x, here_y + 1),
-        (here_x, here_y - 1),
-    ):
-        door = world["cells"][x, y]
-        if _gap(world["x"], world["y"], x, y) > DOOR_REACH:
-            continue
-        if door == w.LEVEL_DOOR:
-            return 0, True
-        if door == w.GREEN_DOOR or (door == w.KEY_DOOR and world["keys"] > 0):
-            world["keys"] -= door == w.KEY_DOOR
-            world["cells"][x, y] = w.DOORWAY
-            return 1, False
-    return 0, False

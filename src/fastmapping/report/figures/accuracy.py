@@ -56,7 +56,7 @@ def draw_shots(source: str, sweeps: Path, style: FigureSettings, png: Path, pdf:
             axes.axhline(rows[rows.setting == "own output"].accuracy.item(), **OWN_OUTPUT)
             axes.set(xscale="log", title=s.words(concept), xlabel="Examples", ylabel="Accuracy (%)")
             ticks = rows.setting[rows.sweep == "shots"].unique()
-            axes.set_xticks(ticks.astype(float), ticks)
+            axes.set_xticks(ticks.astype(float), ticks, fontsize="small")
             axes.minorticks_off()
             axes.label_outer()
         figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=4)

@@ -82,8 +82,9 @@ def draw_detection(
             )
             values = list(test["evidence"].values())
             colours = [s.RED if value >= threshold else s.PALE for value in values]
-            bars = evidence.barh([s.words(c) for c in test["evidence"]], values, color=colours)
-            evidence.bar_label(bars, fmt="%.2f", padding=2)
+            names = [s.words(c) + " (in view)" * (c in test["shows"]) for c in test["evidence"]]
+            bars = evidence.barh(names, values, color=colours)
+            evidence.bar_label(bars, fmt="%.2f", padding=3, bbox={"color": "white", "pad": 1})
             evidence.axvline(threshold, color=s.BLACK, linestyle=":", zorder=0)
             evidence.set(
                 xlim=(0, 1.2), xticks=[0, 0.5, 1], title=f"Evidence: present from {threshold:g}"
@@ -114,11 +115,5 @@ def _graph(axes: Axes, units: int, pairs: Counter[Any]) -> None:
 
 def _concept(axes: Axes, worked: dict[str, Any], matches: list[bool]) -> None:
     for pair, match in zip(worked["pairs"], matches, strict=True):
-        colour, line = (s.RED, "-") if match else (s.GREY, ":")
-        axes.plot(
-            *_circle(worked["units"])[pair].T,
-            color=colour,
-            linestyle=line,
-            marker="o",
-            markersize=3,
-        )
+        look: Any = {"color": s.RED, "zorder": 3} if match else {"color": s.GREY, "linestyle": ":"}
+        axes.plot(*_circle(worked["units"])[pair].T, marker="o", markersize=3, **look)
