@@ -1,10 +1,13 @@
 """The networks, PPO's arithmetic, weight files and checkpoints."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
 import torch
 from filelock import FileLock
+from safetensors.torch import save_file
 from torch.nn import functional
 
 from fastmapping.encoders import checkpoint, fit, ppo
@@ -228,3 +231,40 @@ def test_other_files_are_not_taken_for_weights(tmp_path):
     torch.save({"a": torch.zeros(9)}, path)
     with pytest.raises(InputError, match="not a fastmapping file"):
         load_network(path)
+
+
+def test_the_layout_of_format_1_stays_readable(tmp_path):
+    """Users keep such files. A network that no longer fits them needs a migration."""
+    shapes = {
+        "conv1": (16, 3, 8, 8),
+        "conv2": (32, 16, 4, 4),
+        "dense.0": (256, 2592),
+        "dense.2": (256, 256),
+    }
+    encoder = {f"encoder.{name}": shape for name, shape in shapes.items()}
+    heads = {
+        "Classifier": {"classes": (8, 256)},
+        "Autoencoder": {
+            "expand.0": (2592, 256),
+            "deconv1": (32, 16, 4, 4),
+            "deconv2": (16, 3, 8, 8),
+        },
+        "Policy": {
+            "vector_encoder.0": (256, 8),
+            "vector_encoder.2": (256, 256),
+            "actions": (11, 512),
+            "value": (1, 512),
+        },
+    }
+    for kind, head in heads.items():
+        tensors = (
+            {"scale.count": torch.ones(()), "scale.sums": torch.ones(2, 8)}
+            if kind == "Policy"
+            else {}
+        )
+        for name, shape in (encoder | head).items():
+            tensors[f"{name}.weight"] = torch.full(shape, 0.5)
+            tensors[f"{name}.bias"] = torch.zeros(shape[1] if "deconv" in name else shape[0])
+        header = {"version": 1, "kind": kind, "frame_size": 84, "input": "raw"}
+        save_file(tensors, tmp_path / "old.safetensors", {"fastmapping": json.dumps(header)})
+        assert (load_network(tmp_path / "old.safetensors").encoder.conv2.weight == 0.5).all()
