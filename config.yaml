@@ -73,10 +73,10 @@ concepts:
     pairs: [1, 2, 3, 4, 5, 10, 15, 20]
     threshold: [0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5,
                 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 1]
-  trials: 1000
+  trials: 1000 # the sweeps of pairs and threshold get ten times as many
   resamples: 100 # for the intervals
   permutations: 199 # for the tests against chance
-  trials_per_resample: 40 # and for each permutation
+  trials_per_resample: 40 # and for each permutation; ten times as many at the usual shots
   seed: 0
 
 # authors: examples are drawn with replacement and stay in the test. held-out: they are never tested.

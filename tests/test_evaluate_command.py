@@ -77,6 +77,8 @@ def test_labels_from_npy(tmp_path):
     ("text", "message"),
     [
         ("", "empty"),
+        (",cat\n2,1\n0,0\n3,1\n1,0\n", "out of order"),
+        ("0,1\n" + CLEAN.partition("\n")[2], "If its first line is a header"),
         (CLEAN + "1,1\n", "5 rows of labels, but the encodings have 4"),
         ("cat,dog\n1,0\n0,1\n1,1\n", "3 rows of labels"),
         ("1,0\n0,1\n1,1\n0,0\n1,0\n", "5 rows of labels"),
@@ -123,6 +125,7 @@ def test_it_writes_one_row_a_trial(folder, command):
         ("labels.csv labels.csv", "not a whole .npy"),
         ("absent.npy labels.csv", "absent.npy"),
         ("single.npy labels.csv", "active pair"),
+        ("code.npy labels.csv --method svm --fixed-activity 9", "active unit"),
         ("code.npy labels.csv --shots 20", "20 rows with it"),
         ("code.npy labels.csv --threshold 20", "threshold"),
         ("code.npy labels.csv --order 4", "order"),
@@ -133,6 +136,12 @@ def test_bad_input_gets_one_clear_message(folder, command, arguments, message):
     result = command(f"concepts evaluate {arguments}")
     assert result.code == 2
     assert message in result.err
+
+
+def test_a_centred_code_gets_a_warning(folder, command):
+    assert "warning" not in command("concepts evaluate code.npy labels.csv").err
+    np.save("code.npy", np.load("code.npy") - 1 / 3)
+    assert "--fixed-activity" in command("concepts evaluate code.npy labels.csv").err
 
 
 def test_it_runs_without_torch(folder):

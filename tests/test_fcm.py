@@ -107,6 +107,8 @@ def test_activity_is_size_above_the_size_of_the_mean():
 def test_activations_are_not_taken_for_active_units():
     with pytest.raises(InputError, match="active_units"):
         learn_concept(rng_of(0).random((5, 8)), rng_of(0))
+    with pytest.raises(InputError, match="active_units"):
+        learn_concept(np.ones((5, 8)), rng_of(0)).detect(rng_of(0).random((5, 8)))
 
 
 @pytest.mark.parametrize(

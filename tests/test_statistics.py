@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import ttest_1samp
 from sklearn.metrics import roc_auc_score
 
 from fastmapping.concepts.projection import auc
@@ -39,7 +40,7 @@ def test_intervals_cover_the_mean_over_fresh_frames_however_many_trials(smoke_co
         np.transpose([interval(d) for d in draws]),
     )
     assert np.mean((low < estimates.mean()) & (estimates.mean() < high)) >= 0.875
-    assert 0.8 < np.mean(high - low) / (2 * 1.96 * estimates.std()) < 1.5
+    assert 0.8 < np.mean(high - low) / (2 * 1.96 * estimates.std()) < 1.25
 
 
 def test_permutations_find_a_signal_and_not_noise(smoke_config):
@@ -79,7 +80,9 @@ def test_seeds_that_disagree_widen_the_interval():
         return np.ptp(interval(Results(draws, measures, 5).measure("e", "m")))
 
     assert width([2, 2, 2]) == 0
-    assert width([1, 2, 3]) == pytest.approx(2 * 1.96 * np.std([1, 2, 3]) / np.sqrt(3), rel=0.1)
+    assert width([1, 2, 3]) == pytest.approx(
+        np.ptp(ttest_1samp([1, 2, 3], 0).confidence_interval()), rel=0.1
+    )
 
 
 def test_auc_equals_scikit_learns():

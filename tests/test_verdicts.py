@@ -41,6 +41,7 @@ def results_with(noise=0.002, **accuracy):
         ("mean-agent", "published", {"curious": 0.666}, "differs"),
         ("mean-agent", "tower", {"curious": 0.6}, "reproduced"),
         ("mean-agent", "tower", {"autoencoder": 0.6}, "not run"),
+        ("mean-autoencoder", "tower", {"autoencoder": 0.5}, "differs"),
         ("agent-beats-autoencoder", "tower", {"curious": 0.6, "autoencoder": 0.59}, "reproduced"),
         (
             "agent-beats-autoencoder",
@@ -108,6 +109,7 @@ CELL = "encoder == 'classifier' and concept == 'orb' and source == "
         ("claims.csv", "id == 'fcm.tower.classifier-learns'", "ours", lambda old: old + 0.1, 0),
         ("claims.csv", "id == 'fcm.tower.classifier-learns'", "ours", lambda old: old - 8, 1),
         ("claims.csv", "id == 'fcm.tower.classifier-learns'", "verdict", lambda _: "fails", 1),
+        ("claims.csv", "id == 'fcm.tower.classifier-learns'", "verdict", lambda _: "not run", 1),
     ],
 )
 def test_verify_is_tight_on_published_data_and_allows_for_seeds(

@@ -82,6 +82,12 @@ def test_each_preset_dry_runs(built, preset):
     assert built.would_run("--config", f"preset={preset}") >= TRAINING | {"write_report"}
 
 
+def test_the_command_line_overrides_the_preset(built):
+    output = built.run("snakemake models -n -p --config", "ppo={worlds: 8, patience: null}")
+    assert '"worlds":8' in output
+    assert '"patience":null' in output
+
+
 def test_a_misspelt_key_is_named(tmp_path):
     project = Project.fresh(tmp_path / "project")
     project.edit("config.yaml", "gae_lambda", "gae_lamda")
@@ -128,4 +134,4 @@ def test_snakemakes_own_report_holds_the_captioned_figures(project):
     project.run("snakemake --report workflow.html")
     page = project.read("workflow.html")
     assert "contact-sheet-tower.png" in page
-    assert "Each negative comes from the same tower" in page
+    assert "Test frames of each concept" in page

@@ -75,6 +75,8 @@ def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]
     for key, value in changes.items():
         both_sections = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
         merged[key] = merge(base[key], value) if both_sections else value
+        if value == "null":  # Snakemake's --config hands nested values over as text
+            merged[key] = None
     return merged
 
 

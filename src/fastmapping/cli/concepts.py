@@ -1,5 +1,6 @@
 """`fastmapping concepts`: few-shot read-outs on a user's own encodings."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -63,6 +64,12 @@ def evaluate(
     code = read_encodings(encodings)
     concepts = read_labels(labels, len(code))
     active = active_units(code, fixed_activity)
+    if (share := active.mean()) > 0.9:
+        print(
+            f"warning: {share:.0%} of the units count as active, so every frame looks alike. "
+            "A centred code has means near 0: use the raw activations, or set --fixed-activity.",
+            file=sys.stderr,
+        )
     table = evaluate(active, concepts, readout, trials, protocol, np.random.default_rng(seed))
     means = table.groupby("concept", sort=False)[list(SCORES)].mean()
     if out:

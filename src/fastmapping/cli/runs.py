@@ -36,7 +36,9 @@ def record(
     from fastmapping.report.record import record_run
     from fastmapping.report.verify import expected_folder
 
-    record_run(run, more_seeds or [], expected or expected_folder(run))
+    expected = expected or expected_folder(run)
+    record_run(run, more_seeds or [], expected)
+    print(f"Recorded in {expected}")
 
 
 def step(

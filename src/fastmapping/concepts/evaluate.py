@@ -22,8 +22,7 @@ def evaluate(
     rng: np.random.Generator,
 ) -> pd.DataFrame:
     """One row for each concept and trial."""
-    if readout.method == "fcm":
-        _check_learnable(active, concepts, readout.order)
+    _check_learnable(active, concepts, readout.order if readout.method == "fcm" else 1)
     code, at_once = Code(active), max(CELLS_AT_ONCE // len(active), 1)
     progress = Progress("evaluate", trials * len(concepts), "trials")
     tables = []

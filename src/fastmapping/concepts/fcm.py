@@ -31,7 +31,7 @@ class Concept:
 
     def matches(self, active: np.ndarray) -> np.ndarray:
         """Which patterns each row holds."""
-        return np.all(np.asarray(active, bool)[:, self.patterns], axis=2)
+        return np.all(_as_active(active)[:, self.patterns], axis=2)
 
     def evidence(self, active: np.ndarray) -> np.ndarray:
         """The summed weight of the patterns in each row, from 0 to 1."""
@@ -54,8 +54,15 @@ def learn_concept(
         raise InputError(f"order must be 1, 2 or 3, not {order}")
     if pairs < 1:
         raise InputError(f"pairs must be at least 1, not {pairs}")
-    examples = np.asarray(examples)
-    if examples.ndim != 2 or examples.size == 0 or not np.isin(examples, (0, 1)).all():
-        raise InputError("examples must be rows of true and false, as active_units() returns")
-    patterns, counts = strongest_patterns(np.ascontiguousarray(examples, bool), order, pairs, rng)
+    patterns, counts = strongest_patterns(
+        _as_active(examples), order, pairs, np.random.default_rng(rng)
+    )
     return Concept(np.sort(patterns, axis=1), counts)
+
+
+def _as_active(rows: np.ndarray) -> np.ndarray:
+    rows = np.asarray(rows)
+    binary = rows.dtype == bool or np.isin(rows, (0, 1)).all()
+    if rows.ndim != 2 or rows.size == 0 or not binary:
+        raise InputError("expected rows of true and false, as active_units() returns")
+    return np.ascontiguousarray(rows, bool)

@@ -48,7 +48,10 @@ def read_labels(path: Path, rows: int) -> list[Cases]:
     else:
         header, lines = _split_header(_read_lines(path), rows)
     if len(lines) != rows:
-        raise InputError(f"{path} has {len(lines)} rows of labels, but the encodings have {rows}")
+        problem = f"{path} has {len(lines)} rows of labels, but the encodings have {rows}"
+        if not header and len(lines) == rows + 1:
+            problem += ". If its first line is a header, use names there that are not labels"
+        raise InputError(problem)
 
     numbers, columns = [number for number, _ in lines], _columns(path, header, lines)
     for name, column in columns.items():
@@ -114,7 +117,12 @@ def _columns(path: Path, header: list[str], lines: list[Line]) -> dict[str, tupl
         raise InputError(f"{path} has {width:,} columns; the limit is {MAX_CONCEPTS:,}")
     columns = list(zip_longest(*(cells for _, cells in lines), fillvalue=""))
     if len(columns) > 1 and _is_index(columns[0]) and any(map(any, columns[1:])):
-        columns = columns[1:]
+        index, *columns = columns
+        if sorted(index, key=int) != list(index):
+            raise InputError(
+                f"{path} has an index column that is out of order. Sort by it, or drop it if the "
+                "rows are already in the order of the encodings."
+            )
         header = header[len(header) > len(columns) :]  # R gives its row names no heading
     named: dict[str, tuple[str, ...]] = {}
     for n, (name, column) in enumerate(zip_longest(header, columns), start=1):
@@ -141,7 +149,7 @@ def _truth(cell: str) -> bool | None:
 
 def _is_index(column: tuple[str, ...]) -> bool:
     """Row numbers, as pandas and R write them, in any order."""
-    return len(column) > 2 and all(map(str.isdigit, column)) and len(set(column)) == len(column)
+    return len(column) > 2 and all(map(str.isdecimal, column)) and len(set(column)) == len(column)
 
 
 def _concept(path: Path, name: str, column: tuple[str, ...], numbers: list[int]) -> Cases:

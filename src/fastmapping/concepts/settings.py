@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from fastmapping.section import Section
 
-MAX_SHOTS, MAX_PAIRS, MAX_TRIALS = 1_000, 10_000, 100_000
+MAX_SHOTS, MAX_PAIRS, MAX_TRIALS = 1_000, 10_000, 5_000
 
 Protocol = Literal["held-out", "authors"]
 Shots = Annotated[int, Field(ge=1, le=MAX_SHOTS)]

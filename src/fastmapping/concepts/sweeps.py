@@ -1,6 +1,6 @@
 """Every setting that the paper varies, for one encoder: estimates, bootstraps and permutations."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,9 @@ from fastmapping.concepts.trials import Cases, Trials, draw_trials
 from fastmapping.progress import Progress
 
 COLUMNS = ("concept", "sweep", "setting", "draw", "number", *SCORES)
+# Neighbouring parameter values differ by less than the noise of a few trials, which would hide real
+# effects. So those sweeps, and the resamples of the main table, get this many times the trials.
+PRECISION = 10
 SVM_ECONOMY = 4  # an SVM trial costs fifty of FCM's, so it gets a quarter as many
 Row = tuple[str, Any, np.ndarray]  # sweep, setting, scores by trial
 
@@ -79,46 +82,46 @@ class _Sweeper:
 
     def run(self, cases: Cases, count: int, seed: list[int], chance_only: bool) -> Iterator[Row]:
         usual = self.settings
-        trial_rng, tie_rng, svm_rng = np.random.default_rng(seed).spawn(3)
+        trial_rng, tie_rng, other_rng = np.random.default_rng(seed).spawn(3)
 
-        def draw(shots: int) -> Trials:
+        def draw(shots: int, count: int) -> Trials:
             return draw_trials(cases, shots, count, self.protocol, trial_rng)
 
-        def fcm(trials: Trials, code: Code = self.adaptive, order: int = 2) -> np.ndarray:
-            return score_fcm(code, trials, order, [usual.pairs], [usual.threshold], tie_rng)[
-                :, 0, 0
-            ]
+        if chance_only:
+            for shots in sorted({1, usual.shots}):
+                yield "shots", shots, self._fcm(draw(shots, count), tie_rng)
+            return
+        for shots in self.shots:
+            many = min(PRECISION * count, usual.trials) if shots == usual.shots else count
+            scores = self._fcm(draw(shots, many), tie_rng)
+            yield "shots", shots, scores
+            if shots == usual.shots and self.full:
+                yield "readout", "pairs", scores
+        if self.full:
+            yield from self._parameters(draw(usual.shots, PRECISION * count), tie_rng)
+            yield from self._readouts(cases, draw(usual.shots, count), other_rng)
 
-        for shots in sorted({1, usual.shots}) if chance_only else self.shots:
-            trials = draw(shots)
-            if shots == usual.shots and self.full and not chance_only:
-                yield from self._around_the_usual(trials, fcm, tie_rng)
-            else:
-                yield "shots", shots, fcm(trials)
-        if self.full and not chance_only:
-            if self.answers:
-                own = score_answers(self.answers[cases.concept], draw(usual.shots))
-                yield "readout", "own output", own
-            fewer = -(-count // SVM_ECONOMY)
-            trials = draw_trials(
-                cases, usual.shots, fewer, self.protocol, svm_rng, with_negatives=True
-            )
-            yield "readout", "svm", score_svm(self.adaptive, trials)
+    def _fcm(
+        self, trials: Trials, rng: np.random.Generator, order: int = 2, fixed: bool = False
+    ) -> np.ndarray:
+        code, usual = self.fixed if fixed else self.adaptive, self.settings
+        return score_fcm(code, trials, order, [usual.pairs], [usual.threshold], rng)[:, 0, 0]
 
-    def _around_the_usual(
-        self, trials: Trials, fcm: Callable[..., np.ndarray], rng: np.random.Generator
-    ) -> Iterator[Row]:
+    def _parameters(self, trials: Trials, rng: np.random.Generator) -> Iterator[Row]:
         grid = score_fcm(self.adaptive, trials, 2, self.pairs, self.thresholds, rng)
-        row, column = (
-            self.pairs.index(self.settings.pairs),
-            self.thresholds.index(self.settings.threshold),
+        for n, pairs in enumerate(self.pairs):
+            yield "pairs", pairs, grid[:, n, self.thresholds.index(self.settings.threshold)]
+        for n, threshold in enumerate(self.thresholds):
+            yield "threshold", threshold, grid[:, self.pairs.index(self.settings.pairs), n]
+
+    def _readouts(self, cases: Cases, trials: Trials, rng: np.random.Generator) -> Iterator[Row]:
+        if self.answers:
+            yield "readout", "own output", score_answers(self.answers[cases.concept], trials)
+        yield "readout", "single units", self._fcm(trials, rng, order=1)
+        yield "readout", "triplets", self._fcm(trials, rng, order=3)
+        yield "readout", "fixed threshold", self._fcm(trials, rng, fixed=True)
+        fewer = -(-len(trials.examples) // SVM_ECONOMY)
+        trials = draw_trials(
+            cases, self.settings.shots, fewer, self.protocol, rng, with_negatives=True
         )
-        yield "shots", self.settings.shots, grid[:, row, column]
-        yield from (("pairs", pairs, grid[:, n, column]) for n, pairs in enumerate(self.pairs))
-        yield from (
-            ("threshold", value, grid[:, row, n]) for n, value in enumerate(self.thresholds)
-        )
-        yield "readout", "single units", fcm(trials, order=1)
-        yield "readout", "pairs", grid[:, row, column]
-        yield "readout", "triplets", fcm(trials, order=3)
-        yield "readout", "fixed threshold", fcm(trials, code=self.fixed)
+        yield "readout", "svm", score_svm(self.adaptive, trials)

@@ -10,7 +10,7 @@ import yaml
 
 from fastmapping.files import write_table
 from fastmapping.report.results import Draws, NotRun, Results, interval
-from fastmapping.report.statistics import AGENT, compute
+from fastmapping.report.statistics import compute
 from fastmapping.section import Section
 
 CLAIMS_FILE = Path(__file__).with_name("claims.yaml")
@@ -76,10 +76,16 @@ class Claim(Section):
     tower_rule: Rule | None = None
     sources: tuple[str, ...] = ("published", "tower")
     own: bool = False
-    needs_signal: bool = False
+    needs_signal: tuple[()] | tuple[str] | tuple[str, str] = ()
+    beside: tuple[str, dict[str, Any]] | None = None
     unreleased: str = ""
     bounds: tuple[float, float] = (-1e9, 1e9)
     cell: tuple[str, str, str] | None = None  # its table, row and column
+
+    @property
+    def signal(self) -> str:
+        encoder, *concept = list[str](self.needs_signal)
+        return f"the {encoder} encoder" + "".join(f"'s {c.replace('_', ' ')}" for c in concept)
 
     def rule_for(self, source: str) -> Rule | None:
         return (source == "tower" and self.tower_rule) or self.rule
@@ -119,12 +125,13 @@ def judge(claim: Claim, source: str, results: Results | None) -> Finding:
     except NotRun as missing:
         return Finding("not run", f"This run's settings leave out {missing}.")
     agreed, refused = ("holds", "fails") if claim.own else ("reproduced", "differs")
-    if claim.needs_signal and (p := results.p_above_chance(AGENT)) >= SIGNIFICANCE:
-        reason = (
-            f"The curious agent's code is not read above chance (p = {p:.2f}), so this is noise."
-        )
+    if claim.needs_signal and (p := results.p_above_chance(*claim.needs_signal)) >= SIGNIFICANCE:
+        reason = f"FCM is not above chance for {claim.signal} (p = {p:.2f}), so this says nothing."
         return Finding(refused, reason, ours, low, high)
     passed, reason = rule.apply(ours, low, claim.paper)
+    if claim.beside:
+        sentence, statistic = claim.beside
+        reason += " " + sentence.format(compute(results, statistic)[0])
     return Finding(agreed if passed else refused, reason, ours, low, high)
 
 

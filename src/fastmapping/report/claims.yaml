@@ -1,5 +1,5 @@
 # What the paper says (Clay et al. 2021, arXiv:2102.02153), and the rule that decides each claim.
-# This is the only place where the paper's values stand. Rules were fixed before any run.
+# This is the only place where the paper's values stand. A rule is fixed before its run.
 #
 #   paper        the paper's value in `unit`; those of Figures 6 and 7 are from the authors' tables
 #   ours         the statistic (see statistics.py), and `measured` says it in words
@@ -8,8 +8,9 @@
 #   tower_rule   replaces `rule` in the built-in tower, which is another world than the paper's
 #   sources      published and tower, unless it says otherwise
 #   own          our claim and not the paper's: it holds or fails
-#   needs_signal a claim about the shape of the agent's results, which noise could satisfy:
-#                it differs unless that code is read above chance (permutation p < 0.05)
+#   needs_signal [encoder] or [encoder, concept], for a claim that noise could satisfy: it differs
+#                unless FCM reads that above chance at five shots (permutation p < 0.05)
+#   beside       a sentence and its statistic, added to the reason; it decides nothing
 #   unreleased   why the authors' data cannot check it; `nearest` is shown in place of `ours`
 #   cells        a table of paper values, each a claim of its own
 
@@ -30,7 +31,7 @@
   measured: the agent's smallest lead over the six concepts
   ours: {least_lead_over_concepts: [autoencoder]}
   rule: {above: 0}
-  needs_signal: true
+  needs_signal: [curious]
 - id: agent-beats-random-on-all
   statement: The agent is ahead of random bits on all six concepts.
   figure: accuracy
@@ -39,7 +40,7 @@
   measured: the agent's smallest lead over the six concepts
   ours: {least_lead_over_concepts: [random]}
   rule: {above: 0}
-  needs_signal: true
+  needs_signal: [curious]
 - id: agent-matches-classifier
   statement: The agent's code is read about as well as the supervised classifier's.
   figure: accuracy
@@ -48,7 +49,7 @@
   measured: the agent's mean five-shot accuracy less the classifier's
   ours: {difference: [{accuracy: [curious]}, {accuracy: [classifier]}]}
   rule: {within: 3}
-  needs_signal: true
+  needs_signal: [curious]
 - id: agent-and-classifier-best
   statement: FCM works best on the agent and the classifier.
   figure: accuracy
@@ -68,7 +69,7 @@
   measured: the worst of the other four concepts less the better of these two
   ours: {margin_over_key_concepts: []}
   rule: {above: 0}
-  needs_signal: true
+  needs_signal: [curious]
 - id: own-output-beats-fcm
   statement: The classifier's own output beats FCM on the classifier's code.
   figure: accuracy
@@ -89,6 +90,7 @@
   figure: accuracy
   paper: 55.2
   ours: {accuracy: [autoencoder]}
+  needs_signal: [autoencoder]
   <<: *mean
 - id: mean-classifier
   statement: Mean five-shot accuracy on the classifier's code.
@@ -172,6 +174,7 @@
       - accuracy: {encoder: classifier, concept: level_door, readout: own output}
       - best_over_shots: []
   rule: {clearly_above: 0}
+  needs_signal: [curious, level_door]
 - id: level-door
   statement: Level-door accuracy
   figure: shots
@@ -192,7 +195,7 @@
   measured: the range of level-door accuracy over all complexities
   ours: {sensitivity: [pairs]}
   rule: {below: 10}
-  needs_signal: true
+  needs_signal: [curious, level_door]
 - id: two-pairs-suffice
   statement: Beyond two pairs, pattern complexity has no significant effect.
   figure: parameters
@@ -202,7 +205,8 @@
     bootstrap on the level door
   ours: {p_more_pairs_matter: []}
   rule: {above: 0.05}
-  needs_signal: true
+  needs_signal: [curious, level_door]
+  beside: ["The best complexity gains {:.1f} points on two pairs.", {gain_over_two_pairs: []}]
 - id: one-complexity-for-all
   statement: The best complexity for one concept serves all concepts.
   figure: parameters
@@ -211,7 +215,7 @@
   measured: the most that any concept loses with the level door's best complexity
   ours: {loss_from_sharing: [pairs]}
   rule: {below: 3}
-  needs_signal: true
+  needs_signal: [curious, level_door]
 - id: one-threshold-for-all
   statement: The best threshold for one concept serves all concepts.
   figure: parameters
@@ -220,7 +224,7 @@
   measured: the most that any concept loses with the level door's best threshold
   ours: {loss_from_sharing: [threshold]}
   rule: {below: 3}
-  needs_signal: true
+  needs_signal: [curious, level_door]
 - id: threshold-matters-more
   statement: FCM is more sensitive to the threshold than to the complexity.
   figure: parameters
@@ -228,7 +232,7 @@
   measured: the range of level-door accuracy over thresholds less that over complexities
   ours: {difference: [{sensitivity: [threshold]}, {sensitivity: [pairs]}]}
   rule: {clearly_above: 0}
-  needs_signal: true
+  needs_signal: [curious, level_door]
 - id: threshold-trades-recall-for-precision
   statement: A higher threshold gives more precision and less recall.
   figure: parameters
@@ -239,16 +243,18 @@
       - difference: [{threshold_score: [precision, 0.5]}, {threshold_score: [precision, 0.1]}]
       - difference: [{threshold_score: [recall, 0.1]}, {threshold_score: [recall, 0.5]}]
   rule: {clearly_above: 0}
-  needs_signal: true
+  needs_signal: [curious, level_door]
 - id: best-threshold
   statement: By F1, the best threshold is between 10% and 20%.
   figure: parameters
   unit: "%"
-  bounds: [0, 100]
   measured: the threshold with the highest F1 on the level door
   ours: {best_f1_threshold: []}
   rule: {between: [10, 20]}
-  needs_signal: true
+  needs_signal: [curious, level_door]
+  beside:
+    - "Staying between 10% and 20% costs {:.1f} points of F1."
+    - f1_lost_between: [0.1, 0.2]
 - id: threshold-barely-moves-key-concepts
   statement: The threshold has little effect on the key and the key door.
   figure: parameters
@@ -256,7 +262,7 @@
   measured: the least range over thresholds among the other four less the greater of these two
   ours: {threshold_margin_over_key_concepts: []}
   rule: {above: 0}
-  needs_signal: true
+  needs_signal: [curious]
 
 # Section 3.1: the structure of the agent's code
 - id: mean-active
@@ -271,8 +277,8 @@
     figure: sparsity
     measured: its value over the agent's own test run
     unreleased: &run_unreleased >-
-      The 8,400-frame run was not released. Shown instead is the same measure on the 1,350 labelled
-      frames.
+      The 8,400-frame run was not released. Shown instead is the same measure on the authors'
+      labelled frames.
 - id: share-active
   statement: That is 3.15% of its units.
   paper: 3.15
@@ -351,7 +357,7 @@
           [{accuracy: [classifier]}, {accuracy: {encoder: classifier, readout: fixed threshold}}]
   rule: {above: 0}
 - id: tsne-shows-level-door
-  statement: The level door is distinct in a t-SNE of the agent's code.
+  statement: The level door (our reading of "level entry door") is distinct in a t-SNE of the agent's code.
   figure: tsne
   unit: AUC
   bounds: [0, 1]
@@ -370,7 +376,7 @@
   unreleased: The agent's actions were not released.
   rule: {above: 0.7}
 - id: agent-reaches-level-five
-  statement: The curious agent climbs to level five.
+  statement: The curious agent passes level and green doors up to level five, where keys stop it.
   figure: learning
   paper: 5
   unit: floors
@@ -379,8 +385,14 @@
   ours: {measure: [curious, top floor]}
   unreleased: The released encodings come with no episodes.
   rule: {within: 1}
+- id: policy-explains-concepts
+  statement: The agent takes orbs but not keys, and what it has mastered explains what can be read.
+  figure: learning
+  unit: ""
+  sources: [published]
+  unreleased: The paper gives no measure of what the policy has mastered, and no episodes were released.
 - id: worked-example
-  statement: In the worked example, six of ten pairs give the level door an evidence of 0.66.
+  statement: In the worked example the level door has an evidence of 0.66, and the orb is found too.
   figure: detection
   paper: 0.66
   unit: evidence

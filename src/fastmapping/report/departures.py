@@ -25,6 +25,9 @@ REASONS = {
     "protocol": ("Protocol", "Holding the examples out of the test is the stricter measure."),
     "projection": ("t-SNE", "Fewer frames are quicker."),
 }
+# The paper gives no value for these, so the `paper` preset's is our choice.
+UNSTATED = {"ppo.worlds", "ppo.steps_per_update", "ppo.value_weight", "classifier.learning_rate"}
+UNSTATED |= {"curiosity.strength", "tower.dense_reward"}
 # Figures that only some sections shape; every section shapes the others.
 _AGENT = {"tower", "network", "agent_steps", "ppo", "curiosity"}
 _READOUT = _AGENT | {"test_set", "concepts", "protocol"}
@@ -46,6 +49,10 @@ class Departure:
     key: str
     ours: Any
     paper: Any
+
+    @property
+    def origin(self) -> str:
+        return "paper preset" if f"{self.section}.{self.key}" in UNSTATED else "paper"
 
     def affects(self, source: str, figure: str) -> bool:
         if self.section not in SECTIONS_OF_FIGURE.get(figure, set(REASONS) - {"projection"}):

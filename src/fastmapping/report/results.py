@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from fastmapping.concepts.scoring import SCORES
 from fastmapping.names import CONCEPTS
@@ -120,7 +121,10 @@ class Results:
 
 def _over_seeds(by_seed: np.ndarray) -> Draws:
     """The mean over seeds. Each replicate also resamples the seeds, alike for every quantity."""
-    seeds, draws = by_seed.shape
-    chosen = np.random.default_rng(0).integers(seeds, size=(seeds, draws))
-    chosen[:, 0] = np.arange(seeds)
-    return np.take_along_axis(by_seed, chosen, axis=0).mean(axis=0)
+    (seeds, draws), mean = by_seed.shape, by_seed.mean(axis=0)
+    if seeds > 1:
+        chosen = np.random.default_rng(0).integers(seeds, size=(seeds, draws - 1))
+        # A plain bootstrap of a few seeds is far too narrow. This widens it to Student's interval.
+        widening = np.sqrt(seeds / (seeds - 1)) * stdtrit(seeds - 1, 0.975) / NORMAL_95
+        mean[1:] += widening * (by_seed[chosen, 0].mean(axis=0) - mean[0])
+    return mean

@@ -137,7 +137,24 @@ def threshold_score(results: Results, score: str, threshold: float) -> Draws:
 @statistic
 def best_f1_threshold(results: Results) -> Draws:
     thresholds = 100 * np.array(results.settings(AGENT, "threshold"))
-    return thresholds[_curve(results, "threshold", score="f1").argmax(axis=0)].round(6)
+    # No interval: a normal one around a choice among a few values would mislead.
+    return thresholds[_curve(results, "threshold", score="f1").argmax(axis=0)[:1]].round(6)
+
+
+@statistic
+def f1_lost_between(results: Results, lowest: float, highest: float) -> Draws:
+    thresholds, f1 = (
+        np.array(results.settings(AGENT, "threshold")),
+        _curve(results, "threshold", score="f1"),
+    )
+    return f1.max(axis=0) - f1[(lowest <= thresholds) & (thresholds <= highest)].max(
+        axis=0, initial=0
+    )
+
+
+@statistic
+def gain_over_two_pairs(results: Results) -> Draws:
+    return _curve(results, "pairs").max(axis=0) - 100 * results.score(AGENT, LEVEL_DOOR, "pairs", 2)
 
 
 def _curve(

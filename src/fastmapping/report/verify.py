@@ -1,4 +1,4 @@
-"""Compares a run with the recorded one. docs/reproducing.md gives the tolerances' reasons."""
+"""Compares a run with the recorded one. docs/workflow.md lists the tolerances."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -69,6 +69,8 @@ def _compare_claims(comparison: Comparison, run: Path, expected: Path) -> None:
         change = f"{was.id}: verdict is '{now.verdict}', and was '{was.verdict}'"
         if now.verdict == "not run":
             comparison.not_run.append(was.id)
+            if was.source != "published" and was.verdict != "not run":  # only a download may fail
+                comparison.differences.append(change)
         elif was.verdict == "not run":
             comparison.notes.append(f"{was.id}: the recorded run has nothing to compare with")
         elif was.source == "published":
