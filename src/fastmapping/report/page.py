@@ -106,6 +106,8 @@ def _embedded(picture: Path) -> str:
 
 
 def _number(value: float, unit: str = "") -> str:
+    if unit == "p" and value < 0.001:
+        return "< 0.001"
     decimals = {"p": 3, "AUC": 2}.get(unit, 1)
     return "" if pd.isna(value) else f"{value:z,.{decimals}f}"
 
