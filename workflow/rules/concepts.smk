@@ -114,7 +114,7 @@ rule work_example:
         f"{OUT}/logs/work_example/{{source}}-{{encoder}}-{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/work_example/{{source}}-{{encoder}}-{{seed}}.tsv"
-    priority: 40
+    priority: 42
     params:
         **step(
             "concepts.analyse:work_example",
@@ -188,7 +188,7 @@ rule gather_source:
         f"{OUT}/logs/gather_source/{{source}}.log",
     benchmark:
         f"{OUT}/benchmarks/gather_source/{{source}}.tsv"
-    priority: 40
+    priority: 42
     params:
         **step("report.gather:gather_source", shots=CONFIG.concepts.shots),
     shell:

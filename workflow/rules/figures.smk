@@ -65,7 +65,7 @@ rule draw_accuracy:
         f"{OUT}/logs/draw_accuracy/{{source}}.log",
     benchmark:
         f"{OUT}/benchmarks/draw_accuracy/{{source}}.tsv"
-    priority: 40
+    priority: 42
     params:
         **draw("accuracy:draw_accuracy", "source", shots=CONFIG.concepts.shots),
     shell:
@@ -81,7 +81,7 @@ rule draw_shots:
         f"{OUT}/logs/draw_shots/{{source}}.log",
     benchmark:
         f"{OUT}/benchmarks/draw_shots/{{source}}.tsv"
-    priority: 40
+    priority: 42
     params:
         **draw("accuracy:draw_shots", "source"),
     shell:
@@ -97,7 +97,7 @@ rule draw_readouts:
         f"{OUT}/logs/draw_readouts/{{source}}.log",
     benchmark:
         f"{OUT}/benchmarks/draw_readouts/{{source}}.tsv"
-    priority: 40
+    priority: 42
     params:
         **draw("accuracy:draw_readouts", "source"),
     shell:
@@ -113,7 +113,7 @@ rule draw_parameters:
         f"{OUT}/logs/draw_parameters/{{source}}-{{agent}}.log",
     benchmark:
         f"{OUT}/benchmarks/draw_parameters/{{source}}-{{agent}}.tsv"
-    priority: 40
+    priority: 42
     params:
         **draw("accuracy:draw_parameters", "source", "agent"),
     shell:
@@ -129,7 +129,7 @@ rule draw_sparsity:
         f"{OUT}/logs/draw_sparsity/{{source}}.log",
     benchmark:
         f"{OUT}/benchmarks/draw_sparsity/{{source}}.tsv"
-    priority: 40
+    priority: 42
     params:
         **draw("structure:draw_sparsity", "source"),
     shell:
@@ -145,7 +145,7 @@ rule draw_thresholds:
         f"{OUT}/logs/draw_thresholds/{{source}}.log",
     benchmark:
         f"{OUT}/benchmarks/draw_thresholds/{{source}}.tsv"
-    priority: 40
+    priority: 42
     params:
         **draw("structure:draw_thresholds", "source", fixed_activity=CONFIG.concepts.fixed_activity),
     shell:
@@ -161,7 +161,7 @@ rule draw_tsne:
         f"{OUT}/logs/draw_tsne/{{source}}-{{agent}}.log",
     benchmark:
         f"{OUT}/benchmarks/draw_tsne/{{source}}-{{agent}}.tsv"
-    priority: 40
+    priority: 42
     params:
         **draw("structure:draw_tsne", "source", "agent"),
     shell:
@@ -178,7 +178,7 @@ rule draw_extraction:
         f"{OUT}/logs/draw_extraction/{{source}}-{{agent}}.log",
     benchmark:
         f"{OUT}/benchmarks/draw_extraction/{{source}}-{{agent}}.tsv"
-    priority: 40
+    priority: 42
     params:
         **draw("method:draw_extraction", "source", "agent"),
     shell:
@@ -195,7 +195,7 @@ rule draw_detection:
         f"{OUT}/logs/draw_detection/{{source}}-{{agent}}.log",
     benchmark:
         f"{OUT}/benchmarks/draw_detection/{{source}}-{{agent}}.tsv"
-    priority: 40
+    priority: 42
     params:
         **draw("method:draw_detection", "source", "agent"),
     shell:
@@ -212,7 +212,7 @@ rule draw_views:
         f"{OUT}/logs/draw_views/job.log",
     benchmark:
         f"{OUT}/benchmarks/draw_views/job.tsv"
-    priority: 40
+    priority: 42
     params:
         **draw("tower:draw_views"),
     shell:
@@ -229,7 +229,7 @@ rule draw_contact_sheet:
         f"{OUT}/logs/draw_contact_sheet/job.log",
     benchmark:
         f"{OUT}/benchmarks/draw_contact_sheet/job.tsv"
-    priority: 40
+    priority: 42
     params:
         **draw("tower:draw_contact_sheet"),
     shell:
@@ -245,7 +245,7 @@ rule draw_reconstructions:
         f"{OUT}/logs/draw_reconstructions/job.log",
     benchmark:
         f"{OUT}/benchmarks/draw_reconstructions/job.tsv"
-    priority: 40
+    priority: 42
     params:
         **draw("tower:draw_reconstructions"),
     shell:
@@ -262,7 +262,7 @@ rule draw_learning:
         f"{OUT}/logs/draw_learning/job.log",
     benchmark:
         f"{OUT}/benchmarks/draw_learning/job.tsv"
-    priority: 40
+    priority: 42
     params:
         **draw("tower:draw_learning"),
     shell:
