@@ -458,7 +458,7 @@
   rule: {below: 55}
   <<: &tower {own: true, sources: [tower]}
 - id: untrained-is-near-chance
-  statement: The encoder does not hold the concepts before it is trained.
+  statement: FCM reads nothing from the encoder before it is trained.
   figure: accuracy
   unit: "%"
   measured: mean five-shot accuracy on the untrained encoder

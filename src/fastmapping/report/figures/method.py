@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from fastmapping.names import CONCEPTS
 from fastmapping.report.figures import style as s
 from fastmapping.report.settings import FigureSettings
 
@@ -74,15 +75,15 @@ def draw_detection(
                 s.show_frame(row[0], np.load(frames, mmap_mode="r")[test["frame"]])
             _graph(active, worked["units"], Counter(combinations(test["active"], 2)))
             active.set_title(f"{len(test['active'])} active units")
-            row[0].set_title(f"A new frame {truth} a {name}\n{row[0].get_title()}".strip())
+            row[0].set_title(f"A new frame {truth}\na {name}\n{row[0].get_title()}".strip())
             _graph(matched, worked["units"], Counter())
             _concept(matched, worked, test["matches"])
             matched.set_title(
                 f"{sum(test['matches'])} of the {name}'s\n{len(test['matches'])} pairs are active"
             )
-            values = list(test["evidence"].values())
+            values = [test["evidence"][concept] for concept in CONCEPTS]
             colours = [s.RED if value >= threshold else s.PALE for value in values]
-            names = [s.words(c) + " (in view)" * (c in test["shows"]) for c in test["evidence"]]
+            names = [s.words(c) + " (in view)" * (c in test["shows"]) for c in CONCEPTS]
             bars = evidence.barh(names, values, color=colours)
             evidence.bar_label(bars, fmt="%.2f", padding=3, bbox={"color": "white", "pad": 1})
             evidence.axvline(threshold, color=s.BLACK, linestyle=":", zorder=0)

@@ -107,6 +107,7 @@ def draw_learning(
             for column, title in titles.items():
                 _line(panels[column], curve.steps, curve[column], encoder)
                 panels[column].set(title=title, xlabel="Steps (millions)")
+        panels["reward"].set_yscale("log")
         chance = pd.concat(map(pd.read_csv, random_policy)).top_floor.mean()
         panels["top_floor"].axhline(chance, color=s.GREY, linestyle=":", label="Random policy")
         handles, labels = panels["top_floor"].get_legend_handles_labels()
@@ -115,8 +116,11 @@ def draw_learning(
 
 
 def write_film(film: Path, gif: Path) -> None:
+    # The default palette would drop the colours of small things, such as orbs.
     pictures = [
-        Image.fromarray(frame).quantize(96).resize((FILM_SIDE, FILM_SIDE), Image.Resampling.NEAREST)
+        Image.fromarray(frame)
+        .quantize(128, Image.Quantize.FASTOCTREE)
+        .resize((FILM_SIDE, FILM_SIDE), Image.Resampling.NEAREST)
         for frame in np.load(film)
     ]
     with atomic(gif) as scratch:
