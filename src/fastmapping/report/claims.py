@@ -85,7 +85,7 @@ class Claim(Section):
     @property
     def signal(self) -> str:
         encoder, *concept = list[str](self.needs_signal)
-        return f"the {encoder} encoder" + "".join(f"'s {c.replace('_', ' ')}" for c in concept)
+        return f"the {encoder} code" + "".join(f"'s {c.replace('_', ' ')}" for c in concept)
 
     def rule_for(self, source: str) -> Rule | None:
         return (source == "tower" and self.tower_rule) or self.rule
