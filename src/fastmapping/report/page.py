@@ -16,7 +16,6 @@ from fastmapping.report.claims import load_claims
 from fastmapping.report.departures import REASONS, find_departures
 from fastmapping.report.provenance import run_times, versions
 
-TEMPLATE = Path(__file__).with_name("report.html.j2")
 SOURCES = ("published", "tower")
 SECTIONS = {
     "accuracy": "Accuracy by concept (the paper's Figure 6)",

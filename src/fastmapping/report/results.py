@@ -32,7 +32,6 @@ class Results:
     def __init__(self, draws: pd.DataFrame, measures: pd.DataFrame, shots: int) -> None:
         self.draws, self.measures, self.shots = draws, measures, shots
         self.seeds = sorted(set(draws.seed))
-        self.encoders = list(dict.fromkeys(draws.encoder))
         keys = [draws.draw == "permutation", "encoder", "sweep", "setting", "concept"]
         self._rows = draws.groupby(keys, sort=False).indices
         self._scores = draws[list(SCORES)].to_numpy()
