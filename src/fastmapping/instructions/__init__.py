@@ -1,0 +1,1 @@
+"""Learning compositional instructions: the language, the people and the learners."""

@@ -1,0 +1,66 @@
+"""Puts a learner through the three experiments, as people were."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fastmapping.instructions.assignment import Assignment
+from fastmapping.instructions.learners.protocol import Learner, ProbabilisticLearner, ask, blaming
+from fastmapping.instructions.likelihood import held_out_nats, no_nats, token_table
+from fastmapping.instructions.responses import Response, Sitting, responses_to, sittings
+from fastmapping.instructions.stimuli import TASKS, Task
+from fastmapping.progress import Progress
+
+
+def examine(
+    learner: Learner, name: str, participants: int, folds: int, seed: int, people: list[Response]
+) -> tuple[list[Response], pd.DataFrame]:
+    """Its responses, and the log-likelihood of people's by unit if it gives probabilities."""
+    rng = np.random.default_rng(seed)
+    responses = simulate(learner, participants, rng, name)
+    if people and isinstance(learner, ProbabilisticLearner):
+        return responses, held_out_nats(predict_people(learner, sittings(people), rng), folds)
+    return responses, no_nats()
+
+
+def simulate(
+    learner: Learner, participants: int, rng: np.random.Generator, name: str = "learner"
+) -> list[Response]:
+    responses, progress = [], Progress(name, participants, "simulated participants")
+    for participant in range(participants):
+        responses += take_part([(task, learner) for task in TASKS], participant, rng)
+        progress.update(participant + 1)
+    return responses
+
+
+def take_part(
+    plan: Iterable[tuple[Task, Learner]], participant: int, rng: np.random.Generator
+) -> list[Response]:
+    """One simulated participant. Words and colours are drawn anew, and so is the queries' order."""
+    curriculum, responses = Assignment.draw(1, rng), []
+    for task, learner in plan:
+        assignment = curriculum if task.experiment == 1 else Assignment.draw(task.experiment, rng)
+        order = rng.permutation(len(task.queries))
+        task = replace(task, queries=tuple(task.queries[n] for n in order))
+        shown = assignment.apply(task)
+        given = ask(learner, shown.study, shown.queries, shown.pool, rng)
+        responses += responses_to(task, participant, map(assignment.undo, given))
+    return responses
+
+
+def predict_people(
+    learner: ProbabilisticLearner, people: Iterable[Sitting], rng: np.random.Generator
+) -> pd.DataFrame:
+    """Each token's probability. Fresh colours also undo the authors' relabelling of unused ones."""
+
+    def predict(sitting: Sitting) -> Sequence[Any]:
+        assignment = Assignment.draw(sitting.task.experiment, rng)
+        shown, given = assignment.apply(sitting.task), map(assignment.rename, sitting.responses)
+        with blaming(f"{type(learner).__name__}.log_probabilities failed"):
+            logs = learner.log_probabilities(shown.study, shown.queries, shown.pool, tuple(given))
+            return [np.asarray(each, float) for each in logs]
+
+    return token_table(predict, people)

@@ -1,0 +1,134 @@
+"""Episodes, and the two kinds of file that hold them: the field's, with sections, and SCAN's."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from fastmapping.errors import InputError
+from fastmapping.files import write_text
+from fastmapping.instructions.grammar import MAX_SYMBOLS, MAX_WORDS, Grammar, Rule, Words, words_of
+
+MAX_BYTES = 20_000_000  # all of SCAN is 4 MB
+SUPPORT, QUERY, GRAMMAR = "*SUPPORT*", "*QUERY*", "*GRAMMAR*"
+POOL = "allowed outputs:"
+MARKER = re.compile(r"(?<!\S)(IN|OUT):", re.IGNORECASE)
+
+
+class Item(NamedTuple):
+    instruction: Words
+    response: Words = ()  # a query may leave out its answer
+
+    def __str__(self) -> str:
+        return " ".join(("IN:", *self.instruction, "OUT:", *self.response))
+
+
+@dataclass(frozen=True)
+class Episode:
+    study: tuple[Item, ...]
+    test: tuple[Item, ...]
+    pool: Words = ()  # the symbols that a response may use, if the episode says
+    grammar: Grammar | None = None
+
+    @property
+    def queries(self) -> tuple[Words, ...]:
+        return tuple(item.instruction for item in self.test)
+
+    def __str__(self) -> str:
+        lines = [SUPPORT, *self.study, "", QUERY, *self.test, "", GRAMMAR]
+        lines += self.grammar.rules if self.grammar else []
+        lines += [POOL, " ".join(self.pool)] if self.pool else []
+        return "".join(f"{line}\n" for line in lines)
+
+
+def write_episode(path: Path, episode: Episode) -> None:
+    write_text(path, str(episode))
+
+
+def write_items(path: Path, items: Iterable[Item]) -> None:
+    """Write a plain SCAN file."""
+    write_text(path, "".join(f"{item}\n" for item in items))
+
+
+def read_items(path: Path) -> tuple[Item, ...]:
+    """Read a plain SCAN file, in the order of its lines."""
+    items = []
+    for number, line in _lines(path):
+        with _at(path, number):
+            items.append(_item(line))
+    return tuple(items)
+
+
+def read_episode(path: Path) -> Episode:
+    """In a file without sections, the lines with an answer are studied and the others asked."""
+    lines = _lines(path)
+    if not any(line.upper() in (SUPPORT, QUERY, GRAMMAR) for _, line in lines):
+        items = read_items(path)
+        return Episode(
+            tuple(item for item in items if item.response),
+            tuple(item for item in items if not item.response),
+        )
+    found: dict[str, list] = {SUPPORT: [], QUERY: [], GRAMMAR: [], POOL: []}
+    section = None
+    for number, line in lines:
+        with _at(path, number):
+            if line.upper() in found:
+                section = line.upper()
+            elif line.lower().startswith(POOL):
+                section = POOL
+                found[POOL] += words_of(line[len(POOL) :])
+            elif line.startswith("*") or section is None:
+                raise InputError(f"expected {SUPPORT}, {QUERY} or {GRAMMAR}, not `{line[:60]}`")
+            elif section == POOL and not MARKER.search(line) and "->" not in line:
+                found[POOL] += words_of(line)
+            elif section in (GRAMMAR, POOL):
+                found[GRAMMAR].append(Rule.parse(line))
+            else:
+                found[section].append(_item(line))
+                if section == SUPPORT and not found[SUPPORT][-1].response:
+                    raise InputError("a study item needs its answer after OUT:")
+    return Episode(
+        tuple(found[SUPPORT]),
+        tuple(found[QUERY]),
+        tuple(dict.fromkeys(found[POOL])),
+        Grammar(tuple(found[GRAMMAR])) if found[GRAMMAR] else None,
+    )
+
+
+def _lines(path: Path) -> list[tuple[int, str]]:
+    """Each line that is not blank, with its number."""
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text: save it as UTF-8") from error
+    lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if not lines:
+        raise InputError(f"{path} is empty")
+    return lines
+
+
+def _item(line: str) -> Item:
+    before, *parts = MARKER.split(line)
+    if before or [marker.upper() for marker in parts[::2]] not in (["IN"], ["IN", "OUT"]):
+        raise InputError(f"expected `IN: words OUT: symbols`, not `{line[:60]}`")
+    item = Item(*map(words_of, parts[1::2]))
+    if not item.instruction:
+        raise InputError("there is no instruction after IN:")
+    # Such a word is a damaged marker, and would take the answer into the instruction.
+    if damaged := [w for w in item.instruction if "OUT:" in w.upper() or w in ("OUT", "->")]:
+        raise InputError(f"write ` OUT: ` before the answer, not `{damaged[0]}`")
+    if len(item.instruction) > MAX_WORDS or len(item.response) > MAX_SYMBOLS:
+        raise InputError(f"an item has at most {MAX_WORDS} words and {MAX_SYMBOLS:,} symbols")
+    return item
+
+
+@contextmanager
+def _at(path: Path, number: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}, line {number}: {error}") from None

@@ -1,0 +1,119 @@
+"""Joins the jobs' tables into those that claims and figures read."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from fastmapping.files import write_table
+from fastmapping.instructions import stimuli
+from fastmapping.instructions.likelihood import UNIT
+from fastmapping.instructions.measures import Measure, free_form_outcomes, measure_responses
+from fastmapping.instructions.responses import Response, read_responses, sittings
+from fastmapping.instructions.rnn.architectures import ARCHITECTURES
+
+ITEM_MEASURES = [f"accuracy {' '.join(item.instruction)}" for item in stimuli.TEST]
+
+
+def measure_people(people: Path, measures: Path, shown: Path) -> None:
+    responses = read_responses(people)
+    write_table(measures, measure_responses(responses).assign(who="people"))
+    write_table(shown, _for_figure_3(responses))
+
+
+def gather_instructions(
+    response_parts: list[Path],
+    nats_parts: list[Path],
+    accuracy_parts: list[Path],
+    episodes: Path,
+    measures: Path,
+    likelihood: Path,
+    networks: Path,
+    people: Path | None = None,
+    yardsticks: Path | None = None,
+) -> None:
+    """A part is named `<who>.<kind>.csv`."""
+    tables = [pd.read_csv(people)] if people else []
+    tables += [measure_responses(read_responses(p)).assign(who=_who(p)) for p in response_parts]
+    by_unit = [pd.read_csv(path).assign(who=_who(path)) for path in nats_parts]
+    nats = pd.concat(by_unit + ([pd.read_csv(yardsticks)] if yardsticks else []))
+    accuracy = pd.concat(map(pd.read_csv, accuracy_parts))
+    solved = pd.read_csv(episodes)
+    more = [
+        *likelihood_measures(nats),
+        *_item_correlations(pd.concat(tables)),
+        *_network_measures(accuracy),
+        ("rules", _mean("random episodes", solved.right / solved.queries)),
+    ]
+    table = pd.concat([*tables, as_table(more)])
+    write_table(measures, table[["who", *Measure._fields]])
+    write_table(likelihood, nats[["who", *UNIT, "nats"]])
+    write_table(networks, accuracy[["architecture", "width", "training", *accuracy.columns[:4]]])
+
+
+def as_table(rows: Iterable[tuple[str, Measure]]) -> pd.DataFrame:
+    return pd.DataFrame([(who, *row) for who, row in rows], columns=["who", *Measure._fields])
+
+
+def likelihood_measures(nats: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
+    """Each total, and its distance from that of `biased`, paired by unit."""
+    if nats.empty:
+        return
+    by_who = nats.astype({"experiment": int, "nats": float}).pivot_table("nats", UNIT, "who")
+    for experiment, units in by_who.groupby("experiment"):
+        for who, own in units.dropna(axis=1).items():
+            yield who, _total(f"likelihood {experiment}", own)
+            if "biased" in units and who != "biased":
+                yield who, _total(f"behind biased {experiment}", units["biased"] - own)
+
+
+def _item_correlations(measures: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
+    items = measures[measures.measure.isin(ITEM_MEASURES)].pivot_table("value", "measure", "who")
+    for who in items if "people" in items else ():
+        if who != "people" and items[who].nunique() > 1:
+            yield who, Measure("item correlation", items[who].corr(items["people"]))
+
+
+def _network_measures(accuracy: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
+    runs = dict(list(accuracy.groupby(["training", "items", "architecture", "width"]).accuracy))
+    for name, design in ARCHITECTURES.items():
+        yield name, _mean("study accuracy", runs["paper", "study", name, design.width])
+        yield name, _mean("large-set accuracy", runs["large set", "held-out", name, design.width])
+    tests = [seeds for key, seeds in runs.items() if key[:2] == ("paper", "test")]
+    yield "networks", _mean("best test accuracy", max(tests, key=np.mean))
+
+
+def _margin(values: pd.Series) -> float:
+    """Half of Student's 95% interval for their mean; NaN for one value."""
+    return stdtrit(len(values) - 1, 0.975) * values.sem()
+
+
+def _mean(name: str, shares: pd.Series) -> Measure:
+    mean, margin = shares.mean(), _margin(shares)
+    return Measure(name, mean, *np.clip([mean - margin, mean + margin], 0, 1))
+
+
+def _total(name: str, values: pd.Series) -> Measure:
+    total, margin = values.sum(), len(values) * _margin(values)
+    return Measure(name, total, total - margin, total + margin)
+
+
+def _for_figure_3(responses: list[Response]) -> pd.DataFrame:
+    """Experiment 2's counts, and the first free-form page with and without one-to-one."""
+    counts = Counter(
+        (task, *given) for task, _, *given in responses if stimuli.TASK_NAMED[task].experiment == 2
+    )
+    pages = [s for s in sittings(responses) if s.task == stimuli.FREE_FORM]
+    for name, one_to_one in (("all three", True), ("not one-to-one", False)):
+        wanted = {"free exclusivity": True, "free all three": one_to_one}.items()
+        for page in [p for p in pages if wanted <= dict(free_form_outcomes(p)).items()][:1]:
+            counts.update((name, *p) for p in zip(page.task.queries, page.responses, strict=True))
+    rows = [(task, *map(" ".join, given), count) for (task, *given), count in counts.items()]
+    return pd.DataFrame(rows, columns=["task", "instruction", "symbols", "people"])
+
+
+def _who(path: Path) -> str:
+    return path.name.rsplit(".", 2)[0]

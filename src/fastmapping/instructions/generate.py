@@ -1,0 +1,62 @@
+"""Random grammars of the family, and episodes in them."""
+
+import numpy as np
+
+from fastmapping.instructions import family
+from fastmapping.instructions.episodes import Episode, Item
+from fastmapping.instructions.grammar import VARIABLE, Grammar, Words
+from fastmapping.instructions.stimuli import COLOURS, WORDS
+
+PRIMITIVES, FUNCTIONS = 4, 3
+STUDY_ITEMS, TEST_ITEMS = 14, 10
+LONGEST = 8  # words of an instruction, and symbols of its meaning
+POOL = COLOURS[:6]
+
+
+def random_grammar(rng: np.random.Generator) -> Grammar:
+    words, colours = rng.permutation(WORDS).tolist(), rng.permutation(POOL).tolist()
+    meanings: dict[str, Words | family.Template] = {
+        words.pop(): (colour,) for colour in colours[:PRIMITIVES]
+    }
+    syntax = []
+    for word in words[:FUNCTIONS]:
+        shape = str(rng.choice(family.SHAPES, p=[family.shape_prior(s) for s in family.SHAPES]))
+        extra = rng.geometric(1 - family.ONE_MORE_SLOT) - 1
+        slots = min(family.FEWEST_SLOTS + extra, family.MOST_SLOTS)
+        meanings[word] = tuple(rng.integers(len(shape), size=slots).tolist())
+        syntax.append(family.Function(word, shape))
+    return family.as_grammar(tuple(syntax), meanings)
+
+
+def random_episode(rng: np.random.Generator) -> Episode:
+    """Distinct items, split at random: nothing ensures that the study items settle the queries."""
+    grammar = random_grammar(rng)
+    found: dict[Words, Words] = {}
+    while len(found) < STUDY_ITEMS + TEST_ITEMS:
+        instruction = _random_instruction(grammar, rng)
+        if instruction and (meaning := grammar.interpret(instruction, LONGEST)):
+            found[instruction] = meaning
+    items = [Item(*pair) for pair in found.items()]
+    items = [items[n] for n in rng.permutation(len(items))]  # short ones are found first
+    return Episode(tuple(items[:STUDY_ITEMS]), tuple(items[STUDY_ITEMS:]), POOL, grammar)
+
+
+def numbered_episode(seed: int, number: int) -> Episode:
+    return random_episode(np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[number])))
+
+
+def _random_instruction(grammar: Grammar, rng: np.random.Generator) -> Words | None:
+    """Each x becomes any rule's pattern, and each u any primitive. None when it grows too long."""
+    patterns = [rule.pattern for rule in grammar.rules]
+    choices = {"x": patterns, "u": [pattern for pattern in patterns if len(pattern) == 1]}
+    words: list[str] = []
+    waiting = ["x"]
+    while waiting:
+        if len(words) + len(waiting) > LONGEST:
+            return None
+        part = waiting.pop(0)
+        if VARIABLE.fullmatch(part):
+            waiting[:0] = choices[part[0]][rng.integers(len(choices[part[0]]))]
+        else:
+            words.append(part)
+    return tuple(words)

@@ -1,0 +1,88 @@
+"""Rewrite grammars, in the notation of the field's episode files: `x1 kiki x2 -> [x2] [x1]`."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from fastmapping.errors import InputError
+
+Words: TypeAlias = tuple[str, ...]  # an instruction's words, or a response's symbols
+MAX_WORDS, MAX_SYMBOLS = 100, 1000  # SCAN's longest have 9 and 48
+VARIABLE = re.compile(r"[ux]\d*")  # u stands for one word, and x for one or more
+
+
+def words_of(text: str) -> Words:
+    return tuple(text.split())
+
+
+@dataclass(frozen=True)
+class Rule:
+    pattern: Words
+    template: Words  # symbols, and variables in brackets, which are interpreted in their turn
+
+    def __post_init__(self) -> None:
+        variables = [part for part in self.pattern if VARIABLE.fullmatch(part)]
+        if not self.pattern or len(self.pattern) == len(variables) == 1:
+            raise InputError(f"the rule `{self}` needs a word, or two variables, before the ->")
+        if len(set(variables)) < len(variables):
+            raise InputError(f"the rule `{self}` names a variable twice before the ->")
+        for part in self.template:
+            if part.startswith("[") and part[1:-1] not in variables:
+                raise InputError(f"the rule `{self}` uses {part}, which it does not match")
+
+    @classmethod
+    def parse(cls, text: str) -> "Rule":
+        if text.count("->") != 1:
+            raise InputError(f"a rule has one ->, as in `u1 fep -> [u1] [u1]`, unlike `{text}`")
+        return cls(*map(words_of, text.split("->")))
+
+    def match(self, words: Words) -> dict[str, Words] | None:
+        """What each bracketed variable stands for, if the pattern fits the whole instruction."""
+        found = self._expression.fullmatch(" ".join(words))
+        return found and {f"[{name}]": words_of(text) for name, text in found.groupdict().items()}
+
+    @cached_property
+    def _expression(self) -> re.Pattern[str]:
+        # x is greedy, so a word between two of them splits at its rightmost occurrence.
+        spans = {"u": r"\S+", "x": ".+"}
+        parts = [
+            f"(?P<{part}>{spans[part[0]]})" if VARIABLE.fullmatch(part) else re.escape(part)
+            for part in self.pattern
+        ]
+        return re.compile(" ".join(parts))
+
+    def __str__(self) -> str:
+        return " ".join((*self.pattern, "->", *self.template))
+
+
+CONCATENATION = Rule.parse("u1 x1 -> [u1] [x1]")
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """The first rule that fits an instruction decides its meaning."""
+
+    rules: tuple[Rule, ...]
+
+    @classmethod
+    def parse(cls, text: str) -> "Grammar":
+        return cls(tuple(Rule.parse(line) for line in text.splitlines() if line.strip()))
+
+    def interpret(self, instruction: Words, longest: int = MAX_SYMBOLS) -> Words | None:
+        """None when some part fits no rule, or when the meaning is longer than `longest`."""
+        if len(instruction) > MAX_WORDS:
+            raise InputError(f"an instruction has at most {MAX_WORDS} words")
+        for rule in self.rules:
+            if (bound := rule.match(instruction)) is not None:
+                meanings = {slot: self.interpret(part, longest) for slot, part in bound.items()}
+                symbols: list[str] = []
+                for part in rule.template:
+                    if (meaning := meanings.get(part, (part,))) is None:
+                        return None
+                    symbols += meaning
+                return tuple(symbols) if len(symbols) <= longest else None
+        return None
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.rules))

@@ -1,0 +1,150 @@
+"""One program of random choices gives both a learner's samples and its exact probabilities.
+
+A program spells the response to one query. It may keep what it has decided in a memory that the
+next query sees. `sample` runs it with a generator. `Paths` runs it once for every combination of
+choices that begins like a given response, and notes how each coin fell, so that the probabilities
+can be had for any chances of those coins without running it again.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
+
+import numpy as np
+from scipy import sparse
+
+from fastmapping.errors import InputError
+from fastmapping.instructions.grammar import MAX_SYMBOLS, Words
+
+T = TypeVar("T")
+END = None
+MAX_PATHS = 1_000_000
+
+
+class Chooser(Protocol):
+    def flip(self, coin: str) -> bool: ...
+
+    def pick(self, options: Sequence[T], weights: Sequence[float] | None = None) -> T: ...
+
+
+Memory: TypeAlias = dict[Any, Any]  # with hashable values
+Program: TypeAlias = Callable[[int, Memory, Chooser], Iterator[str]]  # given the query's number
+
+
+def sample(
+    program: Program, queries: int, chances: Mapping[str, Any], rng: np.random.Generator
+) -> list[Words]:
+    memory: Memory = {}
+    chooser = _Sampler(chances, rng)
+    return [tuple(islice(program(n, memory, chooser), MAX_SYMBOLS)) for n in range(queries)]
+
+
+class _Sampler(NamedTuple):
+    chances: Mapping[str, Any]
+    rng: np.random.Generator
+
+    def flip(self, coin: str) -> bool:
+        return bool(self.rng.random() < self.chances[coin])
+
+    def pick(self, options: Sequence[T], weights: Sequence[float] | None = None) -> T:
+        if weights is None:
+            return options[self.rng.integers(len(options))]
+        return options[self.rng.choice(len(options), p=np.divide(weights, sum(weights)))]
+
+
+class _Replayer:
+    """Repeats some choices, takes the first option after them, and notes the others for later."""
+
+    def __init__(self, script: tuple[int, ...], later: list[tuple[int, ...]]) -> None:
+        self.script, self.later, self.made = script, later, 0
+        self.weight, self.falls = 1.0, list[tuple[str, bool]]()
+
+    def flip(self, coin: str) -> bool:
+        self.falls.append((coin, bool(self._next(2))))
+        return self.falls[-1][1]
+
+    def pick(self, options: Sequence[T], weights: Sequence[float] | None = None) -> T:
+        choice = self._next(len(options))
+        self.weight *= 1 / len(options) if weights is None else weights[choice] / sum(weights)
+        return options[choice]
+
+    def _next(self, options: int) -> int:
+        if self.made == len(self.script):
+            self.later += [(*self.script, other) for other in range(1, options)]
+            self.script += (0,)
+        self.made += 1
+        return self.script[self.made - 1]
+
+
+class _Layer(NamedTuple):
+    """The paths through one query, a row each."""
+
+    start: np.ndarray  # the memory that it starts from
+    weight: np.ndarray  # of its picks
+    falls: np.ndarray  # [path, side of a coin]: how often
+    reaches: np.ndarray  # [token, path]: whether it gives the response up to that token
+    leaves: sparse.csr_array  # [memory, path], for those that give the whole response
+
+
+class Paths:
+    """Every way in which a program begins like these responses."""
+
+    def __init__(self, program: Program, responses: Sequence[Words], coins: Sequence[str]) -> None:
+        self.coins, self.layers, self.budget = coins, list[_Layer](), MAX_PATHS
+        memories: list[frozenset] = [frozenset()]
+        for number, response in enumerate(responses):
+            memories = self._add_layer(program, number, (*response, END), memories)
+
+    def token_probabilities(self, chances: Mapping[str, Any]) -> list[np.ndarray]:
+        """For each response, [token, setting]: its probability given all that came before it.
+
+        A chance may be an array of several settings. NaN follows a token of probability 0.
+        """
+        heads = np.array(np.broadcast_arrays(*(chances[coin] for coin in self.coins), [0.0]))
+        logs = np.log(np.concatenate([heads[:-1], 1 - heads[:-1]]))
+        belief, probabilities = np.ones((1, logs.shape[1])), []
+        for layer in self.layers:
+            mass = belief[layer.start] * layer.weight[:, None] * np.exp(layer.falls @ logs)
+            prefixes = layer.reaches @ mass
+            with np.errstate(invalid="ignore"):
+                probabilities.append(prefixes[1:] / prefixes[:-1])
+                belief = layer.leaves @ mass / prefixes[-1]
+        return probabilities
+
+    def _add_layer(
+        self, program: Program, number: int, tokens: tuple[str | None, ...], before: list[frozenset]
+    ) -> list[frozenset]:
+        after: dict[frozenset, int] = {}
+        weights: dict[tuple[int, int, int, tuple], float] = defaultdict(float)
+        sides = [(coin, side) for side in (True, False) for coin in self.coins]
+        for start, frozen in enumerate(before):
+            scripts: list[tuple[int, ...]] = [()]
+            while scripts:
+                self.budget -= 1
+                if self.budget < 0:
+                    raise InputError(f"these responses can arise in over {MAX_PATHS:,} ways")
+                chooser, memory = _Replayer(scripts.pop(), scripts), dict(frozen)
+                spelt = chain(program(number, memory, chooser), [END])
+                matched, end = 0, -1
+                while matched < len(tokens) and next(spelt) == tokens[matched]:
+                    matched += 1
+                if matched == len(tokens):
+                    end = after.setdefault(frozenset(memory.items()), len(after))
+                weights[start, matched, end, tuple(sorted(chooser.falls))] += chooser.weight
+        starts, matches, ends = np.array([key[:3] for key in weights], int).reshape(-1, 3).T
+        counts = [Counter(key[3]) for key in weights]
+        falls = np.array([[count[side] for side in sides] for count in counts], float)
+        whole = np.flatnonzero(ends >= 0)
+        self.layers.append(
+            _Layer(
+                starts,
+                np.array(list(weights.values())),
+                falls.reshape(len(weights), len(sides)),
+                (matches >= np.arange(len(tokens) + 1)[:, None]).astype(float),
+                sparse.csr_array(
+                    (np.ones(len(whole)), (ends[whole], whole)), shape=(len(after), len(weights))
+                ),
+            )
+        )
+        return list(after)

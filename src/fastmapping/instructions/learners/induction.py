@@ -1,0 +1,190 @@
+"""The exact posterior over the family's grammars, given study items.
+
+Items are taken one at a time. Syntaxes that have parsed every item alike share one list of
+meanings, so an item is matched once for each distinct parse and not once a grammar.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from fastmapping.errors import InputError
+from fastmapping.instructions import family
+from fastmapping.instructions.episodes import Item
+from fastmapping.instructions.family import Function, Meanings, Syntax, Tree
+from fastmapping.instructions.grammar import Words
+
+MAX_FUNCTIONS = 4
+MAX_ITEMS, MAX_VOCABULARY, MAX_LENGTH = 1000, 40, 16
+MAX_STEPS = 2_000_000  # about two seconds
+OPEN = None  # ends a template that may still get more slots
+
+
+class Block(NamedTuple):
+    """Each of these syntaxes, with each of these meanings, is a grammar that fits."""
+
+    syntaxes: list[Syntax]
+    meanings: list[Meanings]
+
+
+class Reading(NamedTuple):
+    """The grammars that share their meanings and parse the queries alike."""
+
+    probability: float
+    trees: tuple[Tree | None, ...]
+    meanings: Meanings  # a word is left out if no study item depends on it
+    syntax: Syntax  # the most probable of them
+
+
+@dataclass(frozen=True)
+class Posterior:
+    blocks: list[Block]
+    symbols: int
+
+    def __len__(self) -> int:
+        return sum(len(block.syntaxes) * len(block.meanings) for block in self.blocks)
+
+    def readings(self, queries: tuple[Words, ...]) -> list[Reading]:
+        """A word that was not studied is read as a primitive."""
+        _check_size("queries", queries)
+        budget, found = _Budget(), []
+        for syntaxes, all_meanings in self.blocks:
+            alike = defaultdict(list)
+            for syntax in syntaxes:
+                budget.spend(sum(map(len, queries)))
+                alike[tuple(family.parse(query, syntax) for query in queries)].append(syntax)
+            for trees, group in alike.items():
+                budget.spend(len(all_meanings) * len(queries))
+                prior = math.log(sum(map(family.syntax_prior, group)))
+                best = max(group, key=family.syntax_prior)
+                found += [(prior + self._log_prior(best, m), trees, m, best) for m in all_meanings]
+        top = max(weight for weight, *_ in found)
+        total = sum(math.exp(weight - top) for weight, *_ in found)
+        return [Reading(math.exp(weight - top) / total, t, m, s) for weight, t, m, s in found]
+
+    def _log_prior(self, syntax: Syntax, meanings: Any) -> float:
+        shapes = dict(syntax)
+        return sum(
+            math.log(family.template_prior(meaning, len(shapes[word])))
+            if word in shapes
+            else -len(meaning) * math.log(self.symbols)
+            for word, meaning in meanings.items()
+        )
+
+
+@lru_cache(maxsize=64)
+def induce(study: tuple[Item, ...], symbols: int) -> Posterior:
+    """A primitive means one of `symbols` symbols, or whatever it is shown to mean alone."""
+    _check_size("study items", tuple(item.instruction for item in study))
+    shown = {item.instruction[0]: item.response for item in study if len(item.instruction) == 1}
+    shapes = _possible_shapes([item.instruction for item in study])
+    blocks, budget = [Block([()], [shown])], _Budget()
+    for item, new_words in _easiest_first(study):
+        narrowed = []
+        for syntaxes, all_meanings in blocks:
+            alike = defaultdict(list)
+            for syntax in syntaxes:
+                for longer in _with_roles(syntax, new_words, shapes):
+                    budget.spend(len(item.instruction))
+                    if tree := family.parse(item.instruction, longer):
+                        alike[tree].append(longer)
+            for tree, group in alike.items():
+                fitting = [
+                    meanings
+                    for before in all_meanings
+                    for end, meanings in _match(tree, item.response, 0, before, budget)
+                    if end == len(item.response)
+                ]
+                narrowed += [Block(group, fitting)] if fitting else []
+        if not (blocks := narrowed):
+            raise InputError(
+                f"the study items fit no grammar in the family (up to {MAX_FUNCTIONS} postfix or "
+                f"infix functions that repeat and reorder their arguments); it ran out at `{item}`"
+            )
+    return Posterior(blocks, max(symbols, 1))
+
+
+class _Budget:
+    def __init__(self) -> None:
+        self.left = MAX_STEPS
+
+    def spend(self, steps: int) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise InputError(
+                f"the study items leave too many grammars open (the limit is {MAX_STEPS:,} steps "
+                "of search): add short items, such as primitives alone"
+            )
+
+
+def _check_size(name: str, instructions: tuple[Words, ...]) -> None:
+    for found, limit, what in (
+        (len(instructions), MAX_ITEMS, name),
+        (len({w for words in instructions for w in words}), MAX_VOCABULARY, "different words"),
+        (max(map(len, instructions), default=0), MAX_LENGTH, "words in an instruction"),
+    ):
+        if found > limit:
+            raise InputError(f"rule induction takes at most {limit:,} {what}, not {found:,}")
+
+
+def _possible_shapes(instructions: list[Words]) -> dict[str, tuple[str, ...]]:
+    """No function begins an instruction, and no infix one ends it."""
+    shapes = {word: family.SHAPES for words in instructions for word in words}
+    shapes |= {words[-1]: tuple(s for s in family.SHAPES if len(s) == 1) for words in instructions}
+    return shapes | {words[0]: () for words in instructions}
+
+
+def _easiest_first(study: tuple[Item, ...]) -> Iterator[tuple[Item, Words]]:
+    """Each item with the words that are new in it, which are always as few as possible."""
+    waiting, known = list(dict.fromkeys(study)), set[str]()
+    while waiting:
+        item = min(waiting, key=lambda i: (len(set(i.instruction) - known), len(i.instruction)))
+        yield item, tuple(word for word in dict.fromkeys(item.instruction) if word not in known)
+        known.update(item.instruction)
+        waiting.remove(item)
+
+
+def _with_roles(
+    syntax: Syntax, words: Words, shapes: dict[str, tuple[str, ...]]
+) -> Iterator[Syntax]:
+    """Every way to make each word a primitive, or a function of some shape and rank."""
+    if not words:
+        yield syntax
+        return
+    for rest in _with_roles(syntax, words[1:], shapes):
+        yield rest
+        for shape in shapes[words[0]] if len(rest) < MAX_FUNCTIONS else ():
+            for rank in range(len(rest) + 1):
+                yield (*rest[:rank], Function(words[0], shape), *rest[rank:])
+
+
+def _match(
+    tree: Tree, target: Words, at: int, meanings: Any, budget: _Budget, slot: int = 0
+) -> Iterator[tuple[int, Any]]:
+    """Each way in which the tree, from that slot on, spells part of the target from `at`.
+
+    Yields where that part ends, and the meanings with whatever had to be assumed on the way.
+    """
+    budget.spend(1)
+    word, arguments = tree
+    if not arguments:
+        meaning = meanings.get(word, target[at : at + 1])
+        if meaning and target[at : at + len(meaning)] == meaning:
+            yield at + len(meaning), meanings if word in meanings else meanings | {word: meaning}
+        return
+    # Read anew for each slot, since an argument may hold the same function and settle it.
+    template = (0, 1) if word is None else meanings.get(word, (OPEN,))
+    if slot == len(template):
+        yield at, meanings
+    elif template[slot] is not OPEN:
+        for end, assumed in _match(arguments[template[slot]], target, at, meanings, budget):
+            yield from _match(tree, target, end, assumed, budget, slot + 1)
+    else:
+        if slot >= family.FEWEST_SLOTS:
+            yield at, meanings | {word: template[:slot]}
+        for argument in range(len(arguments) if slot < family.MOST_SLOTS else 0):
+            longer = meanings | {word: (*template[:slot], argument, OPEN)}
+            yield from _match(tree, target, at, longer, budget, slot)

@@ -1,0 +1,123 @@
+"""Every number of the paper, from anyone's responses. docs/instructions.md defines each."""
+
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from statsmodels.discrete.discrete_model import Logit
+from statsmodels.stats.proportion import proportion_confint
+from statsmodels.tools.sm_exceptions import ConvergenceWarning, PerfectSeparationWarning
+
+from fastmapping.instructions import biases, stimuli
+from fastmapping.instructions.episodes import Item
+from fastmapping.instructions.responses import Response, Sitting, sittings
+
+ANSWERS = dict(stimuli.TEST)
+CELL_OF = {trial.name: cell for cell, trial in stimuli.EXCLUSIVITY.items()}
+Outcomes = Iterator[tuple[str, bool]]  # the measures that a sitting counts in, and how
+
+
+class Measure(NamedTuple):
+    measure: str
+    value: float
+    low: float = np.nan
+    high: float = np.nan
+    hits: float = np.nan
+    total: float = np.nan
+
+
+def measure_responses(responses: list[Response]) -> pd.DataFrame:
+    outcomes, by_item = defaultdict(list), defaultdict[str, Counter](Counter)
+    for sitting in sittings(responses):
+        count = {1: _few_shot, 2: _bias_trial, 3: free_form_outcomes}[sitting.task.experiment]
+        for name, outcome in count(sitting):
+            outcomes[name].append(outcome)
+            by_item[name][sitting.task.name, sitting.task.queries] += 1
+    shares = {
+        name: share(name, found, max(by_item[name].values())) for name, found in outcomes.items()
+    }
+    return pd.DataFrame([*shares.values(), *_weakening(shares), *_regression(outcomes)])
+
+
+def share(name: str, outcomes: list[bool], participants: int) -> Measure:
+    """With Wilson's interval, as if each participant's responses were all alike.
+
+    That is exact for one response a participant, and errs on the wide side for more.
+    """
+    value = float(np.mean(outcomes))
+    low, high = proportion_confint(value * participants, participants, method="wilson")
+    return Measure(name, value, low, high, sum(outcomes), len(outcomes))
+
+
+def _few_shot(sitting: Sitting) -> Outcomes:
+    (instruction,), (symbols,) = sitting.task.queries, sitting.responses
+    groups = ["all", sitting.task.name, " ".join(instruction)]
+    groups += ["functions"] * (sitting.task.name != "compositions")
+    groups += ["six words"] * (len(instruction) == 6)
+    correct = symbols == ANSWERS[instruction]
+    yield from ((f"accuracy {group}", correct) for group in groups)
+    if not correct:
+        yield "one-to-one errors", biases.is_word_by_word(instruction, symbols)
+    if not correct and "kiki" in instruction:
+        yield "iconic errors", biases.is_unreversed(instruction, symbols)
+
+
+def _bias_trial(sitting: Sitting) -> Outcomes:
+    trial, (instruction,), (symbols,) = sitting.task, sitting.task.queries, sitting.responses
+    if trial in stimuli.CONCATENATION:
+        yield "concatenation", biases.is_concatenation(instruction, symbols, trial.study)
+    elif trial in stimuli.CONFLICT:
+        yield "conflict one-to-one", biases.is_word_by_word(instruction, symbols, trial.study)
+    else:
+        # An empty response gives the word no meaning, and so no other meaning.
+        yield trial.name, symbols not in (trial.study[0].response, ())
+        if CELL_OF[trial.name] == (2, 0):
+            yield "exclusivity strict", symbols == trial.pool[1:]
+
+
+def free_form_outcomes(sitting: Sitting) -> Outcomes:
+    found = list(biases.lexicons(list(map(Item, sitting.task.queries, sitting.responses))))
+    exclusive = list(filter(biases.is_exclusive, found))
+    yield "free all three", any(map(biases.is_one_to_one, exclusive))
+    yield "free concatenation", bool(found)
+    if found:
+        yield "free exclusivity", bool(exclusive)
+
+
+def _weakening(shares: dict[str, Measure]) -> Iterator[Measure]:
+    """The fall from no contradictions to two, and from the small pool to the large."""
+    if CELL_OF.keys() <= shares.keys():
+        for name, factor, first, last in (("counter-evidence", 1, 0, 2), ("pool size", 0, 2, 6)):
+            before, after = (
+                np.mean([shares[n].value for n, cell in CELL_OF.items() if cell[factor] == level])
+                for level in (first, last)
+            )
+            yield Measure(f"exclusivity lost to {name}", float(before - after))
+
+
+def _regression(outcomes: dict[str, list[bool]]) -> Iterator[Measure]:
+    """A plain logit of violating exclusivity; nothing when the responses leave it undefined."""
+    if not CELL_OF.keys() <= outcomes.keys():
+        return
+    rows = np.array(
+        [
+            (not kept, 1, contradictions, pool == 6)
+            for name, (pool, contradictions) in CELL_OF.items()
+            for kept in outcomes[name]
+        ],
+        float,
+    )
+    with warnings.catch_warnings():
+        for doubt in (PerfectSeparationWarning, ConvergenceWarning, RuntimeWarning):
+            warnings.simplefilter("error", doubt)
+        try:
+            fit = Logit(rows[:, 0], rows[:, 1:]).fit(disp=False)
+        except (Warning, np.linalg.LinAlgError):
+            return
+    for name, slope, interval in zip(
+        ("counter-evidence", "pool size"), fit.params[1:], fit.conf_int()[1:], strict=True
+    ):
+        yield Measure(f"logit {name}", slope, *interval)

@@ -1,0 +1,1 @@
+"""The sequence-to-sequence networks that the paper compares people with."""

@@ -1,0 +1,50 @@
+"""The workflow's jobs for people and for the learners that need no network.
+
+Each writes responses, and the log-likelihood of people's by unit: that table is empty when their
+data is not at hand, or when a learner gives no probabilities.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from fastmapping.files import write_table
+from fastmapping.instructions.battery import examine
+from fastmapping.instructions.generate import numbered_episode
+from fastmapping.instructions.learners.protocol import ask, load_learner
+from fastmapping.instructions.responses import read_responses, sittings, write_responses
+from fastmapping.instructions.yardsticks import yardsticks
+from fastmapping.progress import Progress
+
+
+def run_learner(
+    learner: str,
+    participants: int,
+    folds: int,
+    seed: int,
+    responses: Path,
+    nats: Path,
+    people: Path | None = None,
+) -> None:
+    theirs = read_responses(people) if people else []
+    given, by_unit = examine(load_learner(learner), learner, participants, folds, seed, theirs)
+    write_responses(responses, given)
+    write_table(nats, by_unit)
+
+
+def score_yardsticks(people: Path, folds: int, nats: Path) -> None:
+    write_table(nats, yardsticks(list(sittings(read_responses(people))), folds))
+
+
+def solve_episodes(learner: str, count: int, seed: int, scores: Path) -> None:
+    """How many queries of each random episode the learner gets right."""
+    model, rows, progress = load_learner(learner), [], Progress(learner, count, "episodes")
+    rng = np.random.default_rng(seed)
+    for number in range(count):
+        episode = numbered_episode(seed, number)
+        given = ask(model, episode.study, episode.queries, episode.pool, rng)
+        right = sum(each == item.response for each, item in zip(given, episode.test, strict=True))
+        rows.append((number, right, len(given)))
+        progress.update(number + 1)
+    write_table(scores, pd.DataFrame(rows, columns=["episode", "right", "queries"]))

@@ -1,0 +1,48 @@
+"""The `instructions` and `rnn` sections of config.yaml."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+
+from fastmapping.section import Section
+
+BIASES = ("exclusivity", "one-to-one", "iconic")
+TRANSFER = "biased-transfer"  # predicts each experiment from a fit to the other two
+# The variants of `biased` that the workflow fits, and the biases that each has on.
+VARIANTS = {
+    "biased": BIASES,
+    **{f"biased-no-{off}": tuple(b for b in BIASES if b != off) for off in BIASES},
+    "biased-none": (),
+    TRANSFER: BIASES,
+}
+
+
+class InstructionSettings(Section):
+    participants: int = Field(ge=10, le=100_000)
+    folds: int = Field(ge=2, le=10)
+    episodes: int = Field(ge=2, le=100_000)
+    learners: list[Annotated[str, Field(pattern=r"^[\w.]+:\w+$")]] = Field(max_length=6)
+    seed: NonNegativeInt
+
+
+class ControlSettings(Section):
+    updates: PositiveInt
+    batch: int = Field(ge=1, le=256)
+    seeds: PositiveInt
+
+
+class RnnSettings(Section):
+    presentations: PositiveInt
+    narrowest: PositiveInt
+    seeds: list[NonNegativeInt] = Field(min_length=2, max_length=50)
+    control: ControlSettings
+
+    def is_as_thorough_as(self, other: "RnnSettings") -> bool:
+        enough = self.presentations >= other.presentations and len(self.seeds) >= len(other.seeds)
+        return enough and self.narrowest <= other.narrowest
+
+    @model_validator(mode="after")
+    def _seeds_differ(self) -> Self:
+        if len(set(self.seeds)) < len(self.seeds):
+            raise ValueError("seeds must all differ")
+        return self

@@ -1,0 +1,209 @@
+# What the paper says (Lake, Linzen and Baroni 2019, arXiv:1901.04587), and the rule that decides
+# each claim. This is the only place where its values stand. A rule is fixed before its run.
+#
+#   paper        the paper's value in `unit`. It gives those of Figures 2 and 4 only in the
+#                figures; here they are worked out from the counts that the authors released.
+#   ours         [who, measure] in tables/instructions/measures.csv, and `measured` says it in words
+#   rule         as in claims.yaml; by default within 0.05, which is the paper's rounding
+#   unit         by default %
+#   own          our claim and not the paper's: it holds or fails
+#   needs        people, for a model that is fitted to them; full length, for the paper's training
+#   unreleased   why the authors' data cannot check it; `ours` is then the nearest figure
+#   cells        paper values by name, each a claim on people's `<measured> <name>`
+#   note         added to the reason; it decides nothing
+
+# Experiment 1
+- id: mean-accuracy
+  statement: People average 84.3% correct on the three functions.
+  figure: curriculum
+  paper: 84.3
+  ours: [people, accuracy functions]
+  unreleased: >-
+    It is a mean over participants, and the released responses have no participant ids. The
+    nearest figure pools all responses.
+- {id: fep, figure: curriculum, paper: 88.0, ours: [people, accuracy fep],
+   statement: 'People learn Function 1 (fep, three times) from two examples.'}
+- {id: blicket, figure: curriculum, paper: 83.3, ours: [people, accuracy blicket],
+   statement: 'People learn Function 2 (blicket, alternation) from two examples.'}
+- {id: kiki, figure: curriculum, paper: 86.4, ours: [people, accuracy kiki],
+   statement: 'People learn Function 3 (kiki, reversal) from two examples.'}
+- {id: compositions, figure: curriculum, paper: 76.0, ours: [people, accuracy compositions],
+   statement: People compose the functions in new ways.}
+- {id: six-words, figure: curriculum, paper: 72.5, ours: [people, accuracy six words],
+   statement: People follow instructions longer than any that they studied.}
+- {id: one-to-one-errors, figure: curriculum, paper: 24.4, ours: [people, one-to-one errors],
+   statement: Many errors translate word by word.,
+   measured: 'errors as long as the instruction, with each primitive translated in place'}
+- {id: iconic-errors, figure: curriculum, paper: 23.3, ours: [people, iconic errors],
+   statement: Many errors with Function 3 keep its arguments in order.,
+   measured: errors on instructions with kiki that give both arguments unreversed}
+- id: excluded-in-1
+  statement: Five of 30 participants missed catch trials, and 13% of the other test phases were left out.
+  figure: curriculum
+  paper: 13
+  unreleased: Only the responses that were kept are released.
+- id: item
+  statement: Accuracy on “{}”.
+  figure: curriculum
+  measured: accuracy
+  cells:
+    zup fep: 88.0
+    dax blicket zup: 87.5
+    zup blicket lug: 79.2
+    wif kiki zup: 86.4
+    zup kiki dax: 86.4
+    lug kiki wif blicket zup: 65.0
+    zup fep kiki lug: 85.0
+    wif kiki zup fep: 85.0
+    zup blicket zup kiki zup fep: 75.0
+    zup blicket wif kiki dax fep: 70.0
+
+# Experiment 2
+- {id: exclusivity-strict, figure: trials, paper: 81.8, ours: [people, exclusivity strict],
+   statement: Most people give a new word the one unused colour.}
+- {id: exclusivity, figure: trials, paper: 90.9, ours: [people, exclusivity 2 0],
+   statement: More still give it some meaning other than the known word's.}
+- {id: concatenation, figure: trials, paper: 93.9, ours: [people, concatenation],
+   statement: People concatenate meanings in order without ever being shown how.}
+- {id: conflict, figure: trials, paper: 50.0, ours: [people, conflict one-to-one],
+   statement: 'When exclusivity and one-to-one conflict, people are evenly split.',
+   measured: responses with the known words in place and one symbol for the new word}
+- id: counter-evidence-weakens
+  statement: Mutual exclusivity declines with the number of contradictory examples.
+  figure: exclusivity
+  unit: points
+  measured: its fall from no contradictions to two, averaged over the pools
+  ours: [people, exclusivity lost to counter-evidence]
+  rule: {above: 0}
+- id: pool-size-weakens
+  statement: Mutual exclusivity declines with the size of the pool.
+  figure: exclusivity
+  unit: points
+  measured: its fall from a pool of two to one of six, averaged over the contradictions
+  ours: [people, exclusivity lost to pool size]
+  rule: {above: 0}
+- id: counter-evidence-coefficient
+  statement: Contradictory examples are a significant predictor in a logistic mixed model.
+  figure: exclusivity
+  paper: 1.76
+  unit: log-odds
+  ours: [people, logit counter-evidence]
+  unreleased: &no-ids >-
+    A mixed model needs participant ids, which were not released. The nearest figure is from a plain
+    logit. A positive sign fits a model of violations, though the paper's text speaks of consistency.
+- id: pool-size-coefficient
+  statement: Pool size is a significant predictor in that model.
+  figure: exclusivity
+  paper: 2.05
+  unit: log-odds
+  ours: [people, logit pool size]
+  unreleased: *no-ids
+- id: cell
+  statement: Mutual exclusivity with a pool of {0[0]} and {0[2]} contradicting.
+  figure: exclusivity
+  measured: exclusivity
+  cells: {2 0: 90.9, 2 1: 72.7, 2 2: 68.2, 6 0: 81.8, 6 1: 54.5, 6 2: 40.9}
+- id: excluded-in-2
+  statement: Six of 28 participants missed a catch trial.
+  figure: trials
+  paper: 6
+  unit: people
+  unreleased: The catch trials, and the responses of those who missed one, are not released.
+
+# Experiment 3
+- {id: free-all-three, figure: trials, paper: 58.6, ours: [people, free all three],
+   statement: 'With nothing to study, most people follow all three biases.',
+   measured: 'participants who give each word its own single colour, in order'}
+- {id: free-concatenation, figure: trials, paper: 79.3, ours: [people, free concatenation],
+   statement: More still concatenate consistent meanings.,
+   measured: participants for whom some lexicon gives all seven responses}
+- {id: free-exclusivity, figure: trials, paper: 95.7, ours: [people, free exclusivity],
+   statement: Nearly all of those give no two words one meaning.}
+
+# The networks
+- id: networks-fail
+  statement: No sequence-to-sequence network generalises better than 2.5%.
+  figure: networks
+  paper: 2.5
+  measured: the best mean over seeds of any architecture and width
+  ours: [networks, best test accuracy]
+  # Five points more than the paper: a mean moves in steps of two, and this is the best of thirteen.
+  rule: {below: 7.5}
+  needs: full length
+- id: untrained-lstm-arbitrary
+  statement: An untrained network responds arbitrarily in the free-form task (two layers).
+  figure: biases
+  measured: networks for which some lexicon gives all seven responses
+  ours: [lstm, free concatenation]
+  rule: {below: 10}
+- id: untrained-attention-arbitrary
+  statement: An untrained network responds arbitrarily in the free-form task (with attention).
+  figure: biases
+  measured: networks for which some lexicon gives all seven responses
+  ours: [attention, free concatenation]
+  rule: {below: 10}
+- {id: lstm-learns-study, own: true, figure: networks, ours: [lstm, study accuracy],
+   rule: {between: [100, 100]}, statement: The full-size two-layer network learns every study item.}
+- {id: attention-learns-study, own: true, figure: networks, ours: [attention, study accuracy],
+   rule: {between: [100, 100]}, statement: The full-size network with attention learns every study item.}
+- {id: lstm-learns-large-set, own: true, figure: networks, ours: [lstm, large-set accuracy],
+   rule: {between: [95, 100]},
+   statement: 'Given thousands of examples, the two-layer network generalises.'}
+- {id: attention-learns-large-set, own: true, figure: networks, ours: [attention, large-set accuracy],
+   rule: {between: [95, 100]},
+   statement: 'Given thousands of examples, the network with attention generalises.'}
+
+# Our learners
+- {id: rules-solves-experiment-1, own: true, figure: items, ours: [rules, accuracy all],
+   rule: {between: [100, 100]}, statement: '`rules` gets all ten test items from what people saw.',
+   note: It is given the family of grammars.}
+- {id: rules-solves-random-episodes, own: true, figure: items, ours: [rules, random episodes],
+   rule: {between: [95, 100]}, statement: '`rules` gets nearly all queries of random episodes.',
+   note: They come from the family that it is given.}
+- id: biased-beats-other-participants
+  statement: "`biased` predicts held-out responses in Experiment 1 better than the other participants do."
+  own: true
+  needs: people
+  figure: ablation
+  unit: nats
+  measured: its lead in log-likelihood
+  ours: [other-participants, behind biased 1]
+  rule: {above: 0}
+- id: biases-explain-errors
+  statement: "`biased` predicts those responses far better than itself with the biases off."
+  own: true
+  needs: people
+  figure: ablation
+  unit: nats
+  measured: its lead in log-likelihood
+  ours: [biased-none, behind biased 1]
+  rule: {above: 30}
+- id: biased-tracks-items
+  statement: The items that are hard for `biased` are hard for people.
+  own: true
+  needs: people
+  figure: items
+  unit: r
+  measured: the correlation of their accuracies over the ten items
+  ours: [biased, item correlation]
+  rule: {above: 0.5}
+  note: The meta-learned transformer MLC (Lake and Baroni 2023) reports 0.788.
+- {id: biased-exclusivity-strict, paper: 81.8, ours: [biased, exclusivity strict],
+   statement: '`biased` gives a new word the one unused colour about as often as people do.',
+   <<: &like-people {own: true, needs: people, figure: biases, rule: {within: 10}}}
+- {id: biased-concatenation, paper: 93.9, ours: [biased, concatenation], <<: *like-people,
+   statement: '`biased` concatenates about as often as people do.'}
+- {id: biased-conflict, paper: 50.0, ours: [biased, conflict one-to-one], <<: *like-people,
+   statement: '`biased` settles the conflict trials about as people do.'}
+- {id: biased-free-all-three, paper: 58.6, ours: [biased, free all three], <<: *like-people,
+   statement: 'In the free-form task, `biased` follows all three biases about as often as people do.'}
+- {id: biased-free-concatenation, paper: 79.3, ours: [biased, free concatenation], <<: *like-people,
+   statement: 'In the free-form task, `biased` concatenates about as often as people do.'}
+- {id: biased-free-exclusivity, paper: 95.7, ours: [biased, free exclusivity], <<: *like-people,
+   statement: 'In the free-form task, `biased` keeps meanings apart about as often as people do.'}
+- {id: biased-counter-evidence, ours: [biased, logit counter-evidence],
+   statement: Counter-evidence weakens the exclusivity of `biased`.,
+   <<: &weakens {own: true, needs: people, figure: exclusivity, unit: log-odds,
+                 rule: {clearly_above: 0}, note: The model has a fitted parameter for this.}}
+- {id: biased-pool-size, ours: [biased, logit pool size], <<: *weakens,
+   statement: A larger pool weakens the exclusivity of `biased`.}
