@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 LOCK := envs/requirements.lock
 SNAKEMAKE := $(BIN)/snakemake --cores all
 
-.PHONY: figures test lint install expected lock
+.PHONY: figures test lint bench install expected lock
 
 figures: $(INSTALLED) ## Every figure and the report; PRESET=smoke overrides config.yaml's preset
 	$(SNAKEMAKE) $(if $(PRESET),--config preset=$(PRESET))
@@ -18,12 +18,17 @@ lint: $(INSTALLED)
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/mypy
 
+bench: $(INSTALLED) ## Speed, each figure beside its peer
+	$(BIN)/python benchmarks/instructions.py
+
 install: $(INSTALLED)
 
-expected: $(INSTALLED) ## Record the laptop run, with two more seeds for the spread that verify allows
+expected: $(INSTALLED) ## Record laptop, with two more seeds for verify, and the full-length RNNs
 	$(SNAKEMAKE) --config preset=laptop
-	$(SNAKEMAKE) --config preset=laptop 'seeds=[3,4]' output=results/more-seeds
+	$(SNAKEMAKE) --config preset=laptop 'seeds=[3,4]' 'papers=[fcm]' output=results/more-seeds
 	$(BIN)/fastmapping record results/laptop --more-seeds results/more-seeds/laptop
+	$(SNAKEMAKE) --config preset=extended 'papers=[instructions]'
+	$(BIN)/fastmapping record results/extended
 
 # PyTorch's CUDA libraries stay out of the lock, so that it installs a CPU build too.
 lock: ## Pin the newest versions that pyproject.toml allows, and the same PyTorch

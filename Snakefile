@@ -1,4 +1,4 @@
-# Reproduces the fast concept mapping paper. docs/workflow.md explains how it fits together.
+# Reproduces both papers. docs/workflow.md explains how it fits together.
 
 
 configfile: workflow.basedir + "/config.yaml"
@@ -13,6 +13,8 @@ include: "workflow/rules/train.smk"
 include: "workflow/rules/observe.smk"
 include: "workflow/rules/concepts.smk"
 include: "workflow/rules/figures.smk"
+include: "workflow/rules/instructions.smk"
+include: "workflow/rules/instruction_figures.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -30,9 +32,19 @@ rule models:
 rule all:
     default_target: True
     input:
-        rules.models.input,
-        figure_files("png", "pdf", "gif"),
-        expand(rules.gather_source.output, source=SOURCES),
-        rules.gather_concepts.output,
-        rules.judge_claims.output,
+        of_papers(
+            fcm=[
+                *rules.models.input,
+                *figure_files("png", "pdf", "gif"),
+                *expand(rules.gather_source.output, source=SOURCES),
+                *rules.gather_concepts.output,
+                *rules.judge_claims.output,
+            ],
+            instructions=[
+                *instruction_figure_files("png", "pdf"),
+                *rules.gather_instructions.output,
+                *expand(rules.run_biased.output.parameters, variant=BIASED),
+            ],
+        ),
+        rules.join_claims.output,
         rules.write_report.output,

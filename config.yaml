@@ -4,6 +4,10 @@
 
 preset: laptop # smoke, laptop, extended or paper
 output: results # a run writes to <output>/<preset>/
+papers: [fcm, instructions] # fast concept mapping, compositional instructions, or both
+
+# Fast concept mapping
+
 seeds: [0] # one network of each kind is trained for each seed
 
 tower:
@@ -87,6 +91,26 @@ protocol:
 projection: # t-SNE
   frames: 3000 # at most
   perplexity: 30
+
+# Compositional instructions
+
+instructions:
+  participants: 1000 # simulated, for each learner
+  folds: 10 # of items and participants, for whatever is fitted to people
+  episodes: 1000 # random ones, for the `rules` learner
+  learners: [] # your own, as module:name, to stand beside ours in the report
+  seed: 0
+
+rnn:
+  presentations: 1000 # of a study item, one an update
+  narrowest: 3 # each architecture's width is halved down to this
+  seeds: [0, 1, 2, 3, 4]
+  control: # the full-size networks, on a large training set from the same grammar
+    updates: 1500
+    batch: 16
+    seeds: 1 # the first so many
+
+# Both papers
 
 figures:
   dpi: 120

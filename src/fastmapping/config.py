@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import yaml
 from pydantic import Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
@@ -11,6 +11,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, ValidationError, model_
 from fastmapping.concepts.settings import ConceptSettings, ProjectionSettings, Protocols
 from fastmapping.encoders import settings as encoders
 from fastmapping.errors import InputError
+from fastmapping.instructions.settings import InstructionSettings, RnnSettings
 from fastmapping.report.settings import FigureSettings
 from fastmapping.section import Section
 from fastmapping.tower.settings import TestSetSettings, TowerSettings
@@ -28,6 +29,7 @@ class AgentSteps(Section):
 class Config(Section):
     preset: str
     output: str = Field(pattern=r"^[^{}]+$")  # Snakemake would read braces as wildcards
+    papers: list[Literal["fcm", "instructions"]] = Field(min_length=1)
     seeds: list[NonNegativeInt] = Field(min_length=1, max_length=100)
     tower: TowerSettings
     network: encoders.NetworkSettings
@@ -42,6 +44,8 @@ class Config(Section):
     concepts: ConceptSettings
     protocol: Protocols
     projection: ProjectionSettings
+    instructions: InstructionSettings
+    rnn: RnnSettings
     figures: FigureSettings
 
     @model_validator(mode="after")

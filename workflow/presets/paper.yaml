@@ -1,4 +1,4 @@
-# The paper's settings and budgets, in the built-in tower. A run's value that differs from one
+# The papers' settings and budgets, in the built-in tower. A run's value that differs from one
 # here is listed in its report as a departure.
 seeds: [0, 3, 4, 5, 6]
 tower: {frame_size: 168, light_by: room, dense_reward: true}
@@ -25,3 +25,5 @@ test_run: {frames: 8400}
 concepts: {shots: 5, pairs: 10, threshold: 0.2}
 protocol: {published: authors, tower: authors}
 projection: {frames: 8400}
+instructions: {participants: 2000}
+rnn: {presentations: 10_000, narrowest: 3, seeds: [0, 1, 2, 3, 4]}

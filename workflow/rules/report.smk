@@ -1,9 +1,14 @@
 # The verdicts, and the page that shows them.
 
-from importlib.resources import files
-
 REPORT_FILES = files("fastmapping.report")
-CAPTIONED = [*SOURCE_FIGURES, *AGENT_FIGURES, *TOWER_FIGURES, "film"]
+CAPTIONED = [*SOURCE_FIGURES, *AGENT_FIGURES, *TOWER_FIGURES, "film", *INSTRUCTION_FIGURES]
+PAPER_RNN = CONFIG.rnn.model_copy(update=read_yaml(WORKFLOW / "presets/paper.yaml")["rnn"])
+
+
+def of_papers(fcm, instructions=()):
+    """Those of these files that belong to the papers that the run reproduces."""
+    chosen = {"fcm": fcm, "instructions": instructions}
+    return [file for paper, paths in chosen.items() if paper in CONFIG.papers for file in paths]
 
 
 rule save_config:
@@ -26,7 +31,7 @@ rule judge_claims:
         draws=expand(TABLES.draws, source=SOURCES),
         measures=expand(TABLES.measures, source=SOURCES),
     output:
-        claims=report(f"{OUT}/claims.csv", caption="../captions/claims.rst", category="Verdicts"),
+        claims=f"{OUT}/tables/fcm_claims.csv",
         by_seed=f"{OUT}/tables/claims_by_seed.csv",
     log:
         f"{OUT}/logs/judge_claims/job.log",
@@ -42,15 +47,55 @@ rule judge_claims:
         STEP
 
 
+rule judge_instructions:
+    input:
+        definitions=INSTRUCTION_CLAIMS,
+        measures=MEASURES,
+    output:
+        claims=f"{OUT}/tables/instructions/claims.csv",
+    log:
+        f"{OUT}/logs/judge_instructions/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/judge_instructions/job.tsv"
+    params:
+        **step(
+            "report.instruction_claims:write_claims",
+            full_length=CONFIG.rnn.is_as_thorough_as(PAPER_RNN),
+            smoke=CONFIG.preset == "smoke",
+        ),
+    shell:
+        STEP
+
+
+rule join_claims:
+    input:
+        parts=of_papers(
+            [rules.judge_claims.output.claims], [rules.judge_instructions.output.claims]
+        ),
+    output:
+        claims=report(f"{OUT}/claims.csv", caption="../captions/claims.rst", category="Verdicts"),
+    log:
+        f"{OUT}/logs/join_claims/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/join_claims/job.tsv"
+    params:
+        **step("report.verdicts:join_verdicts"),
+    shell:
+        STEP
+
+
 rule write_report:
     input:
         config=rules.save_config.output.saved,
         paper_preset=local(WORKFLOW / "presets/paper.yaml"),
-        definitions=rules.judge_claims.input.definitions,
-        template=local(REPORT_FILES / "report.html.j2"),
-        claims=rules.judge_claims.output.claims,
-        concepts=rules.gather_concepts.output.concepts,
-        figures=figure_files("png", "gif"),
+        templates=sorted(local(path) for path in (REPORT_FILES / "templates").iterdir()),
+        claims=rules.join_claims.output.claims,
+        definitions=[rules.judge_claims.input.definitions, INSTRUCTION_CLAIMS],
+        tables=of_papers(
+            [rules.gather_concepts.output.concepts],
+            [MEASURES, f"{OUT}/tables/instructions/biased.parameters.csv"],
+        ),
+        figures=of_papers(figure_files("png", "gif"), instruction_figure_files("png")),
         captions=[local(WORKFLOW / "captions" / f"{figure}.rst") for figure in CAPTIONED],
     output:
         page=f"{OUT}/report.html",

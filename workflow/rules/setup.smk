@@ -4,11 +4,12 @@ import json
 import os
 import shlex
 import sys
+from importlib.resources import files
 from pathlib import Path
 
 from pydantic_core import to_json
 
-from fastmapping.config import resolve
+from fastmapping.config import read_yaml, resolve
 from fastmapping.errors import InputError
 from fastmapping.fingerprint import fingerprint, kernel_fingerprint
 

@@ -4,16 +4,17 @@ import sys
 
 import typer
 
-from fastmapping.cli import concepts, published, runs
+from fastmapping.cli import concepts, instructions, published, runs
 from fastmapping.errors import InputError
 
 app = typer.Typer(
-    help="Reproduce fast concept mapping, or run it on your own encodings.",
+    help="Reproduce two papers on few-shot learning, or run their methods on your own data.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
 app.add_typer(concepts.app, name="concepts")
+app.add_typer(instructions.app, name="instructions")
 app.add_typer(published.app, name="published")
 for command in (runs.verify, runs.record, runs.step):
     app.command()(command)

@@ -5,20 +5,22 @@ from typing import Annotated
 
 import typer
 
-app = typer.Typer(help="The data that the paper's authors released.", no_args_is_help=True)
+app = typer.Typer(help="The data that the papers' authors released.", no_args_is_help=True)
 
 
 @app.command()
 def fetch() -> None:
     """Download it into the cache (FASTMAPPING_DATA), check its hashes, and print where it is."""
     from fastmapping.concepts.published import AUTHORS_DATA
+    from fastmapping.instructions.people import PEOPLE_DATA
 
     print(AUTHORS_DATA.fetch() / "data")
+    print(PEOPLE_DATA.fetch() / "data_human")
 
 
 @app.command()
 def labels(out: Annotated[Path, typer.Option(dir_okay=False, help="CSV to write.")]) -> None:
-    """Write its labels with one column a concept, as `concepts evaluate` reads them."""
+    """Write the frames' labels with one column a concept, as `concepts evaluate` reads them."""
     from fastmapping.concepts.published import published_labels
     from fastmapping.files import write_table
     from fastmapping.names import CONCEPTS

@@ -1,6 +1,6 @@
-"""Reads claims.yaml, and gives each claim its verdict."""
+"""Reads claims.yaml, and gives each claim on concept mapping its verdict."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -11,54 +11,11 @@ import yaml
 from fastmapping.files import write_table
 from fastmapping.report.results import Draws, NotRun, Results, interval
 from fastmapping.report.statistics import compute
+from fastmapping.report.verdicts import NO_DATA, SMOKE, Finding, Rule, write_verdicts
 from fastmapping.section import Section
 
 CLAIMS_FILE = Path(__file__).with_name("claims.yaml")
 SIGNIFICANCE = 0.05
-NO_DATA = "The authors' data was not available. The next run that can get it will check this."
-SMOKE = "The smoke preset is too small for this to mean anything."
-
-
-class Rule(Section):
-    """Exactly one of these is set."""
-
-    within: float | None = None
-    above: float | None = None
-    below: float | None = None
-    between: tuple[float, float] | None = None
-    clearly_above: float | None = None
-
-    def apply(self, ours: float, low: float, paper: float | None) -> tuple[bool, str]:
-        """Whether the rule is met, and a sentence that says why."""
-        if self.within is not None and paper is not None:
-            gap, side = abs(ours - paper), "above" if ours > paper else "below"
-            return (
-                gap <= self.within,
-                f"It is {gap:.2f} {side} the paper's value; {self.within:g} is allowed.",
-            )
-        if self.clearly_above is not None:
-            met = low > self.clearly_above
-            return (
-                met,
-                f"Its interval starts at {low:.2f}; above {self.clearly_above:g} is needed.",
-            )
-        if self.between is not None:
-            met = self.between[0] <= ours <= self.between[1]
-        elif self.above is not None:
-            met = ours > self.above
-        else:
-            met = self.below is not None and ours < self.below
-        return met, f"{ours:.3g} is {'' if met else 'not '}{self}."
-
-    def __str__(self) -> str:
-        if self.between is not None:
-            return "between {:g} and {:g}".format(*self.between)
-        ((kind, bound),) = self.model_dump(exclude_none=True).items()
-        wording = {
-            "within": "within {:g} of the paper",
-            "clearly_above": "above {:g} over its whole interval",
-        }
-        return wording.get(kind, kind + " {:g}").format(bound)
 
 
 class Claim(Section):
@@ -92,15 +49,6 @@ class Claim(Section):
 
     def id_for(self, source: str) -> str:
         return f"fcm.{source}.{self.id}"
-
-
-@dataclass(frozen=True)
-class Finding:
-    verdict: str
-    reason: str
-    ours: float = np.nan
-    low: float = np.nan
-    high: float = np.nan
 
 
 def load_claims(path: Path = CLAIMS_FILE) -> list[Claim]:
@@ -158,8 +106,7 @@ def write_claims(
         for seed, results in seeds.items() if "tower" in claim.sources else ():
             finding = judge(claim, "tower", results)
             seed_rows.append((claim.id_for("tower"), seed, finding.ours, finding.verdict))
-    columns = ["id", "source", "statement", "paper", "ours", "low", "high", "verdict", "reason"]
-    write_table(claims, pd.DataFrame(rows, columns=columns).round(3))
+    write_verdicts(claims, rows)
     write_table(
         by_seed, pd.DataFrame(seed_rows, columns=["id", "seed", "ours", "verdict"]).round(3)
     )

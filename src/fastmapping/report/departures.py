@@ -24,6 +24,7 @@ REASONS = {
     "concepts": ("Read-out", "Chosen for this run."),
     "protocol": ("Protocol", "Holding the examples out of the test is the stricter measure."),
     "projection": ("t-SNE", "Fewer frames are quicker."),
+    "rnn": ("Networks", "The paper's training takes half an hour; the extended preset has it."),
 }
 # The paper gives no value for these, so the `paper` preset's is our choice.
 UNSTATED = {"ppo.worlds", "ppo.steps_per_update", "ppo.value_weight", "classifier.learning_rate"}

@@ -1,47 +1,36 @@
-"""Fills the report's template. Pictures are embedded, so the page is one file."""
+"""Fills the report's templates. Pictures are embedded, so the page is one file."""
 
 import base64
 import io
 import json
+import re
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import pandas as pd
+from markupsafe import Markup, escape
 from PIL import Image
 
 from fastmapping.config import Config, read_yaml
 from fastmapping.files import write_table, write_text
-from fastmapping.report.claims import load_claims
 from fastmapping.report.departures import REASONS, find_departures
+from fastmapping.report.parts import Material, fcm_part, instruction_part
 from fastmapping.report.provenance import run_times, versions
 
-SOURCES = ("published", "tower")
-SECTIONS = {
-    "accuracy": "Accuracy by concept (the paper's Figure 6)",
-    "shots": "Number of examples (Figure 7)",
-    "parameters": "Pattern complexity and threshold (Figure 8)",
-    "readouts": "Other read-outs and rewards",
-    "sparsity": "Sparsity (section 3.1)",
-    "thresholds": "Activity thresholds (Figure 11)",
-    "tsne": "t-SNE (Figure 5)",
-    "extraction": "Extracting a concept (Figure 3)",
-    "detection": "Detecting concepts (Figure 4)",
-    "learning": "Learning",
-    "reconstructions": "Reconstructions",
-    "views": "The built-in tower (Figure 9)",
-    "contact-sheet": "The test set",
-    "film": "The agents at play",
+PAPERS = {
+    "fcm": ("Fast concept mapping", fcm_part),
+    "instructions": ("Compositional instructions", instruction_part),
 }
 
 
 def write_report(
     config: Path,
     paper_preset: Path,
-    definitions: Path,
-    template: Path,
+    templates: list[Path],
     claims: Path,
-    concepts: Path,
+    definitions: list[Path],
+    tables: list[Path],
     figures: list[Path],
     captions: list[Path],
     benchmarks: Path,
@@ -50,50 +39,44 @@ def write_report(
     times: Path,
 ) -> None:
     settings = Config.model_validate(read_yaml(config))
-    found = pd.read_csv(claims).set_index("id", drop=False).to_dict("index")
-    judged: list[dict[str, Any]] = [
-        {"claim": claim, "rows": {source: found[claim.id_for(source)] for source in claim.sources}}
-        for claim in load_claims(definitions)
-    ]
-    departures = find_departures(settings, read_yaml(paper_preset))
-    caption_of = {path.stem: path.read_text(encoding="utf-8") for path in captions}
-    sections = []
-    for name, title in SECTIONS.items():
-        shown = [path for path in figures if path.stem.startswith(f"{name}-")]
-        sources = [source for source in SOURCES if any(f"-{source}" in path.stem for path in shown)]
-        sections.append(
-            {
-                "name": name,
-                "title": title,
-                "caption": caption_of[name],
-                "pictures": {path.name: _embedded(path) for path in shown},
-                "claims": [each for each in judged if each["claim"].figure == name],
-                "departures": {s: [d for d in departures if d.affects(s, name)] for s in sources},
-            }
-        )
-    by_seed = pd.read_csv(concepts).pivot_table(
-        "accuracy", ["source", "encoder", "seed"], "concept", sort=False
+    material = Material(
+        files={path.name: path for path in (*definitions, *tables)},
+        verdicts=pd.read_csv(claims).set_index("id", drop=False).to_dict("index"),
+        pictures={path.name: _embedded(path) for path in figures},
+        captions={path.stem: path.read_text(encoding="utf-8") for path in captions},
+        departures=find_departures(settings, read_yaml(paper_preset)),
     )
-    made_with, cost = versions(), run_times(benchmarks)
-
     environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=jinja2.DictLoader(
+            {path.name: path.read_text(encoding="utf-8") for path in templates}
+        ),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
-    environment.filters |= {"number": _number, "setting": _setting}
-    html = environment.from_string(template.read_text(encoding="utf-8")).render(
-        config=settings,
-        judged=judged,
-        sections=sections,
-        departures=departures,
-        reasons=REASONS,
-        has_published="published" in by_seed.index,
-        by_seed=100 * by_seed.assign(mean=by_seed.mean(axis=1)),
-        versions=made_with,
-        times=cost,
-    )
+    environment.filters |= {"number": _number, "setting": _setting, "code": _code}
+    environment.globals |= {"config": settings, "reasons": REASONS}
+    parts = [
+        {
+            "name": name,
+            "title": title,
+            "rows": [row for key, row in material.verdicts.items() if key.startswith(f"{name}.")],
+            "html": environment.get_template(f"{name}.html.j2").render(filling(material)),
+        }
+        for name, (title, filling) in PAPERS.items()
+        if name in settings.papers
+    ]
+    made_with, cost = versions(), run_times(benchmarks)
+    frame = environment.get_template("report.html.j2")
     write_text(provenance, json.dumps(made_with, indent=2) + "\n")
     write_table(times, cost)
-    write_text(page, html)
+    write_text(page, frame.render(parts=parts, versions=made_with, times=cost))
+
+
+def _code(text: str) -> Markup:
+    """Shows what stands in backticks as code."""
+    return Markup(re.sub("`(.*?)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _embedded(picture: Path) -> str:
@@ -107,7 +90,7 @@ def _embedded(picture: Path) -> str:
 def _number(value: float, unit: str = "") -> str:
     if unit == "p" and value < 0.001:
         return "< 0.001"
-    decimals = {"p": 3, "AUC": 2}.get(unit, 1)
+    decimals = {"p": 3, "AUC": 2, "r": 2, "log-odds": 2}.get(unit, 1)
     return "" if pd.isna(value) else f"{value:z,.{decimals}f}"
 
 

@@ -15,7 +15,7 @@ from fastmapping.files import write_text
 
 PACKAGES = (
     *("fastmapping", "snakemake", "torch", "numpy", "numba"),
-    *("gymnasium", "scikit-learn", "scipy", "pandas", "matplotlib"),
+    *("gymnasium", "scikit-learn", "scipy", "statsmodels", "pandas", "matplotlib"),
 )
 
 

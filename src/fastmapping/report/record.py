@@ -11,7 +11,10 @@ from fastmapping.errors import InputError
 from fastmapping.files import atomic, write_table
 
 KEPT = ("claims.csv", "concepts.csv", "report.html", "config.yaml", "provenance.json")
-KEPT_TABLES = ("tables/times.csv", "tables/*/sweeps.csv")
+KEPT_TABLES: tuple[str, ...] = ("tables/times.csv", "tables/*/sweeps.csv")
+KEPT_TABLES += tuple(
+    f"tables/instructions/{n}.csv" for n in ("measures", "networks", "*.parameters")
+)
 
 
 def record_run(run: Path, more_seeds: list[Path], expected: Path) -> None:
@@ -23,14 +26,8 @@ def record_run(run: Path, more_seeds: list[Path], expected: Path) -> None:
             raise InputError(f"{folder} cannot be recorded into itself")
         if _settings(folder) != _settings(run):
             raise InputError(f"{folder} and {run} differ in more than their seeds")
-    concepts = pd.concat(pd.read_csv(folder / "concepts.csv") for folder in runs)
-    claims = pd.concat(pd.read_csv(folder / "tables/claims_by_seed.csv") for folder in runs)
-    write_table(
-        expected / "seeds/concepts.csv",
-        concepts.drop_duplicates(["source", "encoder", "seed", "concept"]),
-    )
-    write_table(expected / "seeds/claims.csv", claims.drop_duplicates(["id", "seed"]))
-
+    if "fcm" in read_yaml(run / "config.yaml")["papers"]:
+        _record_seeds(runs, expected)
     for path in (
         path for pattern in (*KEPT, *KEPT_TABLES, "figures/*.gif") for path in run.glob(pattern)
     ):
@@ -43,5 +40,15 @@ def record_run(run: Path, more_seeds: list[Path], expected: Path) -> None:
             )
 
 
+def _record_seeds(runs: list[Path], expected: Path) -> None:
+    concepts = pd.concat(pd.read_csv(folder / "concepts.csv") for folder in runs)
+    claims = pd.concat(pd.read_csv(folder / "tables/claims_by_seed.csv") for folder in runs)
+    write_table(
+        expected / "seeds/concepts.csv",
+        concepts.drop_duplicates(["source", "encoder", "seed", "concept"]),
+    )
+    write_table(expected / "seeds/claims.csv", claims.drop_duplicates(["id", "seed"]))
+
+
 def _settings(run: Path) -> dict[str, object]:
-    return read_yaml(run / "config.yaml") | {"seeds": None, "output": None}
+    return read_yaml(run / "config.yaml") | {"seeds": None, "output": None, "papers": None}

@@ -8,12 +8,14 @@ import pandas as pd
 
 from fastmapping.config import read_yaml
 from fastmapping.errors import InputError
+from fastmapping.report.verdicts import NO_DATA
 
 CELL = ["source", "encoder", "concept", "shots"]
-CLAIM_COLUMNS = ["id", "source", "ours", "low", "high", "verdict"]
+CLAIM_COLUMNS = ["id", "source", "ours", "low", "high", "verdict", "reason"]
 # On the authors' data everything is seeded, so only rounding may differ. t-SNE magnifies even that.
 PUBLISHED_ACCURACY, PUBLISHED_CLAIM, PUBLISHED_TSNE = 0.001, 0.01, 0.05
 LEAST_SEED_MARGIN = 0.01
+NETWORK_POINTS, LEARNER_CLAIM = 4, 0.25
 
 
 @dataclass
@@ -50,15 +52,25 @@ def compare(run: Path, expected: Path) -> Comparison:
     ours, theirs = (read_yaml(_existing(folder / "config.yaml")) for folder in (run, expected))
     if changed := [key for key in theirs if key != "output" and ours.get(key) != theirs[key]]:
         comparison.notes.append(f"settings differ from the recorded run's in: {', '.join(changed)}")
-    _compare_claims(comparison, run, expected)
-    _compare_cells(comparison, run, expected)
+    papers = [paper for paper in theirs.get("papers", []) if paper in ours.get("papers", [])]
+    if not papers:
+        raise InputError(f"{run} and {expected} have no paper in common")
+    for paper in sorted({*theirs["papers"], *ours["papers"]} - set(papers)):
+        comparison.notes.append(f"only one of the runs has the paper {paper}")
+    _compare_claims(comparison, run, expected, papers)
+    if "fcm" in papers:
+        _compare_cells(comparison, run, expected)
     return comparison
 
 
-def _compare_claims(comparison: Comparison, run: Path, expected: Path) -> None:
-    claims = _table(run / "claims.csv", CLAIM_COLUMNS).drop_duplicates("id").set_index("id")
-    recorded = _table(expected / "claims.csv", CLAIM_COLUMNS)
-    seeds = _table(expected / "seeds/claims.csv", ["id", "ours", "verdict"]).groupby("id")
+def _compare_claims(comparison: Comparison, run: Path, expected: Path, papers: list[str]) -> None:
+    claims, recorded = (
+        table[table.id.str.partition(".")[0].isin(papers)]
+        for table in (_table(folder / "claims.csv", CLAIM_COLUMNS) for folder in (run, expected))
+    )
+    claims = claims.drop_duplicates("id").set_index("id")
+    if "fcm" in papers:
+        seeds = _table(expected / "seeds/claims.csv", ["id", "ours", "verdict"]).groupby("id")
     for new in claims.index.difference(recorded.id):
         comparison.differences.append(f"{new}: not in the recorded run")
     for was in recorded.itertuples():
@@ -69,7 +81,8 @@ def _compare_claims(comparison: Comparison, run: Path, expected: Path) -> None:
         change = f"{was.id}: verdict is '{now.verdict}', and was '{was.verdict}'"
         if now.verdict == "not run":
             comparison.not_run.append(was.id)
-            if was.source != "published" and was.verdict != "not run":  # only a download may fail
+            only_the_download_failed = was.source == "published" or now.reason == NO_DATA
+            if not only_the_download_failed and was.verdict != "not run":
                 comparison.differences.append(change)
         elif was.verdict == "not run":
             comparison.notes.append(f"{was.id}: the recorded run has nothing to compare with")
@@ -78,6 +91,14 @@ def _compare_claims(comparison: Comparison, run: Path, expected: Path) -> None:
             comparison.check(was.id, now.ours, was.ours - margin, was.ours + margin)
             if now.verdict != was.verdict:
                 comparison.differences.append(change)
+        elif was.source == "models":
+            # The networks' rounding differs between processors, and then so does their training.
+            is_network = any(name in was.id for name in ("lstm", "attention", "networks"))
+            margin = NETWORK_POINTS if is_network else LEARNER_CLAIM
+            comparison.check(was.id, now.ours, was.ours - margin, was.ours + margin)
+            if now.verdict != was.verdict:
+                is_noise = is_network and now.ours != was.ours
+                (comparison.notes if is_noise else comparison.differences).append(change)
         else:
             values = seeds.get_group(was.id)
             if not np.isnan(was.low):  # p-values and extremes scatter too widely to be compared

@@ -22,6 +22,7 @@ from fastmapping.instructions.rnn.ensemble import Ensemble
 from fastmapping.instructions.settings import ControlSettings
 
 POOL = stimuli.CURRICULUM[-1].pool
+TRIAL_PASSES = 50  # Experiment 2 has at most three study items, which are soon learnt
 UNTRAINED = 30  # networks for Experiment 3, which had as many people
 MOST_PHRASES, MOST_SYMBOLS, HELD_OUT_SHARE = 3, 8, 0.2
 
@@ -42,7 +43,7 @@ def run_full_size(
     nats: Path,
     people: Path | None = None,
 ) -> None:
-    """All three experiments. Each seed is a participant, who sees every item as often."""
+    """All three experiments. Each seed is a participant."""
     design = ARCHITECTURES[architecture]
     few_shot = _learn_study_items(architecture, design.width, presentations, seeds, accuracy)
     networks = dict.fromkeys((stage.name for stage in stimuli.CURRICULUM), few_shot)
@@ -50,7 +51,7 @@ def run_full_size(
         instructions = [*(item.instruction for item in trial.study), *trial.queries]
         rngs = [np.random.default_rng([seed, design.width, 2, number]) for seed in seeds]
         networks[trial.name] = Ensemble(design, instructions, trial.pool, rngs)
-        updates = -(-presentations * len(trial.study) // len(stimuli.STUDY))
+        updates = min(TRIAL_PASSES * len(trial.study), presentations)
         networks[trial.name].train(trial.study, updates, name=f"{architecture}, {trial.name}")
     rngs = np.random.default_rng([*seeds, design.width, 3]).spawn(UNTRAINED)
     networks[stimuli.FREE_FORM.name] = Ensemble(design, stimuli.FREE_FORM.queries, POOL, rngs)

@@ -42,7 +42,14 @@ ENCODER_STYLE: dict[str, dict[str, Any]] = {
         ("random", "Random bits", GREY, "."),
     )
 }
-SOURCE_NAMES = {"published": "authors' data", "tower": "built-in tower"}
+SOURCE_NAMES = {
+    "published": "authors' data",
+    "tower": "built-in tower",
+    "quoted": "values quoted from the paper",
+    "models": "our models",
+    "models and published": "our models; people from the authors' data",
+    "models and quoted": "our models; people quoted from the paper",
+}
 
 
 def words(name: str) -> str:

@@ -1,0 +1,124 @@
+"""`fastmapping instructions`: learners on a user's own episodes, and on the paper's experiments."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from fastmapping.errors import InputError
+
+if TYPE_CHECKING:
+    from fastmapping.instructions.episodes import Episode
+
+app = typer.Typer(help="Learn instructions from a few examples.", no_args_is_help=True)
+
+EpisodeFile = Annotated[
+    Path, Argument(help="With *SUPPORT* and *QUERY* sections, or plain `IN: ... OUT: ...` lines.")
+]
+Learner = Annotated[str, Option(help="rules, biased, lstm, attention, or your own as module:name.")]
+Pool = Annotated[
+    str,
+    Option(help="The symbols to respond with, in quotes. Default: the file's, or those studied."),
+]
+Seed = Annotated[int, Option(min=0, help="Seeds every random choice.")]
+ANY_POOL = "c1 c2 c3 c4 c5 c6"  # for a file that names no symbol
+
+
+@app.command()
+def predict(
+    episode: EpisodeFile,
+    learner: Learner = "rules",
+    queries: Annotated[
+        Path | None, Option(help="A plain file of queries, in place of the episode's own.")
+    ] = None,
+    pool: Pool = "",
+    seed: Seed = 0,
+) -> None:
+    """Print the learner's response to each query. Answers in the file are never shown to it."""
+    import numpy as np
+
+    from fastmapping.instructions.episodes import Item
+    from fastmapping.instructions.learners.protocol import ask, load_learner
+    from fastmapping.instructions.learners.rules import Rules
+
+    shown, model = _read(episode, pool, queries), load_learner(learner)
+    if not shown.queries:
+        raise InputError(
+            f"{episode} has no query: put some under *QUERY*, add lines with no answer to a plain "
+            "file, or name a file of them with --queries"
+        )
+    task = (shown.study, shown.queries, shown.pool)
+    responses = ask(model, *task, np.random.default_rng(seed))
+    if isinstance(model, Rules):
+        grammar = model.believe(*task, np.random.default_rng(seed))
+        print(f"The grammar that it believes:\n{grammar}\n", file=sys.stderr)
+        studied = {word for item in shown.study for word in item.instruction}
+        if new := sorted({word for query in shown.queries for word in query} - studied):
+            print(f"warning: never studied, so guessed: {' '.join(new)}", file=sys.stderr)
+        if not all(responses):
+            print("warning: where OUT: is empty, a function lacks an argument", file=sys.stderr)
+    print("\n".join(str(Item(*pair)) for pair in zip(shown.queries, responses, strict=True)))
+
+
+@app.command()
+def induce(episode: EpisodeFile, pool: Pool = "", seed: Seed = 0) -> None:
+    """Print the grammar that `rules` believes."""
+    import numpy as np
+
+    from fastmapping.instructions.learners import induction
+    from fastmapping.instructions.learners.rules import Rules
+
+    shown = _read(episode, pool)
+    if not shown.study:
+        raise InputError(f"{episode} has no study item")
+    fitting = len(induction.induce(shown.study, len(shown.pool)))
+    print(f"Grammars that fit the study items: {fitting:,}", file=sys.stderr)
+    print(Rules().believe(shown.study, shown.queries, shown.pool, np.random.default_rng(seed)))
+
+
+@app.command()
+def generate(
+    out: Annotated[Path, Option(file_okay=False, help="The folder for the episode files.")],
+    count: Annotated[int, Option(min=1, max=1_000_000, help="Episodes.")] = 1,
+    seed: Seed = 0,
+) -> None:
+    """Write random episodes, each with its own grammar, 14 study items and 10 queries."""
+    from fastmapping.instructions.episodes import write_episode
+    from fastmapping.instructions.generate import numbered_episode
+    from fastmapping.progress import Progress
+
+    progress = Progress("generate", count, "episodes")
+    for number in range(count):
+        write_episode(out / f"{seed}-{number:06}.txt", numbered_episode(seed, number))
+        progress.update(number + 1)
+
+
+@app.command()
+def battery(
+    learner: Learner = "biased",
+    participants: Annotated[int, Option(min=1, max=100_000, help="How many to simulate.")] = 200,
+    seed: Seed = 0,
+    out: Annotated[
+        Path | None, Option(file_okay=False, help="A folder for responses.csv and measures.csv.")
+    ] = None,
+) -> None:
+    """Put a learner through the paper's three experiments, and print it beside people."""
+    from fastmapping.instructions.comparison import compare_with_people
+
+    print(compare_with_people(learner, participants, seed, out))
+
+
+def _read(path: Path, pool: str, queries: Path | None = None) -> "Episode":
+    from dataclasses import replace
+
+    from fastmapping.instructions.episodes import read_episode, read_items
+
+    episode = read_episode(path)
+    studied = [symbol for item in episode.study for symbol in item.response]
+    symbols = pool.split() or episode.pool or studied or ANY_POOL.split()
+    if outside := [symbol for symbol in studied if symbol not in symbols]:
+        raise InputError(f"{outside[0]} is in a study item of {path}, but not in the pool")
+    test = read_items(queries) if queries else episode.test
+    return replace(episode, test=test, pool=tuple(dict.fromkeys(symbols)))

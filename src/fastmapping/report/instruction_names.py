@@ -1,0 +1,44 @@
+"""What the report calls the learners and the measures of the instruction paper."""
+
+import pandas as pd
+
+from fastmapping.instructions.settings import TRANSFER
+
+LEARNERS = ("biased", TRANSFER, "rules", "lstm", "attention")
+LABELS = {
+    "people": "People",
+    "biased": "biased",
+    TRANSFER: "biased, fitted to the other experiments",
+    "rules": "rules",
+    "lstm": "Two-layer LSTM",
+    "attention": "LSTM with attention",
+    "biased-no-exclusivity": "biased without exclusivity",
+    "biased-no-one-to-one": "biased without one-to-one",
+    "biased-no-iconic": "biased without iconic concatenation",
+    "biased-none": "biased with no bias",
+    "uniform": "Uniform guessing",
+    "true-grammar": "The true grammar",
+    "other-participants": "The other participants' responses",
+    "own-frequencies": "The data's own frequencies (a ceiling)",
+    "networks": "Networks",
+}
+BIAS_MEASURES = {
+    "one-to-one errors": "1: errors that are one-to-one",
+    "iconic errors": "1: kiki errors that are iconic",
+    "exclusivity strict": "2: exactly the unused colour",
+    "concatenation": "2: concatenation",
+    "conflict one-to-one": "2: one-to-one in a conflict",
+    "free all three": "3: all three biases",
+    "free concatenation": "3: concatenation",
+    "free exclusivity": "3: of those, exclusive",
+}
+
+
+def label_of(who: str) -> str:
+    return LABELS.get(who, who)
+
+
+def learners_in(measures: pd.DataFrame) -> list[str]:
+    """Ours without the ablations, and then the user's own."""
+    found = list(dict.fromkeys(measures.who))
+    return [who for who in LEARNERS if who in found] + [who for who in found if who not in LABELS]

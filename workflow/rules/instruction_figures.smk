@@ -1,0 +1,87 @@
+# The instruction paper's figures. Without the authors' data they quote the paper's values.
+
+INSTRUCTION_CLAIMS = local(files("fastmapping.report") / "instruction_claims.yaml")
+MEASURES = rules.gather_instructions.output.measures
+PEOPLE_MEASURES = rules.measure_people.output.measures if WITH_PEOPLE else []
+COMPARISONS = ["exclusivity", "items", "biases", "ablation"]
+INSTRUCTION_FIGURES = ["curriculum", "trials", "networks", *COMPARISONS]
+
+
+def instruction_figure_files(*suffixes):
+    return expand(
+        f"{OUT}/figures/{{name}}-instructions.{{suffix}}", name=INSTRUCTION_FIGURES, suffix=suffixes
+    )
+
+
+rule draw_curriculum:
+    input:
+        measures=PEOPLE_MEASURES,
+        definitions=INSTRUCTION_CLAIMS,
+    output:
+        **picture("curriculum", "instructions"),
+    log:
+        f"{OUT}/logs/draw_curriculum/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_curriculum/job.tsv"
+    priority: 48
+    params:
+        **draw("stimuli:draw_curriculum"),
+    shell:
+        STEP
+
+
+rule draw_trials:
+    input:
+        measures=PEOPLE_MEASURES,
+        shown=rules.measure_people.output.shown if WITH_PEOPLE else [],
+        definitions=INSTRUCTION_CLAIMS,
+    output:
+        **picture("trials", "instructions"),
+    log:
+        f"{OUT}/logs/draw_trials/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_trials/job.tsv"
+    priority: 48
+    params:
+        **draw("stimuli:draw_trials"),
+    shell:
+        STEP
+
+
+rule draw_networks:
+    input:
+        networks=rules.gather_instructions.output.networks,
+        measures=MEASURES,
+        definitions=INSTRUCTION_CLAIMS,
+    output:
+        **picture("networks", "instructions"),
+    log:
+        f"{OUT}/logs/draw_networks/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_networks/job.tsv"
+    priority: 15
+    params:
+        **draw("learners:draw_networks", presentations=CONFIG.rnn.presentations),
+    shell:
+        STEP
+
+
+for comparison in COMPARISONS:
+
+    rule:
+        name:
+            f"draw_{comparison}"
+        input:
+            measures=MEASURES,
+            definitions=INSTRUCTION_CLAIMS,
+        output:
+            **picture(comparison, "instructions"),
+        log:
+            f"{OUT}/logs/draw_{comparison}/job.log",
+        benchmark:
+            f"{OUT}/benchmarks/draw_{comparison}/job.tsv"
+        priority: 15
+        params:
+            **draw(f"learners:draw_{comparison}"),
+        shell:
+            STEP
