@@ -25,15 +25,34 @@ def smoke_config():
     return resolve(read_yaml(ROOT / "config.yaml"), {"preset": "smoke"}, ROOT / "workflow/presets")
 
 
-@pytest.fixture(scope="session")
-def authors_data():
-    from fastmapping.concepts.published import AUTHORS_DATA
+def cached(dataset):
     from fastmapping.downloads import Unavailable
 
     try:
-        return AUTHORS_DATA.fetch() / "data"
+        return dataset.fetch()
     except Unavailable:
         pytest.skip("the authors' data is not in the cache: run `fastmapping published fetch`")
+
+
+@pytest.fixture(scope="session")
+def authors_data():
+    from fastmapping.concepts.published import AUTHORS_DATA
+
+    return cached(AUTHORS_DATA) / "data"
+
+
+@pytest.fixture(scope="session")
+def people_data():
+    from fastmapping.instructions.people import PEOPLE_DATA
+
+    return cached(PEOPLE_DATA)
+
+
+@pytest.fixture(scope="session")
+def people(people_data):
+    from fastmapping.instructions.people import read_people
+
+    return read_people(people_data)
 
 
 @pytest.fixture(scope="session")

@@ -16,6 +16,7 @@ from fastmapping.concepts.trials import Cases
 from fastmapping.config import read_yaml, resolve
 from fastmapping.encoders.encode import mean_colour_code
 from fastmapping.names import CLASSES, CONCEPTS
+from fastmapping.report import instruction_claims
 from fastmapping.report.claims import load_claims
 from fastmapping.report.departures import find_departures
 from fastmapping.tower.world import FLOORS
@@ -76,6 +77,7 @@ def test_tables_have_the_promised_columns(built):
     assert (concepts.groupby(["source", "encoder"]).size() == len(CONCEPTS)).all()
     own = claims.id.isin(
         [claim.id_for(s) for claim in load_claims() if claim.own for s in claim.sources]
+        + [claim.full_id for claim in instruction_claims.load_claims() if claim.own]
     )
     assert set(claims.verdict[own]) <= {"holds", "fails", "not run"}
     assert not set(claims.verdict[~own]) & {"holds", "fails"}
@@ -88,6 +90,21 @@ def test_a_claims_number_comes_from_the_concept_table(built):
     )
     ours = table(built, "claims.csv").set_index("id").ours["fcm.tower.agent-beats-autoencoder"]
     assert ours == pytest.approx(means["curious"] - means["autoencoder"], abs=0.002)
+
+
+def test_the_networks_claim_is_the_best_mean_and_waits_for_full_length_training(built):
+    runs = table(built, "tables/instructions/networks.csv").query("training == 'paper'")
+    means = runs[runs["items"] == "test"].groupby(["architecture", "width"]).accuracy.mean()
+    claim = table(built, "claims.csv").set_index("id").loc["instructions.models.networks-fail"]
+    assert (len(means), claim.ours, claim.verdict) == (3, 100 * means.max(), "not run")
+
+
+def test_a_lead_in_likelihood_is_the_difference_of_two_sums(built, people_data):
+    nats = table(built, "tables/instructions/likelihood.csv").query("experiment == 1")
+    totals, claims = nats.groupby("who").nats.sum(), table(built, "claims.csv").set_index("id")
+    lead = claims.ours["instructions.models.biases-explain-errors"]
+    assert lead == pytest.approx(totals["biased"] - totals["biased-none"], abs=0.01)
+    assert (nats.groupby("who").size() == 10).all()
 
 
 def test_sparsity_on_the_authors_frames_equals_a_direct_count(built, authors_data):
@@ -106,6 +123,7 @@ def test_the_report_holds_every_claim_and_figure_and_needs_no_other_file(built):
     for claim in load_claims():
         assert f'id="{claim.id}"' in page
         assert claim.cell or escape(claim.statement) in page
+    assert all(f'id="{claim.full_id}"' in page for claim in instruction_claims.load_claims())
     pictures = [*built.results.glob("figures/*.png"), *built.results.glob("figures/*.gif")]
     assert all(path.name in page for path in pictures)
     assert page.count('src="data:image') == page.count("src=") == len(pictures)
@@ -116,7 +134,7 @@ def test_the_report_holds_every_claim_and_figure_and_needs_no_other_file(built):
 
 def test_every_figure_is_a_png_and_a_pdf_and_the_film_moves(built):
     pngs = list(built.results.glob("figures/*.png"))
-    assert len(pngs) >= 17
+    assert len(pngs) >= 24
     assert all(png.with_suffix(".pdf").read_bytes().startswith(b"%PDF") for png in pngs)
     with Image.open(built.results / "figures/film-tower-rewarded.gif") as film:
         assert film.n_frames > 50
@@ -132,3 +150,4 @@ def test_departures_are_off_in_paper_and_listed_otherwise():
 
     assert departures("paper") == set()
     assert departures("laptop") >= {"network.input", "ppo.patience", "tower.frame_size"}
+    assert "rnn.presentations" in departures("laptop") - departures("extended")

@@ -1,5 +1,7 @@
 """The stacked networks, against PyTorch's own layers and against themselves run singly."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 import torch
@@ -64,12 +66,11 @@ def test_training_equals_pytorchs_layers_autograd_and_clipping(design, max_norm,
     assert (weights(networks, 0) - start).abs().max() > 0.01
 
     for n, plain in enumerate(plains):
-
-        class Replay:
-            integers = staticmethod(lambda _, rows=(d[0][n].item() for d in draws): next(rows))
-            random = staticmethod(lambda forced=(d[1][n].item() for d in draws): 1 - next(forced))
-
-        train_plain(plain, [tokens(networks, item) for item in stimuli.STUDY], 30, Replay)
+        same_draws = Mock(
+            integers=Mock(side_effect=[rows[n].item() for rows, _, _ in draws]),
+            random=Mock(side_effect=[1 - forced[n].item() for _, forced, _ in draws]),
+        )
+        train_plain(plain, [tokens(networks, item) for item in stimuli.STUDY], 30, same_draws)
         torch.testing.assert_close(
             as_plain(networks, n).state_dict(), plain.state_dict(), atol=1e-4, rtol=0
         )

@@ -8,7 +8,9 @@ import pytest
 from project import ROOT
 
 from fastmapping.concepts.scoring import SCORES
+from fastmapping.config import read_yaml, resolve
 from fastmapping.names import CONCEPTS
+from fastmapping.report import instruction_claims
 from fastmapping.report.claims import judge, load_claims
 from fastmapping.report.results import Results
 
@@ -92,6 +94,7 @@ def change(path, where, column, edit):
     table.to_csv(path, index=False)
 
 
+MODEL = "id == 'instructions.models."
 CELL = "encoder == 'classifier' and concept == 'orb' and source == "
 
 
@@ -110,6 +113,11 @@ CELL = "encoder == 'classifier' and concept == 'orb' and source == "
         ("claims.csv", "id == 'fcm.tower.classifier-learns'", "ours", lambda old: old - 8, 1),
         ("claims.csv", "id == 'fcm.tower.classifier-learns'", "verdict", lambda _: "fails", 1),
         ("claims.csv", "id == 'fcm.tower.classifier-learns'", "verdict", lambda _: "not run", 1),
+        ("claims.csv", "id == 'instructions.published.fep'", "ours", lambda old: old - 4, 1),
+        ("claims.csv", MODEL + "lstm-learns-large-set'", "ours", lambda old: old - 1, 0),
+        ("claims.csv", MODEL + "lstm-learns-large-set'", "ours", lambda old: old - 9, 1),
+        ("claims.csv", MODEL + "biased-conflict'", "ours", lambda old: old - 1, 1),
+        ("claims.csv", MODEL + "biased-conflict'", "verdict", lambda _: "not run", 1),
     ],
 )
 def test_verify_is_tight_on_published_data_and_allows_for_seeds(
@@ -134,12 +142,16 @@ def test_a_smoke_run_equals_its_record_and_differs_from_laptops(built, command, 
     assert command(f"verify {built.results} --expected {EXPECTED}").code == 1
 
 
-def test_the_recorded_run_has_todays_claims_and_settings():
-    from fastmapping.config import read_yaml, resolve
-
-    laptop = resolve(
-        read_yaml(ROOT / "config.yaml"), {"preset": "laptop"}, ROOT / "workflow/presets"
-    )
-    assert read_yaml(EXPECTED / "config.yaml") == laptop.model_dump()
-    ids = [claim.id_for(source) for claim in CLAIMS.values() for source in claim.sources]
-    assert pd.read_csv(EXPECTED / "claims.csv").id.tolist() == ids
+@pytest.mark.parametrize(
+    ("preset", "papers"), [("laptop", ["fcm", "instructions"]), ("extended", ["instructions"])]
+)
+def test_the_recorded_runs_have_todays_claims_and_settings(preset, papers):
+    chosen, recorded = {"preset": preset, "papers": papers}, EXPECTED.with_name(preset)
+    today = resolve(read_yaml(ROOT / "config.yaml"), chosen, ROOT / "workflow/presets")
+    assert read_yaml(recorded / "config.yaml") == today.model_dump()
+    ids = {
+        "fcm": [claim.id_for(source) for claim in CLAIMS.values() for source in claim.sources],
+        "instructions": [claim.full_id for claim in instruction_claims.load_claims()],
+    }
+    found = pd.read_csv(recorded / "claims.csv").id.tolist()
+    assert found == [each for paper in papers for each in ids[paper]]

@@ -7,6 +7,9 @@ import pytest
 from project import Project, rules_in
 
 TRAINING = {"train_agent", "collect_frames", "train_autoencoder", "train_classifier"}
+RNNS = {"train_narrow_rnn", "run_full_size_rnn", "train_rnn_control"}
+LEARNERS = {"run_learner", "solve_episodes", "run_biased"}
+INSTRUCTIONS = "src/fastmapping/instructions"
 ENCODERS = "src/fastmapping/encoders"
 
 
@@ -63,13 +66,18 @@ def test_a_figure_setting_only_redraws(project):
         ("src/fastmapping/tower/world.py", "WALL_HEIGHT = 2.2", "WALL_HEIGHT = 3", TRAINING),
         ("src/fastmapping/report/figures/style.py", '"bold"', '"normal"', set()),
         ("src/fastmapping/report/claims.yaml", "paper: 9.3", "paper: 9.4", set()),
+        ("config.yaml", "  seed: 0\n\nrnn", "  seed: 1\n\nrnn", LEARNERS),
+        ("config.yaml", "batch: 16", "batch: 8", {"train_rnn_control"}),
+        (f"{INSTRUCTIONS}/rnn/architectures.py", "dropout=0.5", "dropout=0.4", RNNS),
+        (f"{INSTRUCTIONS}/learners/induction.py", "FUNCTIONS = 4", "FUNCTIONS = 3", LEARNERS),
+        ("src/fastmapping/report/instruction_claims.yaml", "paper: 2.5", "paper: 2.6", set()),
     ],
 )
 def test_a_change_retrains_just_what_it_touches(project, file, old, new, retrained):
     project.edit(file, old, new)
     rules = project.would_run()
     assert "write_report" in rules
-    assert rules & TRAINING == retrained
+    assert rules & (TRAINING | RNNS | LEARNERS) == retrained
 
 
 def test_a_comment_reruns_nothing(project):
@@ -79,7 +87,25 @@ def test_a_comment_reruns_nothing(project):
 
 @pytest.mark.parametrize("preset", ["laptop", "extended", "paper"])
 def test_each_preset_dry_runs(built, preset):
-    assert built.would_run("--config", f"preset={preset}") >= TRAINING | {"write_report"}
+    assert built.would_run("--config", f"preset={preset}") >= TRAINING | RNNS | {"write_report"}
+
+
+def test_one_paper_runs_alone(built):
+    for paper, rules in (("fcm", TRAINING), ("instructions", RNNS | LEARNERS)):
+        planned = built.would_run("--config", f"papers=[{paper}]", "output=elsewhere")
+        assert planned & (TRAINING | RNNS | LEARNERS) == rules
+
+
+def test_a_users_learner_joins_the_report_and_reruns_when_edited(project):
+    code = "class Mute:\n    def respond(self, study, queries, *_):\n        return [[]] * len(queries)\n"
+    (project.folder / "mine.py").write_text(code)
+    project.edit("config.yaml", "learners: []", "learners: [mine:Mute]")
+    project.run("snakemake results/smoke/figures/items-instructions.png --cores all")
+    measures = pd.read_csv(project.results / "tables/instructions/measures.csv")
+    assert measures.set_index(["who", "measure"]).value["mine.Mute", "accuracy all"] == 0
+    assert "run_learner" not in project.would_run()
+    project.edit("mine.py", "[[]]", "[()]")
+    assert "run_learner" in project.would_run()
 
 
 def test_the_command_line_overrides_the_preset(built):
@@ -96,28 +122,30 @@ def test_a_misspelt_key_is_named(tmp_path):
     assert "Traceback" not in output
 
 
-def test_without_the_data_the_run_finishes_and_says_so(project, tmp_path):
+def test_without_the_data_the_run_says_so_and_picks_it_up_when_it_comes(built, project, tmp_path):
     for folder in ("published", "analysis/published", "tables/published"):
         shutil.rmtree(project.results / folder, ignore_errors=True)
-    (project.results / "claims.csv").unlink()
+    for file in ("claims.csv", "analysis/instructions/people.measures.csv"):
+        (project.results / file).unlink(missing_ok=True)
     output = project.run("snakemake --cores all", FASTMAPPING_DATA=str(tmp_path / "empty"))
     assert output.index("data is not available") < output.index("Building DAG")
     claims = pd.read_csv(project.results / "claims.csv")
     assert set(claims.verdict[claims.source == "published"]) == {"not run"}
-    assert "was not available" in project.read("results/smoke/report.html")
-
-
-def test_the_data_is_picked_up_when_it_comes(project, tmp_path, authors_data):
-    test_without_the_data_the_run_finishes_and_says_so(project, tmp_path)
-    rules = project.would_run()
-    assert rules >= {"unpack_published", "sweep_encoder", "judge_claims", "write_report"}
-    assert not rules & TRAINING
+    verdicts = claims.set_index("id").verdict
+    assert verdicts["instructions.models.biased-concatenation"] == "not run"
+    assert verdicts["instructions.models.rules-solves-experiment-1"] == "holds"
+    assert "quote the paper's values" in project.read("results/smoke/report.html")
+    if (built.results / "published").exists():
+        rules = project.would_run()
+        assert rules >= {"unpack_published", "sweep_encoder", "unpack_people", "run_biased"}
+        assert not rules & (TRAINING | {"train_narrow_rnn", "train_rnn_control"})
 
 
 def test_going_offline_keeps_real_results(project, tmp_path, authors_data):
     shutil.rmtree(project.results / "published")
     before = project.read("results/smoke/claims.csv")
-    (project.results / "claims.csv").unlink()
+    for file in ("claims.csv", "tables/fcm_claims.csv", "tables/instructions/measures.csv"):
+        (project.results / file).unlink()
     project.run("snakemake --cores all", FASTMAPPING_DATA=str(tmp_path / "empty"))
     assert project.read("results/smoke/claims.csv") == before
 

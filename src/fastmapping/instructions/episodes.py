@@ -37,7 +37,7 @@ class Episode:
         return tuple(item.instruction for item in self.test)
 
     def __str__(self) -> str:
-        lines = [SUPPORT, *self.study, "", QUERY, *self.test, "", GRAMMAR]
+        lines: list[object] = [SUPPORT, *self.study, "", QUERY, *self.test, "", GRAMMAR]
         lines += self.grammar.rules if self.grammar else []
         lines += [POOL, " ".join(self.pool)] if self.pool else []
         return "".join(f"{line}\n" for line in lines)
@@ -105,7 +105,9 @@ def _lines(path: Path) -> list[tuple[int, str]]:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text: save it as UTF-8") from error
-    lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+    lines = [
+        (n, " ".join(line.split())) for n, line in enumerate(text.split("\n"), 1) if line.strip()
+    ]
     if not lines:
         raise InputError(f"{path} is empty")
     return lines

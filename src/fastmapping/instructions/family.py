@@ -37,7 +37,7 @@ class Tree(NamedTuple):
 
 
 def parse(words: Words, syntax: Syntax) -> Tree | None:
-    """None when a function is left without an argument."""
+    """None when a function is left without an argument, even in a part that is never spelt."""
     if len(words) == 1:
         return None if any(word == words[0] for word, _ in syntax) else Tree(words[0])
     head, parts = None, (words[:1], words[1:])

@@ -48,7 +48,7 @@ def numbered_episode(seed: int, number: int) -> Episode:
 def _random_instruction(grammar: Grammar, rng: np.random.Generator) -> Words | None:
     """Each x becomes any rule's pattern, and each u any primitive. None when it grows too long."""
     patterns = [rule.pattern for rule in grammar.rules]
-    choices = {"x": patterns, "u": [pattern for pattern in patterns if len(pattern) == 1]}
+    primitives = [pattern for pattern in patterns if len(pattern) == 1]
     words: list[str] = []
     waiting = ["x"]
     while waiting:
@@ -56,7 +56,8 @@ def _random_instruction(grammar: Grammar, rng: np.random.Generator) -> Words | N
             return None
         part = waiting.pop(0)
         if VARIABLE.fullmatch(part):
-            waiting[:0] = choices[part[0]][rng.integers(len(choices[part[0]]))]
+            choices = patterns if part.startswith("x") else primitives
+            waiting[:0] = choices[rng.integers(len(choices))]
         else:
             words.append(part)
     return tuple(words)

@@ -12,7 +12,7 @@ from fastmapping.instructions.stimuli import Task, answer
 
 
 def yardsticks(people: list[Sitting], folds: int) -> pd.DataFrame:
-    """Nats by unit. Responses of other participants need the same item, so Experiment 3 has none."""
+    """Nats by unit. Counting responses needs many to one item, so it leaves out Experiment 3."""
     prefixes = defaultdict[Task, Counter](Counter)
     few_shot = [sitting for sitting in people if sitting.task.experiment == 1]
     by_item = [sitting for sitting in people if sitting.task.experiment < 3]

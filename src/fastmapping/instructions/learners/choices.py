@@ -49,7 +49,7 @@ class _Sampler(NamedTuple):
 
     def pick(self, options: Sequence[T], weights: Sequence[float] | None = None) -> T:
         if weights is None:
-            return options[self.rng.integers(len(options))]
+            return options[int(self.rng.integers(len(options)))]
         return options[self.rng.choice(len(options), p=np.divide(weights, sum(weights)))]
 
 

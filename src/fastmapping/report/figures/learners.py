@@ -154,10 +154,9 @@ def _rows(
         np.linspace(-0.33, 0.33, len(series)), series, strict=True
     ):
         (colour, marker), rows = STYLES.get(who) or next(theirs), shares.reindex(list(names))
-        place, look_of = np.arange(len(names)) + shift, {"color": colour, "label": label}
-        axes.errorbar(
-            scale * rows.value, place, None, _bars(rows, scale), marker, elinewidth=0.8, **look_of
-        )
+        line: Any = {"color": colour, "label": label, "elinewidth": 0.8}
+        place = np.arange(len(names)) + shift
+        axes.errorbar(scale * rows.value, place, None, _bars(rows, scale), marker, **line)
     for band in range(0, len(names), 2):
         axes.axhspan(band - 0.5, band + 0.5, color="#F3F3F3", zorder=0)
     axes.set_yticks(range(len(names)), names.values())

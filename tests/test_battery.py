@@ -1,0 +1,149 @@
+"""The battery and the `fastmapping instructions` commands, as a user with a learner meets them."""
+
+import re
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from project import ROOT
+
+from fastmapping.instructions import stimuli
+from fastmapping.instructions.battery import simulate
+from fastmapping.instructions.episodes import (
+    Episode,
+    Item,
+    read_episode,
+    write_episode,
+    write_items,
+)
+from fastmapping.instructions.likelihood import held_out_nats, nats_by_unit, token_table
+from fastmapping.instructions.responses import ITEMS, Sitting
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.delitem(sys.modules, "mine", raising=False)
+    write_episode(tmp_path / "paper.txt", Episode(stimuli.STUDY, stimuli.TEST))
+
+
+def documented_learner():
+    manual = (ROOT / "docs/learners.md").read_text(encoding="utf-8")
+    return re.search(r"```python\n(# mine.py.*?)```", manual, re.DOTALL)[1]
+
+
+def test_a_learner_sees_what_people_saw_in_fresh_words():
+    calls = []
+
+    class Spy:
+        def respond(self, study, queries, pool, rng):
+            calls.append((study, queries, pool))
+            return [[] for _ in queries]
+
+    simulate(Spy(), 2, np.random.default_rng(0))
+    sizes = [(6, 1, 6), (6, 2, 6), (6, 2, 6), (14, 5, 6)]
+    sizes += [(n, 1, pool) for pool in (2, 6) for n in (1, 2, 3)] + [(2, 1, 2)] * 6 + [(0, 7, 6)]
+    assert [tuple(map(len, call)) for call in calls] == 2 * sizes
+    assert len({study[:4] for study, _, _ in calls[:4]}) == 1, "one assignment for all stages"
+    assert calls[0] != calls[17]
+    assert len({study[0] for study, _, _ in calls[4:16]}) > 6
+    assert all(isinstance(word, str) for _, queries, _ in calls for q in queries for word in q)
+
+
+def test_tokens_get_the_lapse_and_are_uniform_after_an_impossible_one():
+    sitting = Sitting(ITEMS[1][0], (("RED", "RED"),), 0)
+    tokens = token_table(lambda _: [[np.log(0.5), -np.inf, np.nan]], [sitting])
+    expected = np.log([0.9 * 0.5 + 0.1 / 7, 0.1 / 7, 1 / 7]).sum()
+    assert nats_by_unit(tokens, 0.1).nats.item() == pytest.approx(expected)
+
+
+def test_the_lapse_comes_from_the_other_folds():
+    tokens = pd.DataFrame({"unit": [0] * 4 + [1] * 4, "probability": [1, 1, 1, 0, 1, 1, 0, 0]})
+    nats = held_out_nats(tokens.assign(experiment=1, choices=7), folds=2).nats
+    # Fitted to the other unit, the chance of each wrong token is that unit's share of them.
+    expected = [3 * np.log(0.5) + np.log(0.5 / 6), 2 * np.log(0.75) + 2 * np.log(0.25 / 6)]
+    assert nats.tolist() == pytest.approx(expected, abs=1e-3)
+
+
+def test_predict_prints_one_line_a_query_and_the_grammar_apart(command):
+    result = command("instructions predict paper.txt --learner rules")
+    assert result.out.splitlines() == list(map(str, stimuli.TEST))
+    assert "x1 kiki x2 -> [x2] [x1]" in result.err
+    assert "u1 fep -> [u1] [u1] [u1]" in command("instructions induce paper.txt").out
+
+
+@pytest.mark.parametrize("learner", ["rules", "biased"])
+def test_answers_and_grammar_in_the_file_change_nothing(command, tmp_path, learner):
+    test = (*stimuli.TEST, Item(("tufa", "fep"), ("PINK",)))
+    write_episode(tmp_path / "a.txt", Episode(stimuli.STUDY, test, grammar=stimuli.GRAMMAR))
+    write_items(tmp_path / "b.txt", [*stimuli.STUDY, *(Item(words) for words, _ in test)])
+    write_items(tmp_path / "train.txt", stimuli.STUDY)
+    write_items(tmp_path / "test.txt", test)
+    outputs = {
+        command(f"instructions predict {files} --learner {learner}").out
+        for files in ("a.txt", "b.txt", "train.txt --queries test.txt")
+    }
+    assert [len(output.splitlines()) for output in outputs] == [11]
+
+
+def test_a_network_is_a_learner_too(command, tmp_path):
+    write_episode(tmp_path / "a.txt", Episode(stimuli.PRIMITIVES[:2], stimuli.PRIMITIVES[:2]))
+    printed = command("instructions predict a.txt --learner attention").out
+    assert printed == "IN: dax OUT: RED\nIN: wif OUT: GREEN\n"
+
+
+def test_generated_episodes_can_be_read_back(command, tmp_path):
+    assert command("instructions generate --out episodes --count 3 --seed 5").code == 0
+    episodes = {read_episode(path) for path in (tmp_path / "episodes").iterdir()}
+    assert [len(episode.study) for episode in episodes] == [14] * 3
+
+
+def test_the_documented_learner_goes_through_the_battery(command, tmp_path):
+    (tmp_path / "mine.py").write_text(documented_learner())
+    assert len([line for line in documented_learner().splitlines() if line]) <= 10
+    result = command("instructions battery --learner mine:WordByWord --participants 20 --out out")
+    assert "simulated participants" in result.out
+    values = pd.read_csv(tmp_path / "out/measures.csv").set_index(["who", "measure"]).value
+    assert values["mine:WordByWord"][["one-to-one errors", "concatenation"]].tolist() == [1, 1]
+
+
+def test_a_learner_with_probabilities_gets_a_likelihood(command, tmp_path, people_data):
+    method = """
+    def log_probabilities(self, study, queries, pool, responses):
+        import math
+        return [[-math.log(len(pool) + 1)] * (len(each) + 1) for each in responses]
+"""
+    (tmp_path / "mine.py").write_text(documented_learner() + method)
+    result = command("instructions battery --learner mine:WordByWord --participants 1")
+    assert re.search(r"likelihood 1 +-1926.45", result.out)
+
+
+@pytest.mark.parametrize(
+    ("code", "learner", "message"),
+    [
+        ("return []", "mine:Mine", "gave 0 responses to 10 queries"),
+        ("return [['PINK']] * 10", "mine:Mine", "'PINK', which is not in the pool"),
+        ("return ['RED'] * 10", "mine:Mine", "as a list of symbols, not as text"),
+        ("return 1 / 0", "mine:Mine", "ZeroDivisionError: division by zero ("),
+        ("pass", "mine:Mine", "Mine.respond failed"),
+        ("return (", "mine:Mine", "SyntaxError"),
+        ("pass", "mine:Other", "no attribute 'Other'"),
+        ("pass", "mine:__name__", "has no method respond"),
+        ("pass", "absent:Mine", "No module named 'absent'"),
+        ("pass", "rule", "a learner is rules, biased, lstm, attention or module:name"),
+    ],
+)
+def test_a_faulty_learner_gets_a_message(command, tmp_path, code, learner, message):
+    (tmp_path / "mine.py").write_text(f"class Mine:\n def respond(self, *given):\n  {code}\n")
+    result = command(f"instructions predict paper.txt --learner {learner}")
+    assert (result.code, result.out) == (2, "")
+    assert message in result.err
+
+
+def test_a_file_without_queries_or_with_a_wrong_pool_gets_a_message(command, tmp_path):
+    write_items(tmp_path / "train.txt", stimuli.STUDY)
+    assert "--queries" in command("instructions predict train.txt").err
+    assert "GREEN is in a study item" in command("instructions predict paper.txt --pool RED").err
+    assert command("instructions predict absent.txt").code == 2
