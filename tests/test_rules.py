@@ -68,7 +68,7 @@ def test_the_posterior_equals_brute_force(study, monkeypatch):
     for grammar, syntax, prior in every_grammar("abf", pool):
         well_formed = all(family.parse(words, syntax) for words, _ in study)
         if well_formed and all(grammar.interpret(words) == symbols for words, symbols in study):
-            expected[grammar.interpret(query) or ()] += prior
+            expected[grammar.interpret(query) if family.parse(query, syntax) else ()] += prior
     assert len(expected) > 1
     for response, prior in expected.items():
         (logs,) = Rules().log_probabilities(study, (query,), pool, (response,))

@@ -97,7 +97,7 @@ def test_one_paper_runs_alone(built):
 
 
 def test_a_users_learner_joins_the_report_and_reruns_when_edited(project):
-    code = "class Mute:\n    def respond(self, study, queries, *_):\n        return [[]] * len(queries)\n"
+    code = "class Mute:\n    def respond(self, *task):\n        return [[]] * len(task[1])\n"
     (project.folder / "mine.py").write_text(code)
     project.edit("config.yaml", "learners: []", "learners: [mine:Mute]")
     project.run("snakemake results/smoke/figures/items-instructions.png --cores all")
