@@ -70,6 +70,7 @@ def test_the_lapse_comes_from_the_other_folds():
 def test_predict_prints_one_line_a_query_and_the_grammar_apart(command):
     result = command("instructions predict paper.txt --learner rules")
     assert result.out.splitlines() == list(map(str, stimuli.TEST))
+    assert "warning" not in result.err
     assert "x1 kiki x2 -> [x2] [x1]" in result.err
     assert "u1 fep -> [u1] [u1] [u1]" in command("instructions induce paper.txt").out
 
@@ -83,9 +84,26 @@ def test_answers_and_grammar_in_the_file_change_nothing(command, tmp_path, learn
     write_items(tmp_path / "test.txt", test)
     outputs = {
         command(f"instructions predict {files} --learner {learner}").out
-        for files in ("a.txt", "b.txt", "train.txt --queries test.txt")
+        for files in ("a.txt", "b.txt", "train.txt --queries test.txt", "train.txt --queries a.txt")
     }
     assert [len(output.splitlines()) for output in outputs] == [11]
+
+
+@pytest.mark.parametrize(
+    ("lines", "printed"),
+    [
+        ("a OUT: R|b OUT: G|a f OUT: R R|b f OUT: G G|a b f", "`a b f` has a probability of 0.50"),
+        ("a OUT: R|b OUT: G|a f b OUT: R R|b f c OUT: G G|c", "no study item settles `c`"),
+        ("a OUT: R|a f OUT: R R R|f", "`f` has no answer"),
+        ("a OUT: R|a f R R R|a f", "line 2: is OUT: missing? R is a symbol"),
+        ("a OUT: R|a OUT: G|a a", "`IN: a OUT: R` contradicts `IN: a OUT: G`"),
+        ("x OUT: [R]|x x", "IN: x x OUT: [R] [R]"),
+    ],
+)
+def test_rules_says_what_is_in_doubt(command, tmp_path, lines, printed):
+    (tmp_path / "a.txt").write_text("".join(f"IN: {line}\n" for line in lines.split("|")))
+    result = command("instructions predict a.txt")
+    assert printed in result.err + result.out
 
 
 def test_a_network_is_a_learner_too(command, tmp_path):
@@ -129,7 +147,7 @@ def test_a_learner_with_probabilities_gets_a_likelihood(command, tmp_path, peopl
         ("return 1 / 0", "mine:Mine", "ZeroDivisionError: division by zero ("),
         ("pass", "mine:Mine", "Mine.respond failed"),
         ("return (", "mine:Mine", "SyntaxError"),
-        ("pass", "mine:Other", "no attribute 'Other'"),
+        ("pass", "mine:Other", "there is no Other in <module 'mine' from"),
         ("pass", "mine:__name__", "has no method respond"),
         ("pass", "absent:Mine", "No module named 'absent'"),
         ("pass", "rule", "a learner is rules, biased, lstm, attention or module:name"),

@@ -11,16 +11,18 @@ import pytest
 from project import ROOT
 from scipy.stats import binomtest
 
+from fastmapping.errors import InputError
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.assignment import Assignment
 from fastmapping.instructions.battery import predict_people, simulate
 from fastmapping.instructions.crossvalidation import run_biased
 from fastmapping.instructions.fitting import PARAMETERS, PRIOR_MEAN, Fitter
+from fastmapping.instructions.gather import ITEM_MEASURES
 from fastmapping.instructions.learners.biased import FITTED, Biased
 from fastmapping.instructions.learners.rules import Rules
 from fastmapping.instructions.likelihood import nats_by_unit
 from fastmapping.instructions.measures import measure_responses
-from fastmapping.instructions.responses import ITEMS, sittings, write_responses
+from fastmapping.instructions.responses import ITEMS, read_responses, sittings, write_responses
 from fastmapping.instructions.settings import BIASES, VARIANTS
 
 SHIPPED = json.loads(FITTED.read_text())
@@ -141,3 +143,31 @@ def test_held_out_responses_do_not_reach_the_parameters_that_score_them(tmp_path
         run_biased(variant, 1, 2, 0, people=tmp_path / "people.csv", **files)
         fits.append(pd.read_csv(files["parameters"], index_col="held_out"))
     assert list(fits[0].index[(fits[0] == fits[1]).all(axis=1)]) == [blind]
+
+
+@pytest.mark.parametrize("variant", ["biased", "biased-transfer"])
+def test_each_unit_is_predicted_by_the_fit_that_left_it_out(tmp_path, monkeypatch, variant):
+    """A stand-in fit is flawless if it saw `zup fep` and participant 0, and else always slips."""
+
+    def fit(_fitter, people, _rare_errors):
+        seen = {(s.task.experiment, s.unit) for s in people}
+        slip, systematic = (-12 if (1, 0) in seen else 12), (12 if (3, 0) in seen else -12)
+        flawless = dict.fromkeys(("word_by_word", "unreversed", "lapse"), -12)
+        return SHIPPED | flawless | {"slip": slip, "systematic": systematic, "unanalysed": 12}
+
+    monkeypatch.setattr(Fitter, "fit", fit)
+    write_responses(tmp_path / "people.csv", simulate(Rules(), 2, np.random.default_rng(0)))
+    files = {name: tmp_path / f"{name}.csv" for name in ("responses", "nats", "parameters")}
+    run_biased(variant, 20, 2, 0, people=tmp_path / "people.csv", **files)
+    held_out_with_it = [variant != "biased" or unit % 2 == 0 for unit in range(10)]
+    nats = pd.read_csv(files["nats"]).query("experiment == 1").nats
+    assert (nats < -1).tolist() == held_out_with_it
+    values = measure_responses(read_responses(files["responses"])).set_index("measure").value
+    assert (values[ITEM_MEASURES] < 0.5).tolist() == held_out_with_it
+    assert values["free concatenation"] == (0.5 if variant == "biased" else 0)
+
+
+def test_a_misspelt_bias_or_parameter_is_refused():
+    for wrong in ({"biases": ["exclusive"]}, {"parameters": {"slips": -4}}):
+        with pytest.raises(InputError, match=r"not (exclusive|slips)"):
+            Biased(**wrong)

@@ -163,6 +163,8 @@ def test_intervals_count_participants_and_not_responses():
     found = measured(15 * right + 5 * wrong).loc["accuracy compositions"]
     assert (found.hits, found.total) == (75, 100)
     assert (found.low, found.high) == pytest.approx((0.5313, 0.8881), abs=1e-4)  # Wilson, 15 of 20
+    errors = measured(15 * right + 5 * wrong).loc["one-to-one errors"]
+    assert (errors.total, errors.high) == (25, pytest.approx(0.1611, abs=1e-4))  # Wilson, 0 of 20
     assert share("", [True] * 20, 20).low < 0.85
 
 

@@ -78,15 +78,16 @@ def test_the_posterior_equals_brute_force(study, monkeypatch):
 
 def test_on_random_episodes_it_believes_a_grammar_that_fits_and_is_mostly_right():
     right = []
-    for number in range(150):
+    for number in range(600):
         episode = numbered_episode(200, number)
         task = (episode.study, episode.queries, episode.pool)
         given = Rules().respond(*task, np.random.default_rng(0))
-        believed = Rules().believe(*task, np.random.default_rng(0))
+        believed = Rules().believe(*task, np.random.default_rng(0)).grammar
         assert all(believed.interpret(words) == symbols for words, symbols in episode.study)
-        assert [believed.interpret(query) or () for query in episode.queries] == given
+        answered = [pair for pair in zip(episode.queries, given, strict=True) if pair[1]]
+        assert all(believed.interpret(query) == response for query, response in answered)
         right += [each == item.response for each, item in zip(given, episode.test, strict=True)]
-    assert np.mean(right) > 0.92
+    assert np.mean(right) >= 0.95
 
 
 def test_a_primitive_shown_alone_may_mean_several_symbols():

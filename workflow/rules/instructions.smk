@@ -6,12 +6,12 @@ import re
 from fastmapping.instructions.learners.biased import FITTED
 from fastmapping.instructions.learners.protocol import BUILT_IN
 from fastmapping.instructions.rnn.architectures import ARCHITECTURES
-from fastmapping.instructions.settings import TRANSFER, VARIANTS
+from fastmapping.instructions.settings import EVEN_ODDS, TRANSFER, VARIANTS
 
 PARTS = f"{OUT}/analysis/instructions"
 BATTERY = CONFIG.instructions.model_dump(include={"participants", "folds", "seed"})
 LEARNERS = {name.replace(":", "."): name for name in ["rules", *CONFIG.instructions.learners]}
-BIASED = [variant for variant in VARIANTS if WITH_PEOPLE or variant != TRANSFER]
+BIASED = [variant for variant in VARIANTS if WITH_PEOPLE or variant not in (TRANSFER, EVEN_ODDS)]
 WHO = [*LEARNERS, *BIASED, *ARCHITECTURES]
 NETWORKS = [
     f"{name}-{width}"
@@ -35,6 +35,11 @@ def learner_code(wildcards):
         return fingerprint(source)
     file = Path(*source.split(".")).with_suffix(".py")
     return hashlib.sha256(file.read_bytes()).hexdigest() if file.is_file() else ""
+
+
+def simulated(wildcards):
+    """Of one variant, only the likelihood is reported."""
+    return 0 if wildcards.variant == EVEN_ODDS else CONFIG.instructions.participants
 
 
 rule measure_people:
@@ -125,7 +130,11 @@ rule run_biased:
         f"{OUT}/benchmarks/run_biased/{{variant}}.tsv"
     priority: 15
     params:
-        **step("instructions.crossvalidation:run_biased", variant=wildcard("variant"), **BATTERY),
+        **step(
+            "instructions.crossvalidation:run_biased",
+            variant=wildcard("variant"),
+            **BATTERY | {"participants": simulated},
+        ),
         shipped=None if WITH_PEOPLE else FITTED.read_text(encoding="utf-8"),
     shell:
         STEP

@@ -11,6 +11,7 @@ from fastmapping.errors import InputError
 
 if TYPE_CHECKING:
     from fastmapping.instructions.episodes import Episode
+    from fastmapping.instructions.learners.rules import Belief
 
 app = typer.Typer(help="Learn instructions from a few examples.", no_args_is_help=True)
 
@@ -24,6 +25,7 @@ Pool = Annotated[
 ]
 Seed = Annotated[int, Option(min=0, help="Seeds every random choice.")]
 ANY_POOL = "c1 c2 c3 c4 c5 c6"  # for a file that names no symbol
+SURE = 0.9  # the posterior probability below which an answer gets a warning
 
 
 @app.command()
@@ -31,7 +33,7 @@ def predict(
     episode: EpisodeFile,
     learner: Learner = "rules",
     queries: Annotated[
-        Path | None, Option(help="A plain file of queries, in place of the episode's own.")
+        Path | None, Option(help="A file of queries, in place of the episode's own.")
     ] = None,
     pool: Pool = "",
     seed: Seed = 0,
@@ -52,13 +54,9 @@ def predict(
     task = (shown.study, shown.queries, shown.pool)
     responses = ask(model, *task, np.random.default_rng(seed))
     if isinstance(model, Rules):
-        grammar = model.believe(*task, np.random.default_rng(seed))
-        print(f"The grammar that it believes:\n{grammar}\n", file=sys.stderr)
-        studied = {word for item in shown.study for word in item.instruction}
-        if new := sorted({word for query in shown.queries for word in query} - studied):
-            print(f"warning: never studied, so guessed: {' '.join(new)}", file=sys.stderr)
-        if not all(responses):
-            print("warning: where OUT: is empty, a function lacks an argument", file=sys.stderr)
+        belief = model.believe(*task, np.random.default_rng(seed))
+        print(f"The grammar that it believes:\n{belief.grammar}\n", file=sys.stderr)
+        _warn(belief, shown)
     print("\n".join(str(Item(*pair)) for pair in zip(shown.queries, responses, strict=True)))
 
 
@@ -75,7 +73,9 @@ def induce(episode: EpisodeFile, pool: Pool = "", seed: Seed = 0) -> None:
         raise InputError(f"{episode} has no study item")
     fitting = len(induction.induce(shown.study, len(shown.pool)))
     print(f"Grammars that fit the study items: {fitting:,}", file=sys.stderr)
-    print(Rules().believe(shown.study, shown.queries, shown.pool, np.random.default_rng(seed)))
+    belief = Rules().believe(shown.study, shown.queries, shown.pool, np.random.default_rng(seed))
+    _warn(belief, shown)
+    print(belief.grammar)
 
 
 @app.command()
@@ -98,7 +98,12 @@ def generate(
 @app.command()
 def battery(
     learner: Learner = "biased",
-    participants: Annotated[int, Option(min=1, max=100_000, help="How many to simulate.")] = 200,
+    participants: Annotated[
+        int | None,
+        Option(
+            min=1, max=100_000, help="Default: 200; 2 for a network, which takes a minute each."
+        ),
+    ] = None,
     seed: Seed = 0,
     out: Annotated[
         Path | None, Option(file_okay=False, help="A folder for responses.csv and measures.csv.")
@@ -107,18 +112,36 @@ def battery(
     """Put a learner through the paper's three experiments, and print it beside people."""
     from fastmapping.instructions.comparison import compare_with_people
 
+    participants = participants or (2 if learner in ("lstm", "attention") else 200)
     print(compare_with_people(learner, participants, seed, out))
+
+
+def _warn(belief: "Belief", shown: "Episode") -> None:
+    doubts = [
+        f"no study item settles `{word}`, so its meaning is a guess" for word in belief.guessed
+    ]
+    for query, response, support in zip(
+        shown.queries, belief.responses, belief.support, strict=True
+    ):
+        if not response:
+            doubts.append(f"`{' '.join(query)}` has no answer, since a function lacks an argument")
+        elif support < SURE:
+            doubts.append(f"the answer to `{' '.join(query)}` has a probability of {support:.2f}")
+    for doubt in doubts:
+        print(f"warning: {doubt}", file=sys.stderr)
 
 
 def _read(path: Path, pool: str, queries: Path | None = None) -> "Episode":
     from dataclasses import replace
 
-    from fastmapping.instructions.episodes import read_episode, read_items
+    from fastmapping.instructions.episodes import read_episode, read_queries
 
     episode = read_episode(path)
     studied = [symbol for item in episode.study for symbol in item.response]
-    symbols = pool.split() or episode.pool or studied or ANY_POOL.split()
+    symbols = pool.replace(",", " ").split() or episode.pool or studied or ANY_POOL.split()
     if outside := [symbol for symbol in studied if symbol not in symbols]:
-        raise InputError(f"{outside[0]} is in a study item of {path}, but not in the pool")
-    test = read_items(queries) if queries else episode.test
+        raise InputError(
+            f"{outside[0]} is in a study item of {path}, but not in the pool: {' '.join(symbols)}"
+        )
+    test = read_queries(queries) if queries else episode.test
     return replace(episode, test=test, pool=tuple(dict.fromkeys(symbols)))

@@ -27,7 +27,7 @@ def compare_with_people(learner: str, participants: int, seed: int, out: Path | 
         people = []
         notes.append(f"People and likelihoods are left out: {reason}.")
     if isinstance(model, Biased):
-        notes.append("Its parameters were fitted to these people; the workflow holds them out.")
+        notes.append("The parameters that come with `biased` were fitted to these same people.")
     responses, nats = examine(model, learner, participants, FOLDS, seed, people)
     tables = [measure_responses(responses).assign(who=learner)]
     tables += [as_table(likelihood_measures(nats.assign(who=learner)))]

@@ -11,7 +11,7 @@ from fastmapping.instructions.fitting import PARAMETERS, Fitter
 from fastmapping.instructions.learners.biased import Biased
 from fastmapping.instructions.likelihood import UNIT, no_nats
 from fastmapping.instructions.responses import ITEMS, read_responses, sittings, write_responses
-from fastmapping.instructions.settings import TRANSFER, VARIANTS
+from fastmapping.instructions.settings import EVEN_ODDS, TRANSFER, VARIANTS
 from fastmapping.instructions.stimuli import FREE_FORM
 from fastmapping.progress import Progress
 
@@ -35,12 +35,15 @@ def run_biased(
         return
 
     def fold_of(experiment: int, unit: int) -> str:
-        return f"experiment {experiment}" if variant == TRANSFER else f"fold {unit % folds}"
+        transfers = variant in (TRANSFER, EVEN_ODDS)
+        return f"experiment {experiment}" if transfers else f"fold {unit % folds}"
 
     fitter = Fitter(sittings(read_responses(people)), biases)
     fold = {sitting: fold_of(sitting.task.experiment, sitting.unit) for sitting in fitter.people}
     fits = {
-        held_out: fitter.fit([each for each in fitter.people if fold[each] != held_out])
+        held_out: fitter.fit(
+            [each for each in fitter.people if fold[each] != held_out], variant != EVEN_ODDS
+        )
         for held_out in ["nothing", *sorted(set(fold.values()))]
     }
     rows = [(s.task.experiment, s.unit, fitter.nats(s, fits[fold[s]])) for s in fitter.people]

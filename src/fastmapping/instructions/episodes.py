@@ -64,8 +64,15 @@ def read_items(path: Path) -> tuple[Item, ...]:
 def read_episode(path: Path) -> Episode:
     """In a file without sections, the lines with an answer are studied and the others asked."""
     lines = _lines(path)
-    if not any(line.upper() in (SUPPORT, QUERY, GRAMMAR) for _, line in lines):
+    if not _has_sections(lines):
         items = read_items(path)
+        symbols = {symbol for item in items for symbol in item.response}
+        symbols -= {word for item in items if item.response for word in item.instruction}
+        for (number, _), item in zip(lines, items, strict=True):
+            if not item.response and (stray := symbols.intersection(item.instruction)):
+                raise InputError(
+                    f"{path}, line {number}: is OUT: missing? {min(stray)} is a symbol"
+                )
         return Episode(
             tuple(item for item in items if item.response),
             tuple(item for item in items if not item.response),
@@ -95,6 +102,15 @@ def read_episode(path: Path) -> Episode:
         tuple(dict.fromkeys(found[POOL])),
         Grammar(tuple(found[GRAMMAR])) if found[GRAMMAR] else None,
     )
+
+
+def read_queries(path: Path) -> tuple[Item, ...]:
+    """An episode file's queries, or all of a plain file."""
+    return read_episode(path).test if _has_sections(_lines(path)) else read_items(path)
+
+
+def _has_sections(lines: list[tuple[int, str]]) -> bool:
+    return any(line.upper() in (SUPPORT, QUERY, GRAMMAR) for _, line in lines)
 
 
 def _lines(path: Path) -> list[tuple[int, str]]:

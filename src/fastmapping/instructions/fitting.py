@@ -32,21 +32,22 @@ class Fitter:
             problem = Problem(task.study, task.queries, task.pool, biases)
             self.models[task, responses] = problem, problem.paths(responses)
 
-    def fit(self, people: Iterable[Sitting]) -> dict[str, float]:
+    def fit(self, people: Iterable[Sitting], rare_errors: bool = True) -> dict[str, float]:
         """To some of the sittings that it was made with."""
         patterns = Counter(map(_pattern, people))
+        mean = PRIOR_MEAN * rare_errors
 
         def loss_and_slopes(point: np.ndarray) -> tuple[float, np.ndarray]:
             # The point and a step along each parameter, all in one pass.
             points = point[:, None] + STEP * np.eye(len(point), len(point) + 1, k=1)
             parameters = dict(zip(PARAMETERS, points, strict=True))
-            loss = 0.5 * np.square((points - PRIOR_MEAN[:, None]) / PRIOR_SD).sum(axis=0)
+            loss = 0.5 * np.square((points - mean[:, None]) / PRIOR_SD).sum(axis=0)
             for pattern, count in patterns.items():
                 loss -= count * self._nats(pattern, parameters)
             return loss[0], (loss[1:] - loss[0]) / STEP
 
         bounds = [(-BOUND, BOUND)] * len(PARAMETERS)
-        best = minimize(loss_and_slopes, PRIOR_MEAN, jac=True, method="L-BFGS-B", bounds=bounds)
+        best = minimize(loss_and_slopes, mean, jac=True, method="L-BFGS-B", bounds=bounds)
         return dict(zip(PARAMETERS, best.x.round(3).tolist(), strict=True))
 
     def nats(self, sitting: Sitting, parameters: Mapping[str, float]) -> float:

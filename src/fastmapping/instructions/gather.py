@@ -44,11 +44,15 @@ def gather_instructions(
     solved = pd.read_csv(episodes)
     more = [
         *likelihood_measures(nats),
-        *_item_correlations(pd.concat(tables)),
+        *_item_correlations(pd.concat(filter(len, tables))),
         *_network_measures(accuracy),
-        ("rules", _mean("random episodes", solved.right / solved.queries)),
+        ("rules", _mean("random episodes", solved.groupby("episode").right.mean())),
+        (
+            "rules",
+            Measure("random queries with a function", solved.right[solved.has_function].mean()),
+        ),
     ]
-    table = pd.concat([*tables, as_table(more)])
+    table = pd.concat([*filter(len, tables), as_table(more)])
     write_table(measures, table[["who", *Measure._fields]])
     write_table(likelihood, nats[["who", *UNIT, "nats"]])
     write_table(networks, accuracy[["architecture", "width", "training", *accuracy.columns[:4]]])

@@ -21,21 +21,20 @@ class Rule:
     pattern: Words
     template: Words  # symbols, and variables in brackets, which are interpreted in their turn
 
-    def __post_init__(self) -> None:
-        variables = [part for part in self.pattern if VARIABLE.fullmatch(part)]
-        if not self.pattern or len(self.pattern) == len(variables) == 1:
-            raise InputError(f"the rule `{self}` needs a word, or two variables, before the ->")
-        if len(set(variables)) < len(variables):
-            raise InputError(f"the rule `{self}` names a variable twice before the ->")
-        for part in self.template:
-            if part.startswith("[") and part[1:-1] not in variables:
-                raise InputError(f"the rule `{self}` uses {part}, which it does not match")
-
     @classmethod
     def parse(cls, text: str) -> "Rule":
         if text.count("->") != 1:
             raise InputError(f"a rule has one ->, as in `u1 fep -> [u1] [u1]`, unlike `{text}`")
-        return cls(*map(words_of, text.split("->")))
+        rule = cls(*map(words_of, text.split("->")))
+        variables = [part for part in rule.pattern if VARIABLE.fullmatch(part)]
+        if not rule.pattern or len(rule.pattern) == len(variables) == 1:
+            raise InputError(f"the rule `{rule}` needs a word, or two variables, before the ->")
+        if len(set(variables)) < len(variables):
+            raise InputError(f"the rule `{rule}` names a variable twice before the ->")
+        for part in rule.template:
+            if part.startswith("[") and part[1:-1] not in variables:
+                raise InputError(f"the rule `{rule}` uses {part}, which it does not match")
+        return rule
 
     def match(self, words: Words) -> dict[str, Words] | None:
         """What each bracketed variable stands for, if the pattern fits the whole instruction."""

@@ -30,16 +30,21 @@ class Measure(NamedTuple):
 
 
 def measure_responses(responses: list[Response]) -> pd.DataFrame:
-    outcomes, by_item = defaultdict(list), defaultdict[str, Counter](Counter)
-    for sitting in sittings(responses):
+    found = list(sittings(responses))
+    asked = Counter(sitting.task for sitting in found)
+    outcomes, participants = defaultdict(list), Counter[str]()
+    for sitting in found:
         count = {1: _few_shot, 2: _bias_trial, 3: free_form_outcomes}[sitting.task.experiment]
         for name, outcome in count(sitting):
             outcomes[name].append(outcome)
-            by_item[name][sitting.task.name, sitting.task.queries] += 1
+            participants[name] = max(participants[name], asked[sitting.task])
     shares = {
-        name: share(name, found, max(by_item[name].values())) for name, found in outcomes.items()
+        name: share(name, each, min(participants[name], len(each)))
+        for name, each in outcomes.items()
     }
-    return pd.DataFrame([*shares.values(), *_weakening(shares), *_regression(outcomes)])
+    return pd.DataFrame(
+        [*shares.values(), *_weakening(shares), *_regression(outcomes)], columns=Measure._fields
+    )
 
 
 def share(name: str, outcomes: list[bool], participants: int) -> Measure:

@@ -38,13 +38,17 @@ def score_yardsticks(people: Path, folds: int, nats: Path) -> None:
 
 
 def solve_episodes(learner: str, count: int, seed: int, scores: Path) -> None:
-    """How many queries of each random episode the learner gets right."""
+    """Whether the learner gets each query of each random episode right."""
     model, rows, progress = load_learner(learner), [], Progress(learner, count, "episodes")
     rng = np.random.default_rng(seed)
     for number in range(count):
         episode = numbered_episode(seed, number)
         given = ask(model, episode.study, episode.queries, episode.pool, rng)
-        right = sum(each == item.response for each, item in zip(given, episode.test, strict=True))
-        rows.append((number, right, len(given)))
+        assert episode.grammar
+        primitives = {rule.pattern[0] for rule in episode.grammar.rules if len(rule.pattern) == 1}
+        rows += [
+            (number, not primitives.issuperset(item.instruction), each == item.response)
+            for each, item in zip(given, episode.test, strict=True)
+        ]
         progress.update(number + 1)
-    write_table(scores, pd.DataFrame(rows, columns=["episode", "right", "queries"]))
+    write_table(scores, pd.DataFrame(rows, columns=["episode", "has_function", "right"]))

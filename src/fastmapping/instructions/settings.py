@@ -8,12 +8,14 @@ from fastmapping.section import Section
 
 BIASES = ("exclusivity", "one-to-one", "iconic")
 TRANSFER = "biased-transfer"  # predicts each experiment from a fit to the other two
+EVEN_ODDS = "biased-transfer-even"  # the same, with no prior belief that errors are rare
 # The variants of `biased` that the workflow fits, and the biases that each has on.
 VARIANTS = {
     "biased": BIASES,
     **{f"biased-no-{off}": tuple(b for b in BIASES if b != off) for off in BIASES},
     "biased-none": (),
     TRANSFER: BIASES,
+    EVEN_ODDS: BIASES,
 }
 
 

@@ -98,6 +98,7 @@ def _cells(entry: dict[str, Any]) -> list[dict[str, Any]]:
             "paper": paper,
             "ours": ("people", f"{entry['measured']} {name}"),
             "is_cell": True,
+            "note": entry["note"],
         }
         for name, paper in entry["cells"].items()
     ]

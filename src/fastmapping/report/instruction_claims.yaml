@@ -46,6 +46,9 @@
   statement: Accuracy on “{}”.
   figure: curriculum
   measured: accuracy
+  note: &from-counts >-
+    The paper has this only in a figure, and its value here is worked out from the released counts,
+    so this checks only our reading of the files.
   cells:
     zup fep: 88.0
     dax blicket zup: 87.5
@@ -102,6 +105,7 @@
   statement: Mutual exclusivity with a pool of {0[0]} and {0[2]} contradicting.
   figure: exclusivity
   measured: exclusivity
+  note: *from-counts
   cells: {2 0: 90.9, 2 1: 72.7, 2 2: 68.2, 6 0: 81.8, 6 1: 54.5, 6 2: 40.9}
 - id: excluded-in-2
   statement: Six of 28 participants missed a catch trial.
@@ -127,8 +131,10 @@
   paper: 2.5
   measured: the best mean over seeds of any architecture and width
   ours: [networks, best test accuracy]
-  # Five points more than the paper: a mean moves in steps of two, and this is the best of thirteen.
   rule: {below: 7.5}
+  note: >-
+    The rule allows five points more than the paper, since a mean moves in steps of two and this is
+    the best of thirteen.
   needs: full length
 - id: untrained-lstm-arbitrary
   statement: An untrained network responds arbitrarily in the free-form task (two layers).
@@ -159,7 +165,7 @@
    note: It is given the family of grammars.}
 - {id: rules-solves-random-episodes, own: true, figure: items, ours: [rules, random episodes],
    rule: {between: [95, 100]}, statement: '`rules` gets nearly all queries of random episodes.',
-   note: They come from the family that it is given.}
+   note: 'They are drawn from its own prior, and about a third of their queries have no function.'}
 - id: biased-beats-other-participants
   statement: "`biased` predicts held-out responses in Experiment 1 better than the other participants do."
   own: true
@@ -169,6 +175,7 @@
   measured: its lead in log-likelihood
   ours: [other-participants, behind biased 1]
   rule: {above: 0}
+  note: Knowing the grammar nearly suffices for this, so only the next claim speaks for the biases.
 - id: biases-explain-errors
   statement: "`biased` predicts those responses far better than itself with the biases off."
   own: true

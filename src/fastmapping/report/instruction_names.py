@@ -2,13 +2,14 @@
 
 import pandas as pd
 
-from fastmapping.instructions.settings import TRANSFER
+from fastmapping.instructions.settings import EVEN_ODDS, TRANSFER
 
 LEARNERS = ("biased", TRANSFER, "rules", "lstm", "attention")
 LABELS = {
     "people": "People",
     "biased": "biased",
     TRANSFER: "biased, fitted to the other experiments",
+    EVEN_ODDS: "biased, fitted to the other experiments, with errors at even odds a priori",
     "rules": "rules",
     "lstm": "Two-layer LSTM",
     "attention": "LSTM with attention",

@@ -48,7 +48,12 @@ class Biased:
         if unknown := set(biases) - set(BIASES):
             raise InputError(f"the biases are {', '.join(BIASES)}, not {', '.join(unknown)}")
         self.biases = biases
-        self.parameters = json.loads(FITTED.read_bytes()) | dict(parameters or {})
+        self.parameters = json.loads(FITTED.read_bytes())
+        if unknown := set(parameters or ()) - set(self.parameters):
+            raise InputError(
+                f"the parameters are {', '.join(self.parameters)}, not {', '.join(unknown)}"
+            )
+        self.parameters |= parameters or {}
 
     def respond(
         self,

@@ -79,6 +79,10 @@ class Posterior:
 def induce(study: tuple[Item, ...], symbols: int) -> Posterior:
     """A primitive means one of `symbols` symbols, or whatever it is shown to mean alone."""
     _check_size("study items", tuple(item.instruction for item in study))
+    answers = dict(study)
+    if clash := next((item for item in study if item.response != answers[item.instruction]), None):
+        other = clash._replace(response=answers[clash.instruction])
+        raise InputError(f"the study items fit no grammar: `{clash}` contradicts `{other}`")
     shown = {item.instruction[0]: item.response for item in study if len(item.instruction) == 1}
     shapes = _possible_shapes([item.instruction for item in study])
     blocks, budget = [Block([()], [shown])], _Budget()

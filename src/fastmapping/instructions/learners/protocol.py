@@ -51,10 +51,12 @@ def load_learner(name: str) -> Learner:
     module, _, attribute = BUILT_IN.get(name, name).partition(":")
     if not (module and attribute):
         raise InputError(f"a learner is {', '.join(BUILT_IN)} or module:name, not {name!r}")
-    if str(Path.cwd()) not in sys.path:
-        sys.path.append(str(Path.cwd()))
+    if name not in BUILT_IN:
+        sys.path.insert(0, str(Path.cwd()))
     with blaming(f"the learner {name} could not be loaded"):
-        found = getattr(importlib.import_module(module.removesuffix(".py")), attribute)
+        loaded = importlib.import_module(module.removesuffix(".py"))
+        if (found := getattr(loaded, attribute, None)) is None:
+            raise InputError(f"there is no {attribute} in {loaded}")
         learner = found() if isinstance(found, type) else found
     if not isinstance(learner, Learner):
         raise InputError(f"{name} has no method respond(study, queries, pool, rng)")

@@ -1,9 +1,9 @@
 """`rules`: the Bayesian learner of grammars, with no bias beyond its family."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,13 @@ from fastmapping.instructions.learners.choices import Chooser, Memory, Paths
 from fastmapping.instructions.learners.induction import Reading, induce
 
 
+class Belief(NamedTuple):
+    grammar: Grammar
+    responses: list[Words]  # empty where a function lacks an argument
+    support: list[float]  # for each, the posterior probability of the grammars that agree
+    guessed: list[str]  # words whose meaning no study item settles
+
+
 class Rules:
     def respond(
         self,
@@ -23,12 +30,7 @@ class Rules:
         pool: Words,
         rng: np.random.Generator,
     ) -> list[Words]:
-        """The answers of the grammar that it believes; empty where that has none."""
-        reading = _believed(study, queries, pool, rng)
-        responses = [_spell(tree, reading.meanings) for tree in reading.trees]
-        if any(len(response) > MAX_SYMBOLS for response in responses):
-            raise InputError(f"a query's answer has more than {MAX_SYMBOLS:,} symbols")
-        return responses
+        return self.believe(study, queries, pool, rng).responses
 
     def believe(
         self,
@@ -36,10 +38,17 @@ class Rules:
         queries: tuple[Words, ...],
         pool: Words,
         rng: np.random.Generator,
-    ) -> Grammar:
+    ) -> Belief:
         """Of the grammars that fit, the one expected to get the most queries right."""
-        reading = _believed(study, queries, pool, rng)
-        return as_grammar(reading.syntax, reading.meanings)
+        best, support = _most_agreed(induce(study, len(pool)).readings(queries))
+        words = dict.fromkeys(chain(*(item.instruction for item in study), *queries))
+        guessed = [w for w in words if w not in best.meanings and w not in dict(best.syntax)]
+        meanings = {**best.meanings, **{word: (pool[rng.integers(len(pool))],) for word in guessed}}
+        responses = [_spell(tree, meanings) for tree in best.trees]
+        if any(len(response) > MAX_SYMBOLS for response in responses):
+            raise InputError(f"a query's answer has more than {MAX_SYMBOLS:,} symbols")
+        guessed += [word for word, _ in best.syntax if word not in meanings]
+        return Belief(as_grammar(best.syntax, meanings), responses, support, guessed)
 
     def log_probabilities(
         self,
@@ -88,22 +97,18 @@ def _spell(tree: Tree | None, meanings: Any) -> Words:
     return tuple(islice(symbols, MAX_SYMBOLS + 1))
 
 
-def _believed(
-    study: tuple[Item, ...], queries: tuple[Words, ...], pool: Words, rng: np.random.Generator
-) -> Reading:
-    readings = induce(study, len(pool)).readings(queries)
+def _most_agreed(readings: list[Reading]) -> tuple[Reading, list[float]]:
+    """With the posterior probability of the readings that agree with it, on each query."""
     answers = [
-        [(n, _spell(tree, reading.meanings)) for n, tree in enumerate(reading.trees) if tree]
+        [(n, _spell(tree, reading.meanings)) for n, tree in enumerate(reading.trees)]
         for reading in readings
     ]
-    votes = Counter[tuple[int, Words]]()
+    votes = defaultdict[tuple[int, Words], float](float)
     for reading, given in zip(readings, answers, strict=True):
-        for each in given:
-            votes[each] += reading.probability  # type: ignore[assignment]
+        for number, answer in given:
+            votes[number, answer] += reading.probability if answer else 0
+    support = [[votes[each] for each in given] for given in answers]
     # Rounded, so that a tie goes to the more probable grammar and not to the last digit.
-    expected = [round(sum(votes[each] for each in given), 9) for given in answers]
-    best = readings[max(range(len(readings)), key=lambda n: (expected[n], readings[n].probability))]
-    taken = {*best.meanings, *(word for word, _ in best.syntax)}
-    words = dict.fromkeys(w for ws in (*(i.instruction for i in study), *queries) for w in ws)
-    guesses = {word: (pool[rng.integers(len(pool))],) for word in words if word not in taken}
-    return best._replace(meanings={**best.meanings, **guesses})
+    ranks = [(round(sum(s), 9), r.probability) for s, r in zip(support, readings, strict=True)]
+    best = ranks.index(max(ranks))
+    return readings[best], support[best]

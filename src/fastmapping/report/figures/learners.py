@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.rnn.architectures import ARCHITECTURES
-from fastmapping.instructions.settings import TRANSFER, VARIANTS
+from fastmapping.instructions.settings import EVEN_ODDS, TRANSFER, VARIANTS
 from fastmapping.report.figures import style as look
 from fastmapping.report.figures.people import People, find_people
 from fastmapping.report.instruction_claims import load_claims, read_measures
@@ -31,7 +31,7 @@ STYLES = {
     "biased-no-iconic": (look.PINK, "D"),
     "biased-none": (look.GREY, "X"),
 }
-ABLATIONS = [variant for variant in VARIANTS if variant != TRANSFER]
+ABLATIONS = [variant for variant in VARIANTS if variant not in (TRANSFER, EVEN_ODDS)]
 
 
 def draw_items(
