@@ -3,6 +3,8 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 LOCK := envs/requirements.lock
 SNAKEMAKE := $(BIN)/snakemake --cores all
+# As the workflow sets them, for ours and the peers alike.
+MALLOC := MALLOC_MMAP_THRESHOLD_=1073741824 MALLOC_TRIM_THRESHOLD_=1073741824
 
 .PHONY: figures test lint bench install expected lock
 
@@ -19,7 +21,9 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 
 bench: $(INSTALLED) ## Speed, each figure beside its peer
-	$(BIN)/python benchmarks/instructions.py
+	$(BIN)/pip install --quiet --requirement envs/bench.txt --constraint $(LOCK)
+	$(MALLOC) $(BIN)/python benchmarks/training.py
+	$(MALLOC) $(BIN)/python benchmarks/instructions.py
 
 install: $(INSTALLED)
 

@@ -91,8 +91,8 @@ def _network_measures(accuracy: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
 
 
 def _margin(values: pd.Series) -> float:
-    """Half of Student's 95% interval for their mean; NaN for one value."""
-    return stdtrit(len(values) - 1, 0.975) * values.sem()
+    """Half of Student's 95% interval for their mean; NaN when they show no spread to go by."""
+    return stdtrit(len(values) - 1, 0.975) * (values.sem() or np.nan)
 
 
 def _mean(name: str, shares: pd.Series) -> Measure:

@@ -102,7 +102,7 @@
   ours: [people, logit pool size]
   unreleased: *no-ids
 - id: cell
-  statement: Mutual exclusivity with a pool of {0[0]} and {0[2]} contradicting.
+  statement: Mutual exclusivity at pool size {0[0]} and counter-evidence {0[2]}.
   figure: exclusivity
   measured: exclusivity
   note: *from-counts

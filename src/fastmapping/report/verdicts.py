@@ -48,13 +48,14 @@ class Rule(Section):
 
     def __str__(self) -> str:
         if self.between is not None:
-            return "between {:g} and {:g}".format(*self.between)
+            wording = "exactly {:g}" if len(set(self.between)) == 1 else "between {:g} and {:g}"
+            return wording.format(*self.between)
         ((kind, bound),) = self.model_dump(exclude_none=True).items()
-        wording = {
+        wordings = {
             "within": "within {:g} of the paper",
             "clearly_above": "above {:g} over its whole interval",
         }
-        return wording.get(kind, kind + " {:g}").format(bound)
+        return wordings.get(kind, kind + " {:g}").format(bound)
 
 
 @dataclass(frozen=True)

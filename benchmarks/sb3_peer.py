@@ -1,0 +1,74 @@
+"""Stable-Baselines3's PPO with our network, our batched tower and our settings."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from gymnasium import spaces
+from stable_baselines3 import PPO
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
+from stable_baselines3.common.vec_env import VecEnv
+
+from fastmapping.encoders.networks import CODE_UNITS, VECTOR_SIZE, Encoder, dense
+from fastmapping.encoders.settings import NetworkSettings, PpoSettings
+from fastmapping.tower.env import TowerVectorEnv
+from fastmapping.tower.settings import TowerSettings
+
+
+class Towers(VecEnv):
+    """It leaves the restart of an episode to the next step, which costs the same."""
+
+    def __init__(self, envs: TowerVectorEnv) -> None:
+        self.envs = envs
+        super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)
+
+    def reset(self) -> Any:
+        return self.envs.reset(seed=0)[0]
+
+    def step_async(self, actions: np.ndarray) -> None:
+        self.actions = actions
+
+    def step_wait(self) -> Any:
+        observation, rewards, ended, *_ = self.envs.step(self.actions)
+        return observation, rewards, ended, [{} for _ in ended]
+
+    def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
+        return [getattr(self.envs, attr_name)] * self.num_envs
+
+    def _unused(self, *_: Any, **__: Any) -> Any:
+        raise NotImplementedError
+
+    close = set_attr = env_method = env_is_wrapped = _unused
+
+
+class Features(BaseFeaturesExtractor):
+    def __init__(self, space: spaces.Dict, encoder: Encoder) -> None:
+        super().__init__(space, 2 * CODE_UNITS)
+        self.encoder, self.vector_encoder = encoder, dense(VECTOR_SIZE, CODE_UNITS, CODE_UNITS)
+        self.highest = torch.from_numpy(space["vector"].high)
+
+    def forward(self, seen: dict[str, torch.Tensor]) -> torch.Tensor:
+        code = self.encoder(seen["image"].permute(0, 2, 3, 1))
+        return torch.cat([code, self.vector_encoder(seen["vector"] / self.highest)], dim=1)
+
+
+def sb3_agent(tower: TowerSettings, network: NetworkSettings, ppo: PpoSettings) -> PPO:
+    return PPO(
+        "MultiInputPolicy",
+        Towers(TowerVectorEnv(ppo.worlds, **tower.model_dump())),
+        learning_rate=ppo.learning_rate,
+        n_steps=ppo.steps_per_update,
+        batch_size=network.batch_size,
+        n_epochs=1,
+        gamma=ppo.gamma,
+        gae_lambda=ppo.gae_lambda,
+        ent_coef=ppo.entropy_weight,
+        device="cpu",
+        policy_kwargs={
+            "features_extractor_class": Features,
+            "features_extractor_kwargs": {"encoder": Encoder(tower.frame_size, network.input)},
+            "net_arch": [],
+            "normalize_images": False,  # the encoder does that
+            "ortho_init": False,  # slow, and no part of a step
+        },
+    )

@@ -1,0 +1,112 @@
+"""Speed of the tower and of PPO, each beside its peer on one core. `make bench` runs it."""
+
+import contextlib
+import os
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+import vizdoom
+from sb3_peer import sb3_agent
+from torch.utils.flop_counter import FlopCounterMode
+
+from fastmapping.config import Config, read_yaml, resolve
+from fastmapping.encoders.networks import VECTOR_SIZE, Policy
+from fastmapping.encoders.ppo import train_agent
+from fastmapping.names import ACTION_SIZES
+from fastmapping.tower.env import TowerVectorEnv
+
+ROOT = Path(__file__).resolve().parents[1]
+WORLDS, FRAMES, STEPS, MATRIX = 32, 9600, 20_480, 1024
+
+
+def rate(count: float, work: Callable[[], object], repeats: int = 3) -> float:
+    """The best of a few runs, by the wall clock, since ViZDoom plays in a process of its own."""
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return count / min(times)
+
+
+def tower_rate(rng: np.random.Generator) -> float:
+    envs = TowerVectorEnv(WORLDS, frame_size=168)
+    envs.reset(seed=0, options={"floor": "any", "anywhere": True})
+    actions = rng.integers(ACTION_SIZES, size=(FRAMES // WORLDS, WORLDS, len(ACTION_SIZES)))
+
+    def play() -> None:
+        for each in actions:
+            envs.step(each)
+
+    return rate(FRAMES, play)
+
+
+def vizdoom_rate(rng: np.random.Generator) -> float:
+    """Its maze without monsters, with a frame for every tic."""
+    game = vizdoom.DoomGame()
+    game.load_config(str(Path(vizdoom.scenarios_path) / "my_way_home.cfg"))
+    game.set_screen_resolution(vizdoom.ScreenResolution.RES_160X120)
+    game.set_window_visible(False)
+    game.init()
+    actions = rng.integers(2, size=(FRAMES, game.get_available_buttons_size())).tolist()
+
+    def play() -> None:
+        for each in actions:
+            if game.is_episode_finished():
+                game.new_episode()
+            game.get_state()
+            game.make_action(each)
+
+    with contextlib.closing(game):
+        return rate(FRAMES, play)
+
+
+def operations_a_step(config: Config) -> int:
+    """The policy sees each frame once to act, and once more, forward and back, to learn."""
+    size = config.tower.frame_size
+    policy = Policy(size, config.network.input)
+    seen = torch.ones(1, size, size, 3, dtype=torch.uint8), torch.ones(1, VECTOR_SIZE)
+    with FlopCounterMode(display=False) as counter:
+        policy(*seen)
+        sum(output.sum() for output in policy(*seen)).backward()
+    return counter.get_total_flops()
+
+
+def bench_tower() -> None:
+    ours, peer = (measure(np.random.default_rng(0)) for measure in (tower_rate, vizdoom_rate))
+    print(
+        f"Frames/s: tower at 168x168 {ours:,.0f}, ViZDoom at 160x120 {peer:,.0f}: "
+        f"{ours / peer:.2f}x (target: 1.5x)."
+    )
+
+
+def bench_ppo() -> None:
+    config = resolve(
+        read_yaml(ROOT / "config.yaml"), {"preset": "laptop"}, ROOT / "workflow/presets"
+    )
+    settings = config.tower, config.network, config.ppo.model_copy(update={"patience": None})
+    files = Path("agent.safetensors"), Path("curve.csv")
+    ours = rate(STEPS, lambda: train_agent("rewarded", STEPS, 0, *settings, *files), repeats=2)
+    peer = rate(STEPS, lambda: sb3_agent(*settings).learn(STEPS), repeats=2)
+    print(
+        f"PPO steps/s: ours {ours:,.0f}, Stable-Baselines3 {peer:,.0f}: "
+        f"{ours / peer:.2f}x (target: 1.3x)."
+    )
+    matrix = torch.ones(MATRIX, MATRIX)
+    limit = rate(2 * MATRIX**3, lambda: matrix @ matrix, repeats=30) / operations_a_step(config)
+    print(
+        f"Matrix multiplication would allow {limit:,.0f} steps/s: ours is {ours / limit:.0%} of it."
+    )
+
+
+if __name__ == "__main__":
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    torch.set_num_threads(1)
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        bench_tower()
+        bench_ppo()
