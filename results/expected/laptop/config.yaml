@@ -1,5 +1,8 @@
 preset: laptop
 output: results
+papers:
+- fcm
+- instructions
 seeds:
 - 0
 tower:
@@ -105,6 +108,25 @@ protocol:
 projection:
   frames: 3000
   perplexity: 30.0
+instructions:
+  participants: 1000
+  folds: 10
+  episodes: 1000
+  learners: []
+  seed: 0
+rnn:
+  presentations: 1000
+  narrowest: 3
+  seeds:
+  - 0
+  - 1
+  - 2
+  - 3
+  - 4
+  control:
+    updates: 1500
+    batch: 16
+    seeds: 1
 figures:
   dpi: 120
   font_size: 9.0

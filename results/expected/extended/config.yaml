@@ -1,0 +1,133 @@
+preset: extended
+output: results
+papers:
+- instructions
+seeds:
+- 0
+- 3
+- 4
+tower:
+  frame_size: 84
+  light_by: room
+  dense_reward: true
+network:
+  input: contrast
+  batch_size: 256
+agent_steps:
+  curious: 600000
+  rewarded: 900000
+  rewarded_curious: 900000
+ppo:
+  worlds: 64
+  steps_per_update: 16
+  learning_rate: 0.0006
+  anneal: true
+  gamma: 0.99
+  gae_lambda: 0.85
+  clip: 0.2
+  entropy_weight: 0.01
+  patience: 100
+  value_weight: 0.5
+  max_gradient_norm: 0.5
+curiosity:
+  reward: released
+  strength: 1.0
+collect:
+  frames: 35000
+  frames_per_class: 1000
+  start_anywhere: true
+autoencoder:
+  epochs: 10
+  learning_rate: 0.001
+  anneal: true
+classifier:
+  epochs: 12
+  learning_rate: 0.001
+  anneal: true
+test_set:
+  frames_per_concept: 250
+  seed: 0
+test_run:
+  frames: 8400
+  episodes: 64
+  seed: 0
+concepts:
+  shots: 5
+  pairs: 10
+  threshold: 0.2
+  fixed_activity: 0.5
+  sweeps:
+    shots:
+    - 1
+    - 2
+    - 3
+    - 4
+    - 5
+    - 10
+    - 15
+    - 20
+    - 50
+    pairs:
+    - 1
+    - 2
+    - 3
+    - 4
+    - 5
+    - 10
+    - 15
+    - 20
+    threshold:
+    - 0.0
+    - 0.05
+    - 0.1
+    - 0.15
+    - 0.2
+    - 0.25
+    - 0.3
+    - 0.35
+    - 0.4
+    - 0.45
+    - 0.5
+    - 0.55
+    - 0.6
+    - 0.65
+    - 0.7
+    - 0.75
+    - 0.8
+    - 0.85
+    - 0.9
+    - 0.95
+    - 1.0
+  trials: 1000
+  resamples: 100
+  permutations: 199
+  trials_per_resample: 40
+  seed: 0
+protocol:
+  published: authors
+  tower: held-out
+projection:
+  frames: 8400
+  perplexity: 30.0
+instructions:
+  participants: 2000
+  folds: 10
+  episodes: 1000
+  learners: []
+  seed: 0
+rnn:
+  presentations: 10000
+  narrowest: 3
+  seeds:
+  - 0
+  - 1
+  - 2
+  - 3
+  - 4
+  control:
+    updates: 1500
+    batch: 16
+    seeds: 5
+figures:
+  dpi: 120
+  font_size: 9.0
