@@ -14,6 +14,8 @@ from fastmapping.fingerprint import kernel_fingerprint
 os.environ["FASTMAPPING_OFFLINE"] = "1"
 if cache := os.environ.get("FASTMAPPING_DATA"):
     os.environ["FASTMAPPING_DATA"] = str(Path(cache).expanduser().resolve())
+# The networks here are tiny, and PyTorch's threads crawl when another process takes a core.
+os.environ["OMP_NUM_THREADS"] = "1"
 # Set before Numba is imported, for the reason given in workflow/rules/setup.smk.
 os.environ["NUMBA_CACHE_DIR"] = str(ROOT / ".snakemake/numba" / kernel_fingerprint())
 
