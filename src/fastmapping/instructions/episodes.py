@@ -15,6 +15,7 @@ MAX_BYTES = 20_000_000  # all of SCAN is 4 MB
 SUPPORT, QUERY, GRAMMAR = "*SUPPORT*", "*QUERY*", "*GRAMMAR*"
 POOL = "allowed outputs:"
 MARKER = re.compile(r"(?<!\S)(IN|OUT):", re.IGNORECASE)
+Lines = list[tuple[int, str]]  # each with its number in the file
 
 
 class Item(NamedTuple):
@@ -54,29 +55,43 @@ def write_items(path: Path, items: Iterable[Item]) -> None:
 
 def read_items(path: Path) -> tuple[Item, ...]:
     """Read a plain SCAN file, in the order of its lines."""
-    items = []
-    for number, line in _lines(path):
-        with _at(path, number):
-            items.append(_item(line))
-    return tuple(items)
+    return _items(path, _lines(path))
 
 
 def read_episode(path: Path) -> Episode:
     """In a file without sections, the lines with an answer are studied and the others asked."""
     lines = _lines(path)
-    if not _has_sections(lines):
-        items = read_items(path)
-        symbols = {symbol for item in items for symbol in item.response}
-        symbols -= {word for item in items if item.response for word in item.instruction}
-        for (number, _), item in zip(lines, items, strict=True):
-            if not item.response and (stray := symbols.intersection(item.instruction)):
-                raise InputError(
-                    f"{path}, line {number}: is OUT: missing? {min(stray)} is a symbol"
-                )
-        return Episode(
-            tuple(item for item in items if item.response),
-            tuple(item for item in items if not item.response),
-        )
+    return _with_sections(path, lines) if _has_sections(lines) else _plain(path, lines)
+
+
+def read_queries(path: Path) -> tuple[Item, ...]:
+    """An episode file's queries, or all of a plain file."""
+    lines = _lines(path)
+    return _with_sections(path, lines).test if _has_sections(lines) else _items(path, lines)
+
+
+def _items(path: Path, lines: Lines) -> tuple[Item, ...]:
+    items = []
+    for number, line in lines:
+        with _at(path, number):
+            items.append(_item(line))
+    return tuple(items)
+
+
+def _plain(path: Path, lines: Lines) -> Episode:
+    items = _items(path, lines)
+    symbols = {symbol for item in items for symbol in item.response}
+    symbols -= {word for item in items if item.response for word in item.instruction}
+    for (number, _), item in zip(lines, items, strict=True):
+        if not item.response and (stray := symbols.intersection(item.instruction)):
+            raise InputError(f"{path}, line {number}: is OUT: missing? {min(stray)} is a symbol")
+    return Episode(
+        tuple(item for item in items if item.response),
+        tuple(item for item in items if not item.response),
+    )
+
+
+def _with_sections(path: Path, lines: Lines) -> Episode:
     found: dict[str, list] = {SUPPORT: [], QUERY: [], GRAMMAR: [], POOL: []}
     section = None
     for number, line in lines:
@@ -104,17 +119,12 @@ def read_episode(path: Path) -> Episode:
     )
 
 
-def read_queries(path: Path) -> tuple[Item, ...]:
-    """An episode file's queries, or all of a plain file."""
-    return read_episode(path).test if _has_sections(_lines(path)) else read_items(path)
-
-
-def _has_sections(lines: list[tuple[int, str]]) -> bool:
+def _has_sections(lines: Lines) -> bool:
     return any(line.upper() in (SUPPORT, QUERY, GRAMMAR) for _, line in lines)
 
 
-def _lines(path: Path) -> list[tuple[int, str]]:
-    """Each line that is not blank, with its number."""
+def _lines(path: Path) -> Lines:
+    """The lines that are not blank."""
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB")
     try:

@@ -38,13 +38,14 @@ def gather_instructions(
     """A part is named `<who>.<kind>.csv`."""
     tables = [pd.read_csv(people)] if people else []
     tables += [measure_responses(read_responses(p)).assign(who=_who(p)) for p in response_parts]
+    of_responses = pd.concat(filter(len, tables))
     by_unit = [pd.read_csv(path).assign(who=_who(path)) for path in nats_parts]
     nats = pd.concat(by_unit + ([pd.read_csv(yardsticks)] if yardsticks else []))
     accuracy = pd.concat(map(pd.read_csv, accuracy_parts))
     solved = pd.read_csv(episodes)
     more = [
         *likelihood_measures(nats),
-        *_item_correlations(pd.concat(filter(len, tables))),
+        *_item_correlations(of_responses),
         *_network_measures(accuracy),
         ("rules", _mean("random episodes", solved.groupby("episode").right.mean())),
         (
@@ -52,7 +53,7 @@ def gather_instructions(
             Measure("random queries with a function", solved.right[solved.has_function].mean()),
         ),
     ]
-    table = pd.concat([*filter(len, tables), as_table(more)])
+    table = pd.concat([of_responses, as_table(more)])
     write_table(measures, table[["who", *Measure._fields]])
     write_table(likelihood, nats[["who", *UNIT, "nats"]])
     write_table(networks, accuracy[["architecture", "width", "training", *accuracy.columns[:4]]])

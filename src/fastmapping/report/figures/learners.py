@@ -37,23 +37,17 @@ ABLATIONS = [variant for variant in VARIANTS if variant not in (TRANSFER, EVEN_O
 def draw_items(
     measures: Path, definitions: Path, style: FigureSettings, png: Path, pdf: Path
 ) -> None:
-    table, people = read_measures(measures), find_people(measures, definitions)
     items = {f"accuracy {name}": name for name in (" ".join(i.instruction) for i in stimuli.TEST)}
     title = "Experiment 1, item by item"
-    with look.drawing(title, f"models and {people.source}", (9, 6.5), style, png, pdf) as figure:
-        _rows(figure.add_subplot(), table, people, learners_in(table), items, "Correct (%)")
-        _legend(figure)
+    _side_by_side(title, items, "Correct (%)", measures, definitions, style, png, pdf)
 
 
 def draw_biases(
     measures: Path, definitions: Path, style: FigureSettings, png: Path, pdf: Path
 ) -> None:
-    table, people = read_measures(measures), find_people(measures, definitions)
-    with look.drawing(
-        "Bias by bias", f"models and {people.source}", (9, 6.5), style, png, pdf
-    ) as figure:
-        _rows(figure.add_subplot(), table, people, learners_in(table), BIAS_MEASURES, "Share (%)")
-        _legend(figure)
+    _side_by_side(
+        "Bias by bias", BIAS_MEASURES, "Share (%)", measures, definitions, style, png, pdf
+    )
 
 
 def draw_ablation(
@@ -135,6 +129,22 @@ def draw_networks(
             axes.minorticks_off()
         row[0].set_ylabel("Correct (%)")
         _legend(figure, columns=5)
+
+
+def _side_by_side(
+    title: str,
+    names: Mapping[str, str],
+    unit: str,
+    measures: Path,
+    definitions: Path,
+    style: FigureSettings,
+    png: Path,
+    pdf: Path,
+) -> None:
+    table, people = read_measures(measures), find_people(measures, definitions)
+    with look.drawing(title, f"models and {people.source}", (9, 6.5), style, png, pdf) as figure:
+        _rows(figure.add_subplot(), table, people, learners_in(table), names, unit)
+        _legend(figure)
 
 
 def _rows(
