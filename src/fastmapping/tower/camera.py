@@ -55,6 +55,20 @@ def ray(camera: Camera, column: int) -> tuple[float, float]:
 
 
 @njit(cache=True, error_model="numpy")
+def columns_around(camera: Camera, x0: float, y0: float, x1: float, y1: float) -> tuple[int, int]:
+    """A range of columns that holds all whose rays can cross that rectangle of the ground."""
+    first, end, behind = float(camera.size), 0.0, 0
+    for x, y in ((x0, y0), (x0, y1), (x1, y0), (x1, y1)):
+        depth = (x - camera.x) * camera.ahead_x + (y - camera.y) * camera.ahead_y
+        right = (x - camera.x) * camera.ahead_y - (y - camera.y) * camera.ahead_x
+        column = camera.size / 2 + right * camera.focal / depth
+        first, end, behind = min(first, column), max(end, column + 1), behind + (depth <= 0)
+    if behind:
+        return 0, 0 if behind == 4 else camera.size
+    return int(max(first, 0)), int(min(end, camera.size))
+
+
+@njit(cache=True, error_model="numpy")
 def row_of(camera: Camera, height: float, depth: float) -> int:
     """The first row of pixels below a point, kept within the frame."""
     row = camera.horizon + camera.focal * (HEIGHT - height) / depth

@@ -27,7 +27,9 @@ _IS_DOOR = np.array([name.endswith("_door") for name in OBJECTS])
 def visible_shares(things: np.ndarray) -> np.ndarray:
     """For each frame, the share of its pixels that shows each of OBJECTS."""
     # Swapped back into the renderer's memory order, which is quicker to walk.
-    return _count_things(things.swapaxes(1, 2)) @ _MEMBERS / things[0].size
+    return (
+        _count_things(things.swapaxes(1, 2).reshape(len(things), -1, 8)) @ _MEMBERS / things[0].size
+    )
 
 
 def labels_from(shares: np.ndarray) -> np.ndarray:
@@ -38,9 +40,11 @@ def labels_from(shares: np.ndarray) -> np.ndarray:
 
 @njit(cache=True)
 def _count_things(things: np.ndarray) -> np.ndarray:
-    counts = np.zeros((len(things), w.THINGS), np.int64)
+    """Pixels come in eights, [frame, eight, pixel]. Most eights show nothing, and are skipped."""
+    counts, eights = np.zeros((len(things), w.THINGS), np.int64), things.view(np.uint64)
     for n in range(len(things)):
-        for thing in things[n].flat:
-            if thing != w.NOTHING:
-                counts[n, thing] += 1
+        for eight in range(things.shape[1]):
+            if eights[n, eight, 0]:
+                for pixel in range(8):
+                    counts[n, things[n, eight, pixel]] += 1
     return counts

@@ -1,7 +1,6 @@
 """Draws frames by casting one ray a column, and notes which thing each pixel shows.
 
-Drawing only notes each pixel's texel, light and fog, packed into one number. One later pass
-shades them all, which the compiler can turn into vector instructions.
+Drawing only notes each pixel's texel and tint. shading.py then makes colours of them all.
 """
 
 import math
@@ -10,9 +9,17 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from fastmapping.tower import art
+from fastmapping.tower import art, shading
 from fastmapping.tower import world as w
-from fastmapping.tower.camera import Camera, depth_at, follow, height_at, ray, row_of
+from fastmapping.tower.camera import (
+    Camera,
+    columns_around,
+    depth_at,
+    follow,
+    height_at,
+    ray,
+    row_of,
+)
 from fastmapping.tower.physics import is_open
 
 NEAR = 0.02
@@ -21,13 +28,13 @@ SIDE_SHADE = 0.82  # for faces along one axis, so that corners show
 BLOCK_HEIGHT, PLATE_HEIGHT = 0.7, 0.02
 BLUR_LEVELS = len(art.BLURS)
 LAST_TEXEL = art.TEXELS - 1
-LIGHT_SHIFT, FOG_SHIFT = 32, 56  # a pixel's bytes: texel (4), light (3), fog (1)
 
 
 class Canvas(NamedTuple):
     """Indexed [column, row], the order of drawing."""
 
-    pixels: np.ndarray
+    texels: np.ndarray
+    tints: np.ndarray
     things: np.ndarray
     depths: np.ndarray  # of the nearest box or sprite
     wall_depths: np.ndarray  # one a column
@@ -40,54 +47,32 @@ def render_worlds(
     """Returns each world's frame, and the thing that each of its pixels shows."""
     frames = np.empty((len(worlds), size, size, 3), np.uint8)
     things = np.zeros((len(worlds), size, size), np.uint8)
-    pixels, depths = np.empty((size, size), np.int64), np.empty((size, size), np.float32)
-    colours = np.empty((size, size), np.uint32)
+    texels, tints = np.empty((size, size), np.uint32), np.empty((size, size), np.uint32)
+    depths = np.empty((size, size), np.float32)
     for n in range(len(worlds)):
         world = worlds[n]
         depths.fill(np.inf)
-        canvas = Canvas(pixels, things[n], depths, np.empty(size))
+        canvas = Canvas(texels, tints, things[n], depths, np.empty(size))
         camera = follow(world, size)
         surfaces = textures[world["theme"]].ravel()
-        _draw_rooms(canvas, camera, world, surfaces)
+        _draw_rooms(canvas, camera, world)
+        shading.look_up(texels.ravel(), surfaces)
         _draw_boxes(canvas, camera, world, surfaces)
         _draw_sprites(canvas, camera, world, sprites)
-        _shade(pixels.ravel(), colours.ravel())
-        _unpack(colours, frames[n])
+        shading.shade(texels.ravel(), tints.ravel())
+        shading.unpack(texels, frames[n])
     return frames, things.transpose(0, 2, 1)
-
-
-@njit(cache=True)
-def _shade(pixels: np.ndarray, colours: np.ndarray) -> None:
-    for n in range(len(pixels)):
-        pixel = pixels[n]
-        glow = pixel >> 24 & 255
-        reflected = (pixel >> FOG_SHIFT & 255) * (256 - glow)
-        colour = 0
-        for shift in (0, 8, 16):
-            strength = (pixel >> (LIGHT_SHIFT + shift) & 255) * reflected + (glow << 16)
-            colour |= ((pixel >> shift & 255) * strength >> 24) << shift
-        colours[n] = colour
-
-
-@njit(cache=True)
-def _unpack(colours: np.ndarray, frame: np.ndarray) -> None:
-    for row in range(len(frame)):
-        for column in range(len(frame)):
-            colour = colours[column, row]
-            frame[row, column, 0] = colour
-            frame[row, column, 1] = colour >> 8
-            frame[row, column, 2] = colour >> 16
 
 
 @njit(cache=True)
 def _light_at(world: w.World, x: float, y: float) -> int:
     light = world["lights"][world["room_of"][int(x), int(y)]]
-    return (light[0] | light[1] << 8 | light[2] << 16) << LIGHT_SHIFT
+    return light[0] | light[1] << 8 | light[2] << 16
 
 
 @njit(cache=True, error_model="numpy")
 def _fog(depth: float, shade: float) -> int:
-    return int(255 * shade / (1 + FOG * depth)) << FOG_SHIFT
+    return int(255 * shade / (1 + FOG * depth)) << shading.FOG_SHIFT
 
 
 @njit(cache=True, error_model="numpy")
@@ -118,14 +103,17 @@ def _level_rows(
 
 
 @njit(cache=True, error_model="numpy")
-def _draw_rooms(canvas: Canvas, camera: Camera, world: w.World, surfaces: np.ndarray) -> None:
-    """Walk each ray cell by cell, filling its column from both ends, up to a wall or door."""
+def _draw_rooms(canvas: Canvas, camera: Camera, world: w.World) -> None:
+    """Walk each ray cell by cell, filling its column from both ends, up to a wall or door.
+
+    In place of each texel it notes where in the theme's surfaces that is.
+    """
     cells = world["cells"]
     ground = _level_rows(camera, art.GROUND, 0.0)
     ceiling = _level_rows(camera, art.CEILING, w.WALL_HEIGHT)
     lintel = _level_rows(camera, art.CEILING, w.DOOR_HEIGHT)
     for column in range(camera.size):
-        strip = canvas.pixels[column]
+        strip = canvas.texels[column], canvas.tints[column]
         ray_x, ray_y = direction = ray(camera, column)
         x, y = int(camera.x), int(camera.y)
         next_x, next_y = (x + (ray_x > 0) - camera.x) / ray_x, (y + (ray_y > 0) - camera.y) / ray_y
@@ -148,8 +136,8 @@ def _draw_rooms(canvas: Canvas, camera: Camera, world: w.World, surfaces: np.nda
             )
             roof_end = max(top, row_of(camera, height, depth))
             ground_start = min(bottom, row_of(camera, 0.0, depth))
-            _draw_level(strip, top, roof_end, camera, direction, surfaces, roof, light)
-            _draw_level(strip, ground_start, bottom, camera, direction, surfaces, ground, light)
+            _draw_level(strip, top, roof_end, camera, direction, roof, light)
+            _draw_level(strip, ground_start, bottom, camera, direction, ground, light)
             top, bottom = roof_end, ground_start
             if cell == w.NOTHING:
                 light = _light_at(world, x + 0.5, y + 0.5)
@@ -162,52 +150,50 @@ def _draw_rooms(canvas: Canvas, camera: Camera, world: w.World, surfaces: np.nda
                 across = w.GRID + math.copysign(camera.x + depth * ray_x, ray_y)
             face = (depth, across, SIDE_SHADE if crosses_x else 1.0)
             wall_end = bottom if cell == w.WALL else max(top, row_of(camera, w.DOOR_HEIGHT, depth))
-            _draw_upright(strip, top, wall_end, camera, face, surfaces, w.WALL, light)
+            _draw_upright(strip, top, wall_end, camera, face, w.WALL, light)
             top = wall_end
             if cell != w.DOORWAY:
-                _draw_upright(strip, top, bottom, camera, face, surfaces, int(cell), light)
+                _draw_upright(strip, top, bottom, camera, face, int(cell), light)
                 canvas.things[column, top:bottom] = cell
             canvas.wall_depths[column] = depth
 
 
 @njit(cache=True)
 def _draw_level(
-    strip: np.ndarray,
+    strip: tuple[np.ndarray, np.ndarray],
     first: int,
     end: int,
     camera: Camera,
     direction: tuple[float, float],
-    surfaces: np.ndarray,
     rows: tuple[np.ndarray, np.ndarray, np.ndarray],
     light: int,
 ) -> None:
-    depths, sheets, fogs = rows
+    (texels, tints), (depths, sheets, fogs) = strip, rows
     for row in range(np.uint64(first), np.uint64(end)):  # unsigned indices skip a sign check
         offset = _texel(
             camera.x + depths[row] * direction[0], camera.y + depths[row] * direction[1]
         )
-        strip[row] = surfaces[np.uint64(sheets[row] + offset)] | light | fogs[row]
+        texels[row], tints[row] = sheets[row] + offset, light | fogs[row]
 
 
 @njit(cache=True, error_model="numpy")
 def _draw_upright(
-    strip: np.ndarray,
+    strip: tuple[np.ndarray, np.ndarray],
     first: int,
     end: int,
     camera: Camera,
     face: tuple[float, float, float],
-    surfaces: np.ndarray,
     thing: int,
     light: int,
 ) -> None:
-    depth, across, shade = face
+    (texels, tints), (depth, across, shade) = strip, face
     height = w.WALL_HEIGHT if thing == w.WALL else w.DOOR_HEIGHT
     start, tint = _sheet(camera, thing, depth) + _texel(across, 0.0), light | _fog(depth, shade)
     scale = art.TEXELS * 2**16 / height  # texels with 16 bits of fraction
     down = int((height - height_at(camera, first, depth)) * scale)
     step = int(depth / camera.focal * scale)
     for row in range(np.uint64(first), np.uint64(end)):
-        strip[row] = surfaces[np.uint64(start + (down >> 16 & LAST_TEXEL))] | tint
+        texels[row], tints[row] = start + (down >> 16 & LAST_TEXEL), tint
         down += step
 
 
@@ -232,16 +218,16 @@ def _draw_box(
     thing: int,
     box: tuple[float, float, float, float, float],
 ) -> None:
-    pixels, things, depths = canvas.pixels, canvas.things, canvas.depths
+    texels, tints, things, depths, wall_depths = canvas
     x0, y0, x1, y1, height = box
     light = _light_at(world, (x0 + x1) / 2, (y0 + y1) / 2)
-    for column in range(camera.size):
+    for column in range(*columns_around(camera, x0, y0, x1, y1)):
         ray_x, ray_y = ray(camera, column)
         at_x0, at_x1 = (x0 - camera.x) / ray_x, (x1 - camera.x) / ray_x
         at_y0, at_y1 = (y0 - camera.y) / ray_y, (y1 - camera.y) / ray_y
         enters_x, enters_y = min(at_x0, at_x1), min(at_y0, at_y1)
         near = max(enters_x, enters_y, NEAR)
-        far = min(max(at_x0, at_x1), max(at_y0, at_y1), canvas.wall_depths[column])
+        far = min(max(at_x0, at_x1), max(at_y0, at_y1), wall_depths[column])
         if near >= far:
             continue
         edge = row_of(camera, height, near)
@@ -258,7 +244,7 @@ def _draw_box(
             if thing == w.HURDLE:  # stripes run across it, whichever way it lies
                 across = x - x0 if x1 - x0 > y1 - y0 else y - y0
             texel = surfaces[_sheet(camera, thing, depth) + _texel(across, down)]
-            pixels[column, row] = texel | light | _fog(depth, shade)
+            texels[column, row], tints[column, row] = texel, light | _fog(depth, shade)
             things[column, row], depths[column, row] = thing, depth
 
 
@@ -294,7 +280,7 @@ def _draw_sprite(
     light: int,
 ) -> None:
     """Draw an upright picture that faces the camera. `place` is x, y, base, width and height."""
-    pixels, things, depths = canvas.pixels, canvas.things, canvas.depths
+    texels, tints, things, depths, wall_depths = canvas
     x, y, base, width, height = place
     depth = (x - camera.x) * camera.ahead_x + (y - camera.y) * camera.ahead_y
     if depth < NEAR:
@@ -304,11 +290,11 @@ def _draw_sprite(
     left = camera.size / 2 + right * camera.focal / depth - span / 2
     first, end = math.ceil(left - 0.5), math.ceil(left + span - 0.5)
     for column in range(max(first, 0), min(end, camera.size)):
-        if depth >= canvas.wall_depths[column]:
+        if depth >= wall_depths[column]:
             continue
         for row in range(row_of(camera, base + height, depth), row_of(camera, base, depth)):
             down = 1 - (height_at(camera, row, depth) - base) / height
             texel = sprite[_texel((column + 0.5 - left) / span, down)]
             if texel and depth < depths[column, row]:
-                pixels[column, row] = texel | light | _fog(depth, 1.0)
+                texels[column, row], tints[column, row] = texel, light | _fog(depth, 1.0)
                 things[column, row], depths[column, row] = thing, depth

@@ -1,0 +1,44 @@
+"""The passes over a whole frame, each a loop that the compiler turns into vector instructions.
+
+A texel's bytes are red, green, blue and glow. A tint's are the light's three, and fog.
+"""
+
+import numpy as np
+from numba import njit
+
+FOG_SHIFT = 24
+
+
+@njit(cache=True)
+def look_up(texels: np.ndarray, surfaces: np.ndarray) -> None:
+    for n in range(len(texels)):
+        texels[n] = surfaces[texels[n]]
+
+
+@njit(cache=True)
+def shade(texels: np.ndarray, tints: np.ndarray) -> None:
+    """Turns the texels into colours."""
+    for n in range(len(texels)):
+        texel, tint = texels[n], tints[n]
+        texels[n] = _channel(texel, tint, 0) | _channel(texel, tint, 8) | _channel(texel, tint, 16)
+
+
+@njit(cache=True)
+def _channel(texel: int, tint: int, shift: int) -> np.uint32:
+    glow = texel >> 24
+    strength = (tint >> shift & 255) * (tint >> FOG_SHIFT) * (256 - glow) + (glow << 16)
+    # The casts keep the vector instructions at 32 bits a pixel, which is twice as quick.
+    return np.uint32(np.uint32((texel >> shift & 255) * strength) >> 24 << shift)
+
+
+@njit(cache=True)
+def unpack(colours: np.ndarray, frame: np.ndarray) -> None:
+    """Four pixels of three bytes make three words."""
+    words = frame.reshape(-1).view(np.uint32).reshape(len(frame), -1, 3)
+    for n in range(words.shape[1]):
+        for row in range(len(frame)):
+            a, b = colours[4 * n, row], colours[4 * n + 1, row]
+            c, d = colours[4 * n + 2, row], colours[4 * n + 3, row]
+            words[row, n, 0] = a | b << 24
+            words[row, n, 1] = b >> 8 | c << 16
+            words[row, n, 2] = c >> 16 | d << 8
