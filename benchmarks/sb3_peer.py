@@ -8,6 +8,7 @@ from gymnasium import spaces
 from stable_baselines3 import PPO
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from stable_baselines3.common.vec_env import VecEnv
+from torch import nn
 
 from fastmapping.encoders.networks import CODE_UNITS, VECTOR_SIZE, Encoder, dense
 from fastmapping.encoders.settings import NetworkSettings, PpoSettings
@@ -42,13 +43,19 @@ class Towers(VecEnv):
 
 
 class Features(BaseFeaturesExtractor):
-    def __init__(self, space: spaces.Dict, encoder: Encoder) -> None:
+    """Our layers and input in plain PyTorch, as a user of the library would write them."""
+
+    def __init__(self, space: spaces.Dict, layers: Encoder) -> None:
         super().__init__(space, 2 * CODE_UNITS)
-        self.encoder, self.vector_encoder = encoder, dense(VECTOR_SIZE, CODE_UNITS, CODE_UNITS)
+        self.convolutions = nn.Sequential(layers.conv1, nn.ELU(), layers.conv2, nn.ELU())
+        self.dense = nn.Sequential(nn.Flatten(), *layers.dense, nn.SiLU())
+        self.vector_encoder = dense(VECTOR_SIZE, CODE_UNITS, CODE_UNITS)
         self.highest = torch.from_numpy(space["vector"].high)
 
     def forward(self, seen: dict[str, torch.Tensor]) -> torch.Tensor:
-        code = self.encoder(seen["image"].permute(0, 2, 3, 1))
+        image = seen["image"]
+        contrast = image * (2 / image.mean((2, 3), keepdim=True).clamp(min=1)) - 2
+        code = self.dense(self.convolutions(contrast))
         return torch.cat([code, self.vector_encoder(seen["vector"] / self.highest)], dim=1)
 
 
@@ -66,7 +73,7 @@ def sb3_agent(tower: TowerSettings, network: NetworkSettings, ppo: PpoSettings) 
         device="cpu",
         policy_kwargs={
             "features_extractor_class": Features,
-            "features_extractor_kwargs": {"encoder": Encoder(tower.frame_size, network.input)},
+            "features_extractor_kwargs": {"layers": Encoder(tower.frame_size, network.input)},
             "net_arch": [],
             "normalize_images": False,  # the encoder does that
             "ortho_init": False,  # slow, and no part of a step

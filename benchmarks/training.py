@@ -23,7 +23,7 @@ ROOT = Path(__file__).resolve().parents[1]
 WORLDS, FRAMES, STEPS, MATRIX = 32, 9600, 20_480, 1024
 
 
-def rate(count: float, work: Callable[[], object], repeats: int = 3) -> float:
+def rate(count: float, work: Callable[[], object], repeats: int = 1) -> float:
     """The best of a few runs, by the wall clock, since ViZDoom plays in a process of its own."""
     times = []
     for _ in range(repeats):
@@ -31,6 +31,12 @@ def rate(count: float, work: Callable[[], object], repeats: int = 3) -> float:
         work()
         times.append(time.perf_counter() - started)
     return count / min(times)
+
+
+def in_turns(ours: Callable[[], float], peer: Callable[[], float]) -> tuple[float, float]:
+    """The best rate of each. They take turns, so that a busy minute slows both."""
+    best_ours, best_peer = np.max([(ours(), peer()) for _ in range(3)], axis=0)
+    return best_ours, best_peer
 
 
 def tower_rate(rng: np.random.Generator) -> float:
@@ -77,7 +83,8 @@ def operations_a_step(config: Config) -> int:
 
 
 def bench_tower() -> None:
-    ours, peer = (measure(np.random.default_rng(0)) for measure in (tower_rate, vizdoom_rate))
+    rng = np.random.default_rng(0)
+    ours, peer = in_turns(lambda: tower_rate(rng), lambda: vizdoom_rate(rng))
     print(
         f"Frames/s: tower at 168x168 {ours:,.0f}, ViZDoom at 160x120 {peer:,.0f}: "
         f"{ours / peer:.2f}x (target: 1.5x)."
@@ -89,9 +96,11 @@ def bench_ppo() -> None:
         read_yaml(ROOT / "config.yaml"), {"preset": "laptop"}, ROOT / "workflow/presets"
     )
     settings = config.tower, config.network, config.ppo.model_copy(update={"patience": None})
-    files = Path("agent.safetensors"), Path("curve.csv")
-    ours = rate(STEPS, lambda: train_agent("rewarded", STEPS, 0, *settings, *files), repeats=2)
-    peer = rate(STEPS, lambda: sb3_agent(*settings).learn(STEPS), repeats=2)
+    files = Path("agent.safetensors"), Path("curve.csv"), Path("stages.safetensors")
+    ours, peer = in_turns(
+        lambda: rate(STEPS, lambda: train_agent("rewarded", STEPS, 0, *settings, *files)),
+        lambda: rate(STEPS, lambda: sb3_agent(*settings).learn(STEPS)),
+    )
     print(
         f"PPO steps/s: ours {ours:,.0f}, Stable-Baselines3 {peer:,.0f}: "
         f"{ours / peer:.2f}x (target: 1.3x)."

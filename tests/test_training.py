@@ -11,6 +11,7 @@ from safetensors.torch import save_file
 from torch.nn import functional
 
 from fastmapping.encoders import checkpoint, fit, ppo
+from fastmapping.encoders.advantages import estimate_advantages
 from fastmapping.encoders.curiosity import Curiosity
 from fastmapping.encoders.networks import (
     Autoencoder,
@@ -20,10 +21,18 @@ from fastmapping.encoders.networks import (
     initialise,
     one_hot,
 )
-from fastmapping.encoders.settings import CuriositySettings, FitSettings, NetworkSettings
+from fastmapping.encoders.settings import (
+    DENSE,
+    CuriositySettings,
+    FitSettings,
+    NetworkSettings,
+    SparsitySettings,
+    is_curious,
+)
+from fastmapping.encoders.stages import Stages
 from fastmapping.encoders.weights import load_as, load_network, save_network, write_tensors
 from fastmapping.errors import InputError
-from fastmapping.names import CLASSES
+from fastmapping.names import AGENTS, CLASSES
 
 NETWORK = NetworkSettings(input="contrast", batch_size=16)
 
@@ -44,6 +53,15 @@ def test_the_encoder_has_the_papers_layers():
         tuple(p.shape) for name, p in Encoder(168, "raw").named_parameters() if "weight" in name
     ]
     assert shapes == [(16, 3, 8, 8), (32, 16, 4, 4), (256, 19 * 19 * 32), (256, 256)]
+
+
+@pytest.mark.parametrize(("size", "sharpness"), [(84, 1), (168, 1), (84, 6)])
+def test_the_quick_encoder_equals_the_plain_one(size, sharpness):
+    encoder, frames = seeded(Encoder(size, "raw", sharpness)), noise(2, size)
+    maps = functional.elu(encoder.conv1(frames.permute(0, 3, 1, 2) / 255))
+    maps = functional.elu(encoder.conv2(maps)).permute(0, 2, 3, 1).flatten(1)
+    drive = encoder.dense[2](functional.silu(encoder.dense[0](maps)))
+    torch.testing.assert_close(encoder(frames), functional.silu(sharpness * drive) / sharpness)
 
 
 def test_inputs_follow_their_definitions():
@@ -80,7 +98,7 @@ def test_advantages_equal_their_definition():
             if ended[world, step] or cut_short[world, step]:
                 break
     arguments = (torch.tensor(1.0 * each) for each in (rewards, values, ended, acted))
-    np.testing.assert_allclose(ppo.estimate_advantages(*arguments, gamma, trace), expected)
+    np.testing.assert_allclose(estimate_advantages(*arguments, gamma, trace), expected)
 
 
 def test_patience_restarts_a_world_without_ending_its_episode():
@@ -98,16 +116,9 @@ def test_ppo_makes_a_rewarded_action_likelier(smoke_config):
     envs.reset(seed=0)
     for _ in range(25):
         ppo.play(policy, envs, rollout, generator)
-        looked_right = rollout.choices[..., 5]
-        ppo.learn_policy(
-            policy,
-            optimiser,
-            rollout,
-            looked_right,
-            settings.model_copy(update={"gamma": 0.1}),
-            32,
-            generator,
-        )
+        rollout.rewards = looked_right = rollout.choices[..., 5].clone()
+        short_sighted = settings.model_copy(update={"gamma": 0.1})
+        ppo.learn_policy(policy, optimiser, rollout, short_sighted, 32, generator)
     assert looked_right.mean() > 0.8
 
 
@@ -134,7 +145,7 @@ def test_the_two_curiosity_rewards():
     assert (run("released", 1e6)[1] == 1).all()
 
 
-@pytest.mark.parametrize("agent", ["curious", "rewarded", "rewarded-curious"])
+@pytest.mark.parametrize("agent", AGENTS)
 def test_only_rewarded_agents_feel_the_games_reward(agent, smoke_config, tmp_path, monkeypatch):
     plain = train_agent(smoke_config, tmp_path / "plain", agent)
     real_step = ppo.TowerVectorEnv.step
@@ -144,25 +155,63 @@ def test_only_rewarded_agents_feel_the_games_reward(agent, smoke_config, tmp_pat
         return observation, rewards + actions[:, 2], *rest
 
     monkeypatch.setattr(ppo.TowerVectorEnv, "step", generous)
-    assert (train_agent(smoke_config, tmp_path / "generous", agent) == plain) == (
-        agent == "curious"
+    unmoved = train_agent(smoke_config, tmp_path / "generous", agent) == plain
+    assert unmoved == (agent in ("curious", "explorer"))
+
+
+def test_the_explorer_learns_nothing_from_the_ground_truth(smoke_config, tmp_path, monkeypatch):
+    weights, _curve, stages = train_agent(smoke_config, tmp_path / "plain", "explorer")
+    real_observe = ppo.TowerVectorEnv.observe
+
+    def scrambled(self):
+        observation, truth = real_observe(self)
+        return observation, {name: np.ones_like(value) for name, value in truth.items()}
+
+    monkeypatch.setattr(ppo.TowerVectorEnv, "observe", scrambled)
+    assert train_agent(smoke_config, tmp_path / "blind", "explorer")[::2] == [weights, stages]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"foresight": 0}, {"wanderers": 0}, {"advantage_floor": 0}, {"reward": "curiosity"}],
+    ids=str,
+)
+def test_each_part_of_the_explorer_can_be_removed(change, smoke_config, tmp_path):
+    ablated = smoke_config.model_copy(
+        update={"explorer": smoke_config.explorer.model_copy(update=change)}
     )
+    whole = train_agent(smoke_config, tmp_path / "whole", "explorer")
+    assert train_agent(ablated, tmp_path / "ablated", "explorer")[0] != whole[0]
+
+
+def test_an_agent_refuses_the_settings_of_another(smoke_config, tmp_path):
+    c = smoke_config
+    with pytest.raises(InputError, match="explorer agent needs explorer settings"):
+        ppo.train_agent("explorer", 1, 0, c.tower, c.network, c.ppo, *outputs(tmp_path))
+    with pytest.raises(InputError, match="rewarded agent takes no curiosity"):
+        ppo.train_agent(
+            "rewarded", 1, 0, c.tower, c.network, c.ppo, *outputs(tmp_path), c.curiosity
+        )
+
+
+def outputs(folder):
+    return folder / "net.safetensors", folder / "curve.csv", folder / "stages.safetensors"
 
 
 def train_agent(config, folder, agent="rewarded-curious", seed=0):
     settings = config.ppo.model_copy(update={"worlds": 4, "steps_per_update": 8, "patience": 11})
-    curiosity = None if agent == "rewarded" else config.curiosity
-    files = folder / "net.safetensors", folder / "curve.csv"
-    ppo.train_agent(agent, 160, seed, config.tower, NETWORK, settings, *files, curiosity)
+    explorer, files = config.explorer if agent == "explorer" else None, outputs(folder)
+    extras = config.curiosity if is_curious(agent, explorer) else None, explorer, config.sparsity
+    ppo.train_agent(agent, 256, seed, config.tower, NETWORK, settings, *files, *extras)
     return [file.read_bytes() for file in files]
 
 
-def train_on_noise(folder, seed, with_labels):
+def train_on_noise(folder, seed, with_labels, sparsity=DENSE):
     folder.mkdir(exist_ok=True)
     np.save(folder / "frames.npy", noise(32))
     pd.DataFrame(np.eye(8, dtype=int).repeat(4, 0), columns=CLASSES).to_csv(folder / "labels.csv")
-    files = folder / "net.safetensors", folder / "curve.csv"
-    rest = seed, NETWORK, FitSettings(epochs=3, learning_rate=1e-3, anneal=True), *files
+    files = outputs(folder)
+    rest = seed, NETWORK, FitSettings(epochs=4, learning_rate=1e-3, anneal=True), *files, sparsity
     if with_labels:
         fit.train_classifier(folder / "frames.npy", folder / "labels.csv", *rest)
     else:
@@ -172,9 +221,28 @@ def train_on_noise(folder, seed, with_labels):
 
 TRAINERS = {
     "agent": lambda config, folder, seed=0: train_agent(config, folder, seed=seed),
+    "explorer": lambda config, folder, seed=0: train_agent(config, folder, "explorer", seed),
     "autoencoder": lambda _, folder, seed=0: train_on_noise(folder, seed, with_labels=False),
     "classifier": lambda _, folder, seed=0: train_on_noise(folder, seed, with_labels=True),
 }
+
+
+@pytest.mark.parametrize("train", TRAINERS.values(), ids=TRAINERS)
+def test_the_stages_all_differ_and_end_with_the_finished_encoder(train, smoke_config, tmp_path):
+    train(smoke_config, tmp_path)
+    codes = [encoder(noise(2)) for encoder in Stages.load(tmp_path / "stages.safetensors")]
+    assert torch.equal(codes[-1], load_network(tmp_path / "net.safetensors").encoder(noise(2)))
+    assert len({code.numpy().tobytes() for code in codes}) == len(codes) == 8
+
+
+@pytest.mark.parametrize("with_labels", [False, True])
+def test_the_penalty_makes_a_controls_code_sparser(with_labels, tmp_path):
+    def share_on(penalty):
+        sparsity = SparsitySettings(penalty=penalty, sharpness=6, warm_up=0.1)
+        train_on_noise(tmp_path, 0, with_labels, sparsity)
+        return (load_network(tmp_path / "net.safetensors").encoder(noise(32)) > 0).float().mean()
+
+    assert share_on(10) < 0.5 * share_on(0)
 
 
 def interrupt(train, monkeypatch):
@@ -216,7 +284,7 @@ def test_two_trainers_cannot_share_weights(smoke_config, tmp_path):
 
 
 def test_weights_load_as_they_were_saved(tmp_path):
-    model, path = seeded(Classifier(84, "contrast")), tmp_path / "net.safetensors"
+    model, path = seeded(Classifier(84, "contrast", sharpness=6)), tmp_path / "net.safetensors"
     save_network(path, model)
     torch.testing.assert_close(load_network(path)(noise(2)), model(noise(2)), rtol=0, atol=0)
     with pytest.raises(InputError, match="not a Policy"):

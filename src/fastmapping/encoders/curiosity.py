@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from fastmapping.encoders.networks import VECTOR_SIZE, Encoder, branch_log_softmax, dense
+from fastmapping.encoders.rollout import Rollout
 from fastmapping.encoders.settings import CuriositySettings, Input
 from fastmapping.names import ACTION_SIZES
 
@@ -39,3 +40,22 @@ class Curiosity(nn.Module):
         else:
             reward = self.settings.strength * both
         return LOSS_SCALE * both, reward.detach()
+
+
+def learn_curiosity(
+    module: Curiosity,
+    optimiser: torch.optim.Optimizer,
+    rollout: Rollout,
+    batch_size: int,
+    generator: torch.Generator,
+) -> Tensor:
+    """Train the module once on every step. A step's reward is its error just before that."""
+    worlds, steps = rollout.acted.shape
+    rewards = torch.zeros(worlds, steps)
+    for batch in torch.randperm(worlds, generator=generator).split(max(batch_size // steps, 1)):
+        frames = rollout.frames.index_select(0, batch)
+        losses, rewards[batch] = module(frames, rollout.vectors[batch], rollout.choices[batch])
+        optimiser.zero_grad()
+        (losses * rollout.acted[batch]).mean().backward()
+        optimiser.step()
+    return rewards * rollout.acted

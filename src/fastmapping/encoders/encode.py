@@ -11,6 +11,7 @@ import torch
 from fastmapping.encoders.networks import CODE_UNITS, Autoencoder, Classifier, Encoder, initialise
 from fastmapping.encoders.runtime import start_torch
 from fastmapping.encoders.settings import NetworkSettings
+from fastmapping.encoders.stages import Stages
 from fastmapping.encoders.weights import load_as, load_network
 from fastmapping.files import write_array, write_table
 from fastmapping.names import CLASSES
@@ -19,7 +20,12 @@ BATCH, PICTURES = 250, 8
 
 
 def encode_frames(weights: Path, frames: Path, encodings: Path) -> None:
-    _write_codes(load_network(weights).encoder, frames, encodings)
+    write_array(encodings, _codes(load_network(weights).encoder, frames))
+
+
+def encode_stages(stages: Path, frames: Path, encodings: Path) -> None:
+    """Writes [stage, frame, unit]."""
+    write_array(encodings, np.stack([_codes(encoder, frames) for encoder in Stages.load(stages)]))
 
 
 def encode_control(
@@ -34,7 +40,7 @@ def encode_control(
     if control == "untrained":
         encoder = Encoder(images.shape[1], network.input)
         initialise(encoder, start_torch(seed, control))
-        _write_codes(encoder.requires_grad_(False), frames, encodings)
+        write_array(encodings, _codes(encoder.requires_grad_(False), frames))
     elif control == "random":
         write_array(encodings, rng.integers(2, size=(len(images), CODE_UNITS)).astype(np.float32))
     else:
@@ -86,8 +92,8 @@ def reconstruct_frames(weights: Path, frames: Path, pictures: Path, errors: Path
     write_array(pictures, torch.stack(panels).numpy())
 
 
-def _write_codes(encoder: Encoder, frames: Path, encodings: Path) -> None:
-    write_array(encodings, torch.cat([encoder(batch) for batch in _batches(frames)]).numpy())
+def _codes(encoder: torch.nn.Module, frames: Path) -> np.ndarray:
+    return torch.cat([encoder(batch) for batch in _batches(frames)]).numpy()
 
 
 def _batches(frames: Path) -> Iterator[torch.Tensor]:

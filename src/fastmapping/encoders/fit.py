@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from fastmapping.encoders.checkpoint import Checkpoint, checkpoint_path
 from fastmapping.encoders.networks import Autoencoder, Classifier, initialise
 from fastmapping.encoders.runtime import seeds_for, set_learning_rate, start_torch
-from fastmapping.encoders.settings import FitSettings, NetworkSettings
+from fastmapping.encoders.settings import DENSE, FitSettings, NetworkSettings, SparsitySettings
+from fastmapping.encoders.stages import Stages
 from fastmapping.encoders.weights import save_network
 from fastmapping.files import write_table
 from fastmapping.fingerprint import fingerprint
@@ -22,15 +23,22 @@ from fastmapping.progress import Progress
 
 
 def train_autoencoder(
-    frames: Path, seed: int, network: NetworkSettings, fit: FitSettings, weights: Path, curve: Path
+    frames: Path,
+    seed: int,
+    network: NetworkSettings,
+    fit: FitSettings,
+    weights: Path,
+    curve: Path,
+    stages: Path,
+    sparsity: SparsitySettings = DENSE,
 ) -> None:
-    images = np.load(frames, mmap_mode="r")
-    model = Autoencoder(images.shape[1], network.input)
+    frame_size = np.load(frames, mmap_mode="r").shape[1]
+    model = Autoencoder(frame_size, network.input, sparsity.sharpness)
 
-    def loss_of(rows: np.ndarray) -> Tensor:
-        return functional.mse_loss(*model(torch.from_numpy(images[rows])))
+    def loss_of(codes: Tensor, prepared: Tensor, _rows: np.ndarray) -> Tensor:
+        return functional.mse_loss(model.decode(codes), prepared)
 
-    _fit(model, loss_of, len(images), [frames], seed, network, fit, weights, curve)
+    _fit(model, loss_of, [frames], seed, network, fit, sparsity, weights, curve, stages)
 
 
 def train_classifier(
@@ -41,55 +49,64 @@ def train_classifier(
     fit: FitSettings,
     weights: Path,
     curve: Path,
+    stages: Path,
+    sparsity: SparsitySettings = DENSE,
 ) -> None:
-    images = np.load(frames, mmap_mode="r")
+    frame_size = np.load(frames, mmap_mode="r").shape[1]
+    model = Classifier(frame_size, network.input, sparsity.sharpness)
     targets = torch.tensor(pd.read_csv(labels)[list(CLASSES)].to_numpy(), dtype=torch.float32)
     # Within each class, the frames with it weigh as much in all as those without.
     frequency = targets.mean(0)
     balance = 0.5 / torch.where(targets == 1, frequency, 1 - frequency)
-    model = Classifier(images.shape[1], network.input)
 
-    def loss_of(rows: np.ndarray) -> Tensor:
-        logits = model(torch.from_numpy(images[rows]))
+    def loss_of(codes: Tensor, _prepared: Tensor, rows: np.ndarray) -> Tensor:
+        logits = model.classes(codes)
         return functional.binary_cross_entropy_with_logits(logits, targets[rows], balance[rows])
 
-    _fit(model, loss_of, len(images), [frames, labels], seed, network, fit, weights, curve)
+    _fit(model, loss_of, [frames, labels], seed, network, fit, sparsity, weights, curve, stages)
 
 
 def _fit(
     model: Autoencoder | Classifier,
-    loss_of: Callable[[np.ndarray], Tensor],
-    count: int,
+    loss_of: Callable[[Tensor, Tensor, np.ndarray], Tensor],
     data: list[Path],
     seed: int,
     network: NetworkSettings,
     fit: FitSettings,
+    sparsity: SparsitySettings,
     weights: Path,
     curve: Path,
+    stages: Path,
 ) -> None:
+    """`data` begins with the frames."""
+    images = np.load(data[0], mmap_mode="r")
+    count = len(images)
     name = type(model).__name__.lower()
     generator = start_torch(seed, name)
     initialise(model, generator)
     optimiser = torch.optim.Adam(model.parameters(), fit.learning_rate, fused=True)
     batches = -(-count // network.batch_size)
     updates = fit.epochs * batches
+    along_the_way = Stages(model.encoder)
 
-    identity = (name, seed, network, fit, [_digest(path) for path in data], fingerprint(__name__))
-    with checkpoint_path(weights, identity) as path:
-        checkpoint = Checkpoint(path, model, optimiser, generator)
+    identity = (name, seed, network, fit, sparsity, [_digest(path) for path in data])
+    with checkpoint_path(weights, identity, fingerprint(__name__)) as path:
+        checkpoint = Checkpoint(path, nn.ModuleList([model, along_the_way]), optimiser, generator)
         losses = (checkpoint.restore() or {"losses": []})["losses"]
-        progress = Progress(f"{name} seed {seed}", updates, "batches", len(losses))
+        progress = Progress(weights.stem, updates, "batches", len(losses))
         for epoch in range(len(losses) // batches, fit.epochs):
             order = np.random.default_rng(seeds_for(seed, f"{name} {epoch}", 1)).permutation(count)
             for rows in np.array_split(order, batches)[len(losses) % batches :]:
-                set_learning_rate(
-                    optimiser, fit.learning_rate * (1 - fit.anneal * len(losses) / updates)
-                )
-                loss = loss_of(rows)
+                done = len(losses) / updates
+                set_learning_rate(optimiser, fit.learning_rate * (1 - fit.anneal * done))
+                prepared = model.encoder.prepare(torch.from_numpy(images[rows]))
+                codes, activity = model.encoder.encode(prepared)
+                loss = loss_of(codes, prepared, rows)
                 optimiser.zero_grad()
-                loss.backward()
+                (loss + sparsity.penalty_at(done) * activity).backward()
                 optimiser.step()
                 losses.append(loss.item())
+                along_the_way.keep(model.encoder, len(losses), updates)
                 progress.update(len(losses), loss=np.mean(losses[-20:]))
                 if checkpoint.due():
                     checkpoint.save({"losses": losses})
@@ -97,6 +114,7 @@ def _fit(
         by_epoch = np.reshape(losses, (fit.epochs, batches)).mean(axis=1)
         shown = count * np.arange(1, fit.epochs + 1)
         write_table(curve, pd.DataFrame({"presentations": shown, "loss": by_epoch}))
+        along_the_way.save(stages)
         save_network(weights, model)
 
 

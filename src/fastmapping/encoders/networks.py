@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from fastmapping.encoders.inputs import contrast
 from fastmapping.encoders.settings import Input
 from fastmapping.names import ACTION_SIZES, CLASSES
 
@@ -38,35 +39,56 @@ class QuietLinear(nn.Linear):
     """A layer that starts near zero, so that a new policy is uniform."""
 
 
+def side_by_side(weight: Tensor) -> Tensor:
+    """A convolution's weight, for maps in which half a kernel's width of pixels form one column.
+
+    In channels-last memory that is the same map, with more channels and no stride along its rows,
+    and a CPU takes as little as a third of the time over it.
+    """
+    wide = weight.permute(0, 2, 3, 1).reshape(len(weight), weight.shape[2], 2, -1)
+    return wide.permute(0, 3, 1, 2)
+
+
 class Encoder(nn.Module):
-    """Frames (uint8, [n, row, column, channel]) to a code of `widths[-1]` units."""
+    """Frames (uint8, [n, row, column, channel]) to a code of `widths[-1]` units.
+
+    The code is swish(sharpness * x) / sharpness: the paper's swish at 1, and nearer a ReLU above.
+    """
 
     def __init__(
-        self, frame_size: int, input: Input, widths: tuple[int, ...] = (CODE_UNITS, CODE_UNITS)
+        self,
+        frame_size: int,
+        input: Input,
+        sharpness: float = 1.0,
+        widths: tuple[int, ...] = (CODE_UNITS, CODE_UNITS),
     ) -> None:
         super().__init__()
-        self.frame_size, self.input = frame_size, input
+        self.frame_size, self.input, self.sharpness = frame_size, input, sharpness
         self.conv1 = nn.Conv2d(3, 16, 8, stride=4)
         self.conv2 = nn.Conv2d(16, 32, 4, stride=2)
         side = ((frame_size - 8) // 4 + 1 - 4) // 2 + 1
-        self.dense = dense(side * side * 32, *widths)
+        self.dense = dense(side * side * 32, *widths)[:-1]
 
     def prepare(self, frames: Tensor) -> Tensor:
         """What the network sees: 0..1, or each channel's contrast with its mean over the frame."""
-        # Whole rows at a time: arithmetic over a last axis of 3 is several times slower.
-        rows = frames.flatten(2).float()
         if self.input == "raw":
-            return rows.div_(255).view(frames.shape)
-        means = rows.mean(1).unflatten(1, (-1, 3)).mean(1).clamp_(min=1)
-        return rows.mul_((2 / means).repeat(1, self.frame_size)[:, None]).sub_(2).view(frames.shape)
+            return frames / 255
+        return torch.from_numpy(contrast(frames.contiguous().numpy()))
 
-    def encode(self, prepared: Tensor) -> Tensor:
+    def encode(self, prepared: Tensor) -> tuple[Tensor, Tensor]:
+        """The code, and a smooth count of the share of its units that are on."""
         maps = functional.elu(self.conv1(prepared.permute(0, 3, 1, 2)), inplace=True)
-        maps = functional.elu(self.conv2(maps), inplace=True)
-        return self.dense(maps.permute(0, 2, 3, 1).flatten(1))
+        maps = maps.permute(0, 2, 3, 1)
+        if maps.shape[2] % 2:  # the second convolution never reaches an odd last column
+            maps = maps[:, :, :-1]
+        wide = maps.reshape(*maps.shape[:2], -1, 2 * maps.shape[3]).permute(0, 3, 1, 2)
+        maps = functional.conv2d(wide, side_by_side(self.conv2.weight), self.conv2.bias, (2, 1))
+        drive = self.dense(functional.elu(maps, inplace=True).permute(0, 2, 3, 1).flatten(1))
+        gate = (self.sharpness * drive).sigmoid()
+        return drive * gate, gate.mean()
 
     def forward(self, frames: Tensor) -> Tensor:
-        return self.encode(self.prepare(frames))
+        return self.encode(self.prepare(frames))[0]
 
 
 class RunningScale(nn.Module):
@@ -92,17 +114,20 @@ class RunningScale(nn.Module):
 
 
 class Policy(nn.Module):
-    def __init__(self, frame_size: int, input: Input) -> None:
+    def __init__(self, frame_size: int, input: Input, sharpness: float = 1.0) -> None:
         super().__init__()
-        self.encoder = Encoder(frame_size, input)
+        self.encoder = Encoder(frame_size, input, sharpness)
         self.scale = RunningScale()
         self.vector_encoder = dense(VECTOR_SIZE, CODE_UNITS, CODE_UNITS)
         self.actions = QuietLinear(2 * CODE_UNITS, sum(ACTION_SIZES))
         self.value = QuietLinear(2 * CODE_UNITS, 1)
 
     def forward(self, frames: Tensor, scaled_vectors: Tensor) -> tuple[Tensor, Tensor]:
+        return self.decide(self.encoder(frames), scaled_vectors)
+
+    def decide(self, codes: Tensor, scaled_vectors: Tensor) -> tuple[Tensor, Tensor]:
         """The log-probability of each choice, branch after branch, and the state's value."""
-        state = torch.cat([self.encoder(frames), self.vector_encoder(scaled_vectors)], dim=1)
+        state = torch.cat([codes, self.vector_encoder(scaled_vectors)], dim=1)
         return branch_log_softmax(self.actions(state)), self.value(state)[:, 0]
 
 
@@ -121,9 +146,9 @@ def one_hot(actions: Tensor) -> Tensor:
 
 
 class Autoencoder(nn.Module):
-    def __init__(self, frame_size: int, input: Input) -> None:
+    def __init__(self, frame_size: int, input: Input, sharpness: float = 1.0) -> None:
         super().__init__()
-        self.encoder = Encoder(frame_size, input)
+        self.encoder = Encoder(frame_size, input, sharpness)
         self.side, self.margin = {84: (9, 0), 168: (20, 2)}[frame_size]
         self.expand = dense(CODE_UNITS, self.side * self.side * 32)
         self.deconv1 = nn.ConvTranspose2d(32, 16, 4, stride=2)
@@ -132,26 +157,30 @@ class Autoencoder(nn.Module):
     def forward(self, frames: Tensor) -> tuple[Tensor, Tensor]:
         """The reconstruction, and the prepared input that it aims at."""
         prepared = self.encoder.prepare(frames)
-        return self.decode(self.encoder.encode(prepared)), prepared
+        return self.decode(self.encoder.encode(prepared)[0]), prepared
 
     def decode(self, code: Tensor) -> Tensor:
-        maps = self.expand(code).view(-1, self.side, self.side, 32).permute(0, 3, 1, 2)
-        maps = functional.elu(self.deconv1(maps), inplace=True)
-        # `deconv2`, with four neighbouring pixels as twelve channels: a third of the time on a CPU.
-        weight = self.deconv2.weight.permute(0, 2, 3, 1).reshape(16, 8, 2, 12).permute(0, 3, 1, 2)
-        assert self.deconv2.bias is not None
-        wide = functional.conv_transpose2d(maps, weight, self.deconv2.bias.repeat(4), stride=(4, 1))
-        image = wide.permute(0, 2, 3, 1).reshape(len(code), wide.shape[2], -1, 3)
+        maps = self.expand(code).view(-1, self.side, self.side, 32)
+        image = _enlarge(self.deconv2, functional.elu(_enlarge(self.deconv1, maps)))
         inner = slice(self.margin, image.shape[1] - self.margin)
         return image[:, inner, inner]
+
+
+def _enlarge(layer: nn.ConvTranspose2d, maps: Tensor) -> Tensor:
+    """What `layer` makes of maps [n, row, column, channel], by the quicker route."""
+    stride = layer.stride[0]
+    assert layer.bias is not None
+    weight, bias = side_by_side(layer.weight), layer.bias.repeat(stride)
+    wide = functional.conv_transpose2d(maps.permute(0, 3, 1, 2), weight, bias, (stride, 1))
+    return wide.permute(0, 2, 3, 1).reshape(len(maps), wide.shape[2], -1, layer.out_channels)
 
 
 class Classifier(nn.Module):
     """One logit a class, which is the paper's two-way softmax without its redundant half."""
 
-    def __init__(self, frame_size: int, input: Input) -> None:
+    def __init__(self, frame_size: int, input: Input, sharpness: float = 1.0) -> None:
         super().__init__()
-        self.encoder = Encoder(frame_size, input)
+        self.encoder = Encoder(frame_size, input, sharpness)
         self.classes = nn.Linear(CODE_UNITS, len(CLASSES))
 
     def forward(self, frames: Tensor) -> Tensor:

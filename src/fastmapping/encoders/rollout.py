@@ -1,24 +1,39 @@
 """The experience that one PPO update learns from."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
+from torch import Tensor
 
-from fastmapping.encoders.networks import VECTOR_SIZE, Policy, one_hot, sample_actions
+from fastmapping.encoders.networks import CODE_UNITS, VECTOR_SIZE, Policy, one_hot, sample_actions
 from fastmapping.names import ACTION_SIZES
 from fastmapping.tower.env import TowerVectorEnv
 
+# Takes the place of the game's reward, and sees only the frames and which worlds just restarted.
+OwnReward = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
 
 class Rollout:
-    """Indexed [world, step]. Frames, vectors and values also hold the state after the last step."""
+    """Indexed [world, step]. What describes a state also has the one after the last step."""
 
     def __init__(self, worlds: int, steps: int, frame_size: int) -> None:
         self.frames = torch.zeros(worlds, steps + 1, frame_size, frame_size, 3, dtype=torch.uint8)
+        self.codes = torch.zeros(worlds, steps + 1, CODE_UNITS)
         self.vectors = torch.zeros(worlds, steps + 1, VECTOR_SIZE)
         self.values = torch.zeros(worlds, steps + 1)
         self.choices = torch.zeros(worlds, steps, sum(ACTION_SIZES))  # one-hot actions
-        self.log_probabilities, self.game_rewards, self.ended = torch.zeros(3, worlds, steps)
+        self.log_probabilities, self.rewards, self.ended = torch.zeros(3, worlds, steps)
         self.acted = torch.zeros(worlds, steps)  # 0 where the step only began a new episode
-        self.waited = np.zeros(worlds, int)  # steps since the game's last reward
+        self.waited = np.zeros(worlds, int)  # steps since the last reward
+
+    def frames_at(self, worlds: Tensor, steps: Tensor) -> Tensor:
+        # index_select copies whole frames; indexing with two tensors copies byte by byte.
+        return self.frames.flatten(0, 1).index_select(0, worlds * self.frames.shape[1] + steps)
+
+
+def no_reward(frames: np.ndarray, _restarted: np.ndarray) -> np.ndarray:
+    return np.zeros(len(frames))
 
 
 @torch.no_grad()
@@ -28,20 +43,23 @@ def play(
     rollout: Rollout,
     generator: torch.Generator,
     patience: int | None = None,
-) -> list[int]:
-    """Fill the rollout. Returns the floor on which each episode ended.
+    own_reward: OwnReward | None = None,
+) -> list[tuple[int, int]]:
+    """Fill the rollout. Returns the world and the floor of each episode that ended.
 
     A world starts over after `patience` steps with no reward: a lost agent learns little.
     """
     observation, _ = envs.observe()
-    top_floors = []
+    endings = []
     steps = rollout.ended.shape[1]
     for step in range(steps + 1):
         frames = torch.from_numpy(observation["image"])
         vectors = torch.from_numpy(observation["vector"])
         policy.scale.observe(vectors)
-        rollout.frames[:, step], rollout.vectors[:, step] = frames, policy.scale(vectors)
-        log_probabilities, rollout.values[:, step] = policy(frames, rollout.vectors[:, step])
+        rollout.frames[:, step] = frames
+        rollout.codes[:, step] = codes = policy.encoder(frames)
+        rollout.vectors[:, step] = vectors = policy.scale(vectors)
+        log_probabilities, rollout.values[:, step] = policy.decide(codes, vectors)
         if step == steps:
             break
         actions = sample_actions(log_probabilities, generator)
@@ -50,10 +68,12 @@ def play(
         restarting = envs.ended
         rollout.acted[:, step] = torch.from_numpy(~restarting)
         observation, rewards, ended, _, truth = envs.step(actions.numpy())
-        rollout.game_rewards[:, step] = torch.from_numpy(rewards)
+        if own_reward:
+            rewards = own_reward(observation["image"], restarting)
+        rollout.rewards[:, step] = torch.from_numpy(rewards)
         rollout.ended[:, step] = torch.from_numpy(ended)
         if patience:
             rollout.waited = np.where((rewards > 0) | restarting, 0, rollout.waited + 1)
             envs.ended |= rollout.waited >= patience
-        top_floors += truth["floor"][envs.ended].tolist()
-    return top_floors
+        endings += [(n, int(truth["floor"][n])) for n in np.flatnonzero(envs.ended).tolist()]
+    return endings

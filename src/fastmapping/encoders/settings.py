@@ -6,7 +6,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from fastmapping.section import Section
 
-Agent = Literal["curious", "rewarded", "rewarded-curious"]
+Agent = Literal["curious", "explorer", "rewarded", "rewarded-curious"]
 Input = Literal["raw", "contrast"]
 
 
@@ -32,6 +32,35 @@ class PpoSettings(Section):
 class CuriositySettings(Section):
     reward: Literal["released", "text"]
     strength: PositiveFloat
+
+
+class SparsitySettings(Section):
+    penalty: float = Field(ge=0)
+    sharpness: PositiveFloat
+    warm_up: float = Field(gt=0, le=1)
+
+    def penalty_at(self, share_done: float) -> float:
+        return self.penalty * min(share_done / self.warm_up, 1)
+
+
+DENSE = SparsitySettings(penalty=0, sharpness=1, warm_up=1)  # the paper's code layer
+
+
+class ExplorerSettings(Section):
+    reward: Literal["novelty", "curiosity"]
+    slow_features: int = Field(ge=1, le=27)
+    first_radius: PositiveFloat
+    radius: PositiveFloat
+    memory: int = Field(ge=1, le=10_000)
+    foresight: float = Field(ge=0)
+    advantage_floor: float = Field(ge=0)
+    wanderers: float = Field(ge=0, lt=1)
+    warm_up: float = Field(gt=0, le=1)
+
+
+def is_curious(agent: str, explorer: ExplorerSettings | None) -> bool:
+    """Whether the agent has the paper's curiosity module."""
+    return explorer.reward == "curiosity" if explorer else agent.endswith("curious")
 
 
 class CollectSettings(Section):

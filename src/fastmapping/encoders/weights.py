@@ -8,11 +8,11 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
-from fastmapping.encoders.networks import Autoencoder, Classifier, Policy
+from fastmapping.encoders.networks import Autoencoder, Classifier, Encoder, Policy
 from fastmapping.errors import InputError
 from fastmapping.files import atomic
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 Network = Policy | Autoencoder | Classifier
 KINDS: dict[str, type[Network]] = {
     kind.__name__: kind for kind in (Policy, Autoencoder, Classifier)
@@ -40,13 +40,12 @@ def read_tensors(path: Path) -> tuple[dict[str, torch.Tensor], dict]:
         raise InputError(f"{path} is damaged, or not a fastmapping file ({error})") from error
 
 
+def describe(encoder: Encoder) -> dict[str, object]:
+    return {name: getattr(encoder, name) for name in ("frame_size", "input", "sharpness")}
+
+
 def save_network(path: Path, network: Network) -> None:
-    encoder = network.encoder
-    header = {
-        "kind": type(network).__name__,
-        "frame_size": encoder.frame_size,
-        "input": encoder.input,
-    }
+    header = {"kind": type(network).__name__, **describe(network.encoder)}
     write_tensors(path, network.state_dict(), header)
 
 
@@ -54,7 +53,8 @@ def load_network(path: Path) -> Network:
     tensors, header = read_tensors(path)
     if header.get("kind") not in KINDS:
         raise InputError(f"{path} holds no finished network")
-    network = KINDS[header["kind"]](header["frame_size"], header["input"])
+    sharpness = header.get("sharpness", 1.0)  # format 1 has none
+    network = KINDS[header["kind"]](header["frame_size"], header["input"], sharpness)
     network.load_state_dict(tensors)
     return network.requires_grad_(False)
 

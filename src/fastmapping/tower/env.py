@@ -58,7 +58,8 @@ class TowerEnv(gymnasium.Env[Arrays, np.ndarray]):
 class TowerVectorEnv(VectorEnv[Arrays, np.ndarray, np.ndarray]):
     """Many worlds in one kernel call. It matches Gymnasium's SyncVectorEnv of `TowerEnv`s.
 
-    The step after an episode's end ignores its action and begins a new episode on floor 0.
+    The step after an episode's end ignores its action and begins a new episode: on floor 0, or
+    by the reset options that `restarts` holds for that world.
     """
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -71,6 +72,7 @@ class TowerVectorEnv(VectorEnv[Arrays, np.ndarray, np.ndarray]):
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.rngs = [np.random.default_rng() for _ in range(num_envs)]
         self.ended = np.zeros(num_envs, bool)
+        self.restarts: dict[int, dict[str, Any]] = {}
 
     def reset(
         self, *, seed: int | list[int] | None = None, options: dict[str, Any] | None = None
@@ -90,7 +92,7 @@ class TowerVectorEnv(VectorEnv[Arrays, np.ndarray, np.ndarray]):
     ) -> tuple[Arrays, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
         rewards, ended = self.game.step(np.asarray(actions), moving=~self.ended)
         for n in np.flatnonzero(self.ended).tolist():
-            self.game.start(n, self.rngs[n])
+            self.game.start(n, self.rngs[n], self.restarts.get(n))
         self.ended = ended
         observation, truth = self.observe()
         return observation, rewards, ended.copy(), np.zeros_like(ended), truth

@@ -1,0 +1,32 @@
+"""Copies of an encoder from along its training, to see how its code develops."""
+
+import copy
+from pathlib import Path
+
+from torch import nn
+
+from fastmapping.encoders.networks import Encoder
+from fastmapping.encoders.weights import describe, read_tensors, write_tensors
+
+STAGES = 8  # evenly spaced; the last is the finished encoder
+
+
+class Stages(nn.ModuleList):
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__(copy.deepcopy(encoder).requires_grad_(False) for _ in range(STAGES))
+        self.header = describe(encoder)
+
+    def keep(self, encoder: Encoder, done: int, updates: int) -> None:
+        """Call after each update."""
+        for stage in range((done - 1) * STAGES // updates, done * STAGES // updates):
+            self[stage].load_state_dict(encoder.state_dict())
+
+    def save(self, path: Path) -> None:
+        write_tensors(path, self.state_dict(), self.header)
+
+    @classmethod
+    def load(cls, path: Path) -> "Stages":
+        tensors, header = read_tensors(path)
+        stages = cls(Encoder(header["frame_size"], header["input"], header["sharpness"]))
+        stages.load_state_dict(tensors)
+        return stages

@@ -1,0 +1,86 @@
+"""The explorer's reward and its foresight, on made-up views whose answer is known."""
+
+import numpy as np
+import torch
+
+from fastmapping.encoders import foresight, novelty
+from fastmapping.encoders.explorer import Explorer
+from fastmapping.encoders.networks import one_hot
+from fastmapping.encoders.rollout import Rollout
+from fastmapping.tower.env import TowerVectorEnv
+
+STILL, TURNING = [1, 0, 0, 0], [1, 1, 0, 0]
+
+
+def view(red):
+    frame = np.full((1, 84, 84, 3), 100, np.uint8)
+    frame[..., 0] = red
+    return frame
+
+
+def test_slow_features_find_the_slow_one_among_mixed_sources():
+    rng, steps = np.random.default_rng(0), 4000
+    sources = rng.normal(size=(steps, novelty.FEATURES))
+    sources[:, 0] = np.sin(np.arange(steps) / 50)
+    rotation = np.linalg.qr(rng.normal(size=(novelty.FEATURES,) * 2)).Q
+    mixed = torch.from_numpy(5 + sources @ rotation * rng.uniform(1, 9, novelty.FEATURES)).float()
+    slow = novelty.SlowFeatures(1)
+    slow.observe(mixed[:-1], mixed[1:])
+    slow.fit()
+    found = (mixed @ slow.directions)[:, 0].numpy()
+    assert abs(np.corrcoef(found, sources[:, 0])[0, 1]) > 0.99
+    np.testing.assert_allclose(found.std(), 1, atol=0.01)
+
+
+def test_a_place_pays_once_until_it_is_forgotten(smoke_config):
+    def rewards(reds, restart_at=None):
+        module = novelty.Novelty(view(20), smoke_config.explorer.model_copy(update={"memory": 3}))
+        module.slow.directions[0, 0] = 1  # a place is then log(red / green)
+        paid = [module(view(red), np.array([n == restart_at])) for n, red in enumerate(reds)]
+        return np.concatenate(paid).tolist()
+
+    assert rewards([21, 60, 61, 20, 120]) == [0, 1, 0, 0, 1]
+    assert rewards([60, 120, 250, 20]) == [1, 1, 1, 1]
+    assert rewards([60, 120, 120, 60], restart_at=1) == [1, 0, 0, 1]
+
+
+def rollout_of(greys, actions):
+    rollout = Rollout(1, len(actions), 84)
+    rollout.frames[0] = torch.tensor(greys, dtype=torch.uint8)[:, None, None, None]
+    rollout.choices[0], rollout.acted[0] = one_hot(torch.tensor(actions)), 1
+    return rollout
+
+
+def test_a_cut_is_a_new_view_that_the_agent_did_not_turn_to():
+    rollout = rollout_of([50, 51, 100, 200, 50], [STILL, STILL, TURNING, STILL])
+    rollout.acted[0, 3], rollout.rewards[0, 0] = 0, 1
+    events = dict(zip(foresight.EVENTS, foresight.find_events(rollout)[0].T.tolist(), strict=True))
+    assert events == {"cut": [0, 1, 0, 0], "upheaval": [0, 1, 1, 0], "reward": [1, 0, 0, 0]}
+
+
+def test_foresight_learns_the_discounted_time_to_an_event():
+    rollout, module = rollout_of([50] * 6 + [200], [STILL] * 6), foresight.Foresight()
+    rollout.codes[0, :, :7] = torch.eye(7)
+    optimiser = torch.optim.Adam(module.parameters(), 0.1)
+    for _ in range(300):
+        optimiser.zero_grad()
+        module(rollout.codes[:, :-1], module.targets(rollout)).backward()
+        optimiser.step()
+    foreseen = (module.heads(rollout.codes[0, :-1]) + foresight.RARE).sigmoid()[:, 0].detach()
+    np.testing.assert_allclose(foreseen, foresight.DISCOUNT ** np.arange(5, -1, -1), atol=0.02)
+
+
+def test_wanderers_start_on_any_floor_but_only_after_the_warm_up(smoke_config):
+    envs = TowerVectorEnv(40)
+    envs.reset(seed=0)
+    explorer = Explorer(envs, smoke_config.explorer.model_copy(update={"wanderers": 0.25}))
+
+    def floors_after_restart(share_done):
+        explorer.prepare(share_done)
+        envs.ended[:] = True
+        return envs.step(np.zeros((40, 4), int))[-1]["floor"]
+
+    assert not floors_after_restart(0.1).any()
+    floors = floors_after_restart(0.9)
+    assert len(set(floors[:10])) > 3
+    assert not floors[10:].any()
