@@ -27,11 +27,10 @@ bench: $(INSTALLED) ## Speed, each figure beside its peer
 
 install: $(INSTALLED)
 
-expected: $(INSTALLED) ## Record laptop, with two more seeds for verify, and the full-length RNNs
+expected: $(INSTALLED) ## Record laptop and extended, whose seeds give verify its tolerances
 	$(SNAKEMAKE) --config preset=laptop
-	$(SNAKEMAKE) --config preset=laptop 'seeds=[3,4]' 'papers=[fcm]' output=results/more-seeds
-	$(BIN)/fastmapping record results/laptop --more-seeds results/more-seeds/laptop
-	$(SNAKEMAKE) --config preset=extended 'papers=[instructions]'
+	$(SNAKEMAKE) --config preset=extended
+	$(BIN)/fastmapping record results/laptop --more-seeds results/extended
 	$(BIN)/fastmapping record results/extended
 
 # PyTorch's CUDA libraries stay out of the lock, so that it installs a CPU build too.

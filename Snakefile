@@ -20,13 +20,11 @@ include: "workflow/rules/report.smk"
 
 rule models:
     input:
-        expand(
-            f"{OUT}/models/{{name}}-{{seed}}.{{kind}}",
-            name=TRAINED,
-            seed=SEEDS,
-            kind=["safetensors", "curve.csv"],
-        ),
-        expand(rules.collect_frames.output, seed=SEEDS),
+        [
+            for_seeds(f"{MODEL}.{kind}", TRAINED)
+            for kind in ["safetensors", "stages.safetensors", "curve.csv"]
+        ],
+        expand(rules.collect_frames.output, seed=CONFIG.seeds_of("rewarded")),
 
 
 rule all:
@@ -38,6 +36,8 @@ rule all:
                 *figure_files("png", "pdf", "gif"),
                 *expand(rules.gather_source.output, source=SOURCES),
                 *rules.gather_concepts.output,
+                *rules.gather_networks.output,
+                *rules.gather_traces.output,
                 *rules.judge_claims.output,
             ],
             instructions=[

@@ -9,6 +9,7 @@ papers: [fcm, instructions] # fast concept mapping, compositional instructions, 
 # Fast concept mapping
 
 seeds: [0] # one network of each kind is trained for each seed
+one_seed: [] # but these networks and variants only for the first
 
 tower:
   frame_size: 84 # 84 or 168
@@ -21,6 +22,7 @@ network: # shared by the agents, the autoencoder, the classifier and the untrain
 
 agent_steps: # how long each agent trains
   curious: 600_000 # the paper's agent: curiosity is its only reward
+  explorer: 700_000 # our variant, which gets no reward from the game either; 0 leaves it out
   rewarded: 900_000 # the game's reward; it collects the training frames
   rewarded_curious: 0 # both rewards; 0 leaves this agent out
 
@@ -35,13 +37,30 @@ ppo: # one epoch an update
   entropy_weight: 0.01
   value_weight: 0.5
   max_gradient_norm: 0.5 # null for no clipping
-  patience: 100 # a rewarded agent starts over after this many steps with no reward; null for never
+  patience: 100 # steps with no reward or novelty, after which a world starts over; null for never
 
 curiosity:
   # released: the forward error, clipped to 0..1, as in the authors' released model
   # text: 0.8 * inverse loss + 0.2 * forward loss, as the paper says
   reward: released
   strength: 1
+
+explorer: # docs/explorer.md explains each part
+  reward: novelty # or curiosity, the paper's
+  slow_features: 2 # the dimensions in which places lie
+  first_radius: 0.35 # a place is new at this distance, in standard deviations, from all in memory
+  radius: 0.45 # what that distance grows to during the warm-up
+  memory: 20 # places
+  foresight: 15 # the weight of its loss; 0 for none
+  advantage_floor: 0.05 # added to the spread that scales advantages, so noise is not blown up
+  wanderers: 0.3 # the share of worlds that start on any floor, after the warm-up
+  warm_up: 0.3 # as a share of training
+
+sparse: [explorer] # the kinds of network that get the next section
+sparsity:
+  penalty: 0.07 # times the share of the code's units that are on
+  sharpness: 6 # the code is swish(sharpness * x) / sharpness; the paper's is 1
+  warm_up: 0.3 # the share of training over which the penalty rises from 0
 
 collect: # the training frames of the autoencoder and the classifier
   frames: 35_000
@@ -57,6 +76,11 @@ classifier:
   epochs: 12
   learning_rate: 1.0e-3
   anneal: true
+
+# More networks: a kind and a suffix, and the settings above that change for it. null drops one.
+variants:
+  autoencoder-sparse: {sparse: [autoencoder]}
+  classifier-sparse: {sparse: [classifier]}
 
 test_set: # labelled frames from towers that no training sees
   frames_per_concept: 250 # and as many matched negatives

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from markupsafe import escape
 from PIL import Image
 from project import ROOT
@@ -15,6 +16,7 @@ from fastmapping.concepts.settings import Readout
 from fastmapping.concepts.trials import Cases
 from fastmapping.config import read_yaml, resolve
 from fastmapping.encoders.encode import mean_colour_code
+from fastmapping.encoders.weights import load_network
 from fastmapping.names import CLASSES, CONCEPTS
 from fastmapping.report import instruction_claims
 from fastmapping.report.claims import load_claims
@@ -72,7 +74,8 @@ def test_tables_have_the_promised_columns(built):
     assert ",".join(concepts) == "source,encoder,seed,concept,shots,accuracy"
     assert claims.id.is_unique
     assert claims.reason.notna().all()
-    assert claims.ours[claims.source == "tower"].notna().all()
+    unmeasured = claims.id[(claims.source == "tower") & claims.ours.isna()]
+    assert unmeasured.tolist() == ["fcm.tower.autoencoder-has-levelled-off"]  # only in extended
     assert concepts.accuracy.between(0, 1).all()
     assert (concepts.groupby(["source", "encoder"]).size() == len(CONCEPTS)).all()
     own = claims.id.isin(
@@ -90,6 +93,23 @@ def test_a_claims_number_comes_from_the_concept_table(built):
     )
     ours = table(built, "claims.csv").set_index("id").ours["fcm.tower.agent-beats-autoencoder"]
     assert ours == pytest.approx(means["curious"] - means["autoencoder"], abs=0.002)
+
+
+def test_the_last_stage_of_training_is_the_finished_network(built):
+    last = table(built, "tables/tower/traces.csv").groupby("encoder").last()
+    finished = table(built, "tables/tower/networks.csv").set_index("encoder").loc[last.index]
+    np.testing.assert_allclose(last.active, finished.active, atol=0.001)
+    np.testing.assert_allclose(last["mean"], finished["mean"], atol=2)  # other trials
+    assert (last.seen == 1024).all()
+
+
+def test_an_explorer_in_other_light_is_tested_in_that_light(built):
+    name, tower = "explorer-floor-light", built.results / "tower"
+    frames = np.load(tower / name / "frames.npy")
+    assert not np.array_equal(frames, np.load(tower / "frames.npy"))
+    encoder = load_network(built.results / f"models/{name}-0.safetensors").encoder
+    codes = np.load(tower / f"{name}-0.test.npy")
+    np.testing.assert_allclose(codes, encoder(torch.from_numpy(frames)), atol=1e-4)
 
 
 def test_the_networks_claim_is_the_best_mean_and_waits_for_full_length_training(built):
@@ -136,7 +156,7 @@ def test_every_figure_is_a_png_and_a_pdf_and_the_film_moves(built):
     pngs = list(built.results.glob("figures/*.png"))
     assert len(pngs) >= 24
     assert all(png.with_suffix(".pdf").read_bytes().startswith(b"%PDF") for png in pngs)
-    with Image.open(built.results / "figures/film-tower-rewarded.gif") as film:
+    with Image.open(built.results / "figures/film-tower-explorer.gif") as film:
         assert film.n_frames > 50
 
 

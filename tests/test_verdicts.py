@@ -5,10 +5,11 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from project import ROOT
 
 from fastmapping.concepts.scoring import SCORES
-from fastmapping.config import read_yaml, resolve
+from fastmapping.config import merge, read_yaml, resolve
 from fastmapping.names import CONCEPTS
 from fastmapping.report import instruction_claims
 from fastmapping.report.claims import judge, load_claims
@@ -53,12 +54,36 @@ def results_with(noise=0.002, **accuracy):
         ),
         ("agent-matches-classifier", "tower", {"curious": 0.6, "classifier": 0.6}, "reproduced"),
         ("agent-matches-classifier", "tower", {"curious": 0.5, "classifier": 0.5}, "differs"),
+        ("mean-agent", "tower", {"explorer": 0.645}, "not run"),
+        ("explorer-beats-autoencoder", "tower", {"explorer": 0.6, "autoencoder": 0.54}, "holds"),
+        ("explorer-beats-autoencoder", "tower", {"explorer": 0.6}, "not run"),
+        (
+            "explorer-beats-autoencoder",
+            "tower",
+            {"explorer": 0.6, "autoencoder": 0.54, "autoencoder-other": 0.56},
+            "fails",
+        ),
         ("colour-tells-nothing", "tower", {"mean-colour": 0.54}, "holds"),
         ("colour-tells-nothing", "tower", {"mean-colour": 0.56}, "fails"),
     ],
 )
 def test_verdicts_follow_the_numbers(claim, source, accuracies, verdict):
     assert judge(CLAIMS[claim], source, results_with(**accuracies)).verdict == verdict
+
+
+def test_one_seed_behind_fails_although_the_mean_is_ahead():
+    seeds = [
+        results_with(**{"explorer": 0.7, "autoencoder": 0.5, "autoencoder-once": 0.52}),
+        results_with(explorer=0.54, autoencoder=0.55),
+    ]
+    draws = pd.concat(each.draws.assign(seed=seed) for seed, each in enumerate(seeds))
+    results = Results(draws, pd.DataFrame({"seed": []}), 5)
+    mean, worst = (
+        judge(CLAIMS[f"explorer-{name}"], "tower", results)
+        for name in ("beats-autoencoder", "ahead-on-each-seed")
+    )
+    assert (mean.verdict, worst.verdict) == ("holds", "fails")
+    assert (mean.ours, worst.ours) == pytest.approx((9.5, -1))
 
 
 def test_the_papers_means_and_leads_follow_from_its_cells():
@@ -142,16 +167,26 @@ def test_a_smoke_run_equals_its_record_and_differs_from_laptops(built, command, 
     assert command(f"verify {built.results} --expected {EXPECTED}").code == 1
 
 
-@pytest.mark.parametrize(
-    ("preset", "papers"), [("laptop", ["fcm", "instructions"]), ("extended", ["instructions"])]
-)
-def test_the_recorded_runs_have_todays_claims_and_settings(preset, papers):
-    chosen, recorded = {"preset": preset, "papers": papers}, EXPECTED.with_name(preset)
-    today = resolve(read_yaml(ROOT / "config.yaml"), chosen, ROOT / "workflow/presets")
+def test_more_seeds_may_come_from_a_larger_run_but_not_from_other_settings(
+    built, command, tmp_path
+):
+    other = shutil.copytree(built.results, tmp_path / "other")
+    settings = read_yaml(other / "config.yaml")
+
+    def record(changes):
+        (other / "config.yaml").write_text(yaml.safe_dump(merge(settings, changes)))
+        return command(f"record {built.results} --more-seeds {other} --expected {tmp_path}/e").code
+
+    assert record({"seeds": [5], "variants": {"curious-more": {}}}) == 0
+    assert record({"agent_steps": {"explorer": 99}}) == 2
+    assert record({"variants": {"autoencoder-sparse": {"sparse": []}}}) == 2
+
+
+@pytest.mark.parametrize("preset", ["laptop", "extended"])
+def test_the_recorded_runs_have_todays_claims_and_settings(preset):
+    recorded = EXPECTED.with_name(preset)
+    today = resolve(read_yaml(ROOT / "config.yaml"), {"preset": preset}, ROOT / "workflow/presets")
     assert read_yaml(recorded / "config.yaml") == today.model_dump()
-    ids = {
-        "fcm": [claim.id_for(source) for claim in CLAIMS.values() for source in claim.sources],
-        "instructions": [claim.full_id for claim in instruction_claims.load_claims()],
-    }
-    found = pd.read_csv(recorded / "claims.csv").id.tolist()
-    assert found == [each for paper in papers for each in ids[paper]]
+    ids = [claim.id_for(source) for claim in CLAIMS.values() for source in claim.sources]
+    ids += [claim.full_id for claim in instruction_claims.load_claims()]
+    assert pd.read_csv(recorded / "claims.csv").id.tolist() == ids

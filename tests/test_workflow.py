@@ -60,6 +60,8 @@ def test_a_figure_setting_only_redraws(project):
         ("config.yaml", "learning_rate: 6.0e-4", "learning_rate: 2.0e-4", TRAINING),
         ("config.yaml", "learning_rate: 1.0e-3", "learning_rate: 2.0e-3", {"train_autoencoder"}),
         ("config.yaml", "strength: 1", "strength: 2", {"train_agent"}),  # but not the rewarded one
+        ("config.yaml", "memory: 20", "memory: 21", {"train_agent"}),
+        ("config.yaml", "sharpness: 6", "sharpness: 5", {"train_agent", "train_autoencoder"}),
         ("config.yaml", "pairs: 10", "pairs: 4", set()),
         (f"{ENCODERS}/fit.py", "mse_loss", "l1_loss", {"train_autoencoder", "train_classifier"}),
         (f"{ENCODERS}/networks.py", "nn.SiLU", "nn.ReLU", TRAINING),

@@ -1,6 +1,7 @@
 """The workflow's configuration: config.yaml, then the preset, then the command line."""
 
 import difflib
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -12,13 +13,19 @@ from fastmapping.concepts.settings import ConceptSettings, ProjectionSettings, P
 from fastmapping.encoders import settings as encoders
 from fastmapping.errors import InputError
 from fastmapping.instructions.settings import InstructionSettings, RnnSettings
+from fastmapping.names import AGENTS, KINDS, kind_of
 from fastmapping.report.settings import FigureSettings
 from fastmapping.section import Section
 from fastmapping.tower.settings import TestSetSettings, TowerSettings
 
+# The sections that a variant may change, because they shape its kind of network.
+_SHARED = ("network", "sparse", "sparsity")
+_OF_AGENTS = ("tower", "agent_steps", "ppo", "curiosity", "explorer")
+
 
 class AgentSteps(Section):
     curious: PositiveInt
+    explorer: NonNegativeInt
     rewarded: PositiveInt
     rewarded_curious: NonNegativeInt
 
@@ -31,14 +38,19 @@ class Config(Section):
     output: str = Field(pattern=r"^[^{}]+$")  # Snakemake would read braces as wildcards
     papers: list[Literal["fcm", "instructions"]] = Field(min_length=1)
     seeds: list[NonNegativeInt] = Field(min_length=1, max_length=100)
+    one_seed: list[str]
     tower: TowerSettings
     network: encoders.NetworkSettings
     agent_steps: AgentSteps
     ppo: encoders.PpoSettings
     curiosity: encoders.CuriositySettings
+    explorer: encoders.ExplorerSettings
+    sparse: list[Literal[encoders.Agent, "autoencoder", "classifier"]]
+    sparsity: encoders.SparsitySettings
     collect: encoders.CollectSettings
     autoencoder: encoders.FitSettings
     classifier: encoders.FitSettings
+    variants: dict[str, dict[str, Any] | None] = Field(max_length=100)
     test_set: TestSetSettings
     test_run: encoders.TestRunSettings
     concepts: ConceptSettings
@@ -58,7 +70,38 @@ class Config(Section):
             raise ValueError(
                 f"test_set.frames_per_concept must be at least {least} for these shots"
             )
+        known = {*self.networks(), *KINDS, *self.variants}
+        if unknown := [name for name in self.one_seed if name not in known]:
+            raise ValueError(f"one_seed names no network or variant: {', '.join(unknown)}")
         return self
+
+    def networks(self) -> dict[str, "Config"]:
+        """Every network that the run trains, and the settings that it trains with."""
+        plain = [*self.agent_steps.trained(), "autoencoder", "classifier"]
+        varied = {n: self._varied(n, c) for n, c in self.variants.items() if c is not None}
+        return dict.fromkeys(plain, self) | varied
+
+    def seeds_of(self, encoder: str) -> list[int]:
+        return self.seeds[:1] if encoder in self.one_seed else self.seeds
+
+    def _varied(self, name: str, changes: dict[str, Any]) -> "Config":
+        kind = kind_of(name)
+        if kind == name or not re.fullmatch("[a-z]+(-[a-z]+)+", name):
+            raise ValueError(
+                f"variants.{name}: a name is one of {', '.join(KINDS)}, then a hyphen and a suffix "
+                "of small letters and hyphens"
+            )
+        allowed = (*_SHARED, *(_OF_AGENTS if kind in AGENTS else [kind]))
+        if refused := [section for section in changes if section not in allowed]:
+            raise ValueError(f"variants.{name} may change {', '.join(allowed)}; not {refused[0]}")
+        try:
+            plain = {**self.model_dump(), "variants": {}, "one_seed": []}
+            varied = Config.model_validate(merge(plain, changes))
+        except ValidationError as error:
+            raise ValueError(f"variants.{name}:\n{explain(error)}") from None
+        if kind in AGENTS and kind not in varied.agent_steps.trained():
+            raise ValueError(f"variants.{name} needs agent_steps for the {kind} agent")
+        return varied
 
 
 def resolve(base: Mapping[str, Any], overrides: Mapping[str, Any], presets: Path) -> Config:

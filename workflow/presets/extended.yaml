@@ -1,6 +1,22 @@
-# As laptop, with three seeds, all three kinds of reward, and the RNNs trained at full length.
-seeds: [0, 3, 4] # 1 and 2 were used in tuning
-agent_steps: {rewarded_curious: 900_000}
-projection: {frames: 8400}
+# As laptop, with three seeds, every reward, the explorer's ablations, and RNNs at full length.
+seeds: [0, 3, 4] # tuning used 1, 2 and 100 to 103
+agent_steps: {rewarded_curious: 600_000}
+variants:
+  explorer-floor-light: {tower: {light_by: floor}}
+  # Each departure from the paper, removed in turn.
+  explorer-curiosity: {explorer: {reward: curiosity}}
+  explorer-raw: {network: {input: raw}}
+  explorer-dense: {sparse: []}
+  explorer-no-foresight: {explorer: {foresight: 0}}
+  explorer-no-wanderers: {explorer: {wanderers: 0}}
+  explorer-paper-ppo:
+    explorer: {advantage_floor: 0}
+    ppo: {learning_rate: 1.0e-4, anneal: false, gamma: 0.999, gae_lambda: 0.9,
+          entropy_weight: 5.0e-3, max_gradient_norm: null, patience: null}
+  autoencoder-raw: {network: {input: raw}}
+  autoencoder-long: {sparse: [autoencoder], autoencoder: {epochs: 30}}
+one_seed: [rewarded, rewarded-curious, explorer-floor-light, explorer-curiosity, explorer-raw,
+           explorer-dense, explorer-no-foresight, explorer-no-wanderers, explorer-paper-ppo,
+           autoencoder-raw, autoencoder-long, classifier-sparse]
 instructions: {participants: 2000}
 rnn: {presentations: 10_000, control: {seeds: 5}}

@@ -3,7 +3,11 @@
 seeds: [0, 3, 4, 5, 6]
 tower: {frame_size: 168, light_by: room, dense_reward: true}
 network: {input: raw, batch_size: 256}
-agent_steps: {curious: 82_000_000, rewarded: 82_000_000, rewarded_curious: 82_000_000}
+agent_steps:
+  curious: 82_000_000
+  rewarded: 82_000_000
+  rewarded_curious: 82_000_000
+  explorer: 0 # ours, and so left out
 ppo:
   worlds: 64 # the paper gives only the buffer, 1024 steps
   steps_per_update: 16
@@ -20,6 +24,7 @@ curiosity: {reward: released, strength: 1}
 collect: {frames: 35_000, start_anywhere: false}
 autoencoder: {epochs: 50, learning_rate: 1.0e-4, anneal: false}
 classifier: {epochs: 226, learning_rate: 1.0e-4, anneal: false} # 7.9 million presentations
+variants: {autoencoder-sparse: null, classifier-sparse: null}
 test_set: {frames_per_concept: 250}
 test_run: {frames: 8400}
 concepts: {shots: 5, pairs: 10, threshold: 0.2}

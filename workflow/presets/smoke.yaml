@@ -1,9 +1,10 @@
 # For tests: every rule, at a size where the retrained numbers mean nothing.
-agent_steps: {curious: 1024, rewarded: 1024, rewarded_curious: 1024}
+agent_steps: {curious: 1024, explorer: 1024, rewarded: 1024, rewarded_curious: 1024}
 ppo: {worlds: 16, steps_per_update: 16}
 collect: {frames: 512, frames_per_class: 10}
 autoencoder: {epochs: 2}
 classifier: {epochs: 2}
+variants: {classifier-sparse: null, explorer-floor-light: {tower: {light_by: floor}}}
 test_set: {frames_per_concept: 40}
 test_run: {episodes: 3, frames: 200}
 concepts:

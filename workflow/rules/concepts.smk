@@ -1,7 +1,9 @@
 # The analyses. The same rules serve the authors' encodings and ours.
 
-ENCODERS = {"published": list(published.ENCODERS), "tower": TRAINED + CONTROLS}
-SEEDS_OF = {"published": [0], "tower": SEEDS}
+ENCODERS = {"published": list(published.ENCODERS), "tower": [*TRAINED, *CONTROLS]}
+FIRST_SEED = {"published": 0, "tower": SEEDS[0]}
+# Followed along training: all but the variants of agents, whose curves would crowd the figure.
+TRACED = [name for name in TRAINED if name in PLAIN or name not in AGENTS]
 SAMPLED = {"published": "frame", "tower": "tower"}  # what the intervals resample
 DATA = f"{OUT}/{{source}}"
 ANALYSIS = f"{OUT}/analysis/{{source}}/{{encoder}}-{{seed}}"
@@ -16,8 +18,9 @@ def sampled(wildcards):
     return SAMPLED[wildcards.source]
 
 
-def labels_of(source, encoder, seed, frames):
-    return f"{OUT}/{source}/" + (f"{encoder}-{seed}.run.csv" if frames == "run" else "labels.csv")
+def labels_of(w, frames):
+    own_run = f"{OUT}/{w.source}/{w.encoder}-{w.seed}.run.csv"
+    return own_run if frames == "run" else test_file("labels.csv")(w)
 
 
 def projected_frames(source):
@@ -28,8 +31,8 @@ def projected_frames(source):
 rule sweep_encoder:
     input:
         encodings=f"{DATA}/{{encoder}}-{{seed}}.test.npy",
-        labels=f"{DATA}/labels.csv",
-        cases=f"{DATA}/cases.csv",
+        labels=test_file("labels.csv"),
+        cases=test_file("cases.csv"),
         answers=lambda w: (
             f"{OUT}/{w.source}/classifier-{w.seed}.answers.csv"
             if w.encoder == "classifier"
@@ -49,7 +52,27 @@ rule sweep_encoder:
             sampled=sampled,
             concepts=CONFIG.concepts,
             protocol=lambda w: getattr(CONFIG.protocol, w.source),
-            full=lambda w: w.encoder not in CONTROLS,
+            full=lambda w: w.encoder in names.KINDS,
+        ),
+    shell:
+        STEP
+
+
+rule trace_encoder:
+    input:
+        encodings=rules.encode_stages.output.encodings,
+        cases=test_file("cases.csv"),
+    output:
+        trace=f"{OUT}/analysis/tower/{{encoder}}-{{seed}}.trace.csv",
+    log:
+        f"{OUT}/logs/trace_encoder/{{encoder}}-{{seed}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/trace_encoder/{{encoder}}-{{seed}}.tsv"
+    params:
+        **step(
+            "concepts.analyse:trace_encoder",
+            concepts=CONFIG.concepts,
+            protocol=CONFIG.protocol.tower,
         ),
     shell:
         STEP
@@ -58,7 +81,7 @@ rule sweep_encoder:
 rule describe_sparsity:
     input:
         encodings=f"{DATA}/{{encoder}}-{{seed}}.{{frames}}.npy",
-        labels=lambda w: labels_of(**w),
+        labels=lambda w: labels_of(w, w.frames),
     output:
         measures=f"{ANALYSIS}.{{frames}}.sparsity.csv",
         activity=f"{ANALYSIS}.{{frames}}.activity.csv",
@@ -83,7 +106,7 @@ rule describe_sparsity:
 rule project_code:
     input:
         encodings=lambda w: f"{OUT}/{w.source}/{w.encoder}-{w.seed}.{projected_frames(w.source)}.npy",
-        labels=lambda w: labels_of(**w, frames=projected_frames(w.source)),
+        labels=lambda w: labels_of(w, projected_frames(w.source)),
     output:
         points=f"{ANALYSIS}.tsne.csv",
         measures=f"{ANALYSIS}.distinctness.csv",
@@ -106,8 +129,8 @@ rule project_code:
 rule work_example:
     input:
         encodings=f"{DATA}/{{encoder}}-{{seed}}.test.npy",
-        labels=f"{DATA}/labels.csv",
-        cases=f"{DATA}/cases.csv",
+        labels=test_file("labels.csv"),
+        cases=test_file("cases.csv"),
     output:
         example=f"{ANALYSIS}.example.json",
     log:
@@ -160,9 +183,12 @@ def parts_of(wildcards):
     learnt = [encoder for encoder in ENCODERS[source] if encoder not in ("random", "mean-colour")]
 
     def parts(kind, encoders):
-        return expand(
-            f"{ANALYSIS}.{kind}.csv", source=source, encoder=encoders, seed=SEEDS_OF[source]
-        )
+        pattern = f"{ANALYSIS}.{kind}.csv".replace("{source}", source)
+        if source == "tower":
+            return for_seeds(pattern, encoders)
+        return expand(pattern, encoder=encoders, seed=FIRST_SEED[source])
+
+    plain = [encoder for encoder in learnt if encoder not in CONFIG.variants]
 
     measures = parts("test.sparsity", learnt) + parts("distinctness", ["curious"])
     if source == "tower":
@@ -171,8 +197,8 @@ def parts_of(wildcards):
     return {
         "draw_parts": parts("draws", ENCODERS[source]),
         "measure_parts": measures,
-        "activity_parts": parts("test.activity", learnt),
-        "sample_parts": parts("test.sample", learnt),
+        "activity_parts": parts("test.activity", plain),
+        "sample_parts": parts("test.sample", plain),
     }
 
 
@@ -191,6 +217,38 @@ rule gather_source:
     priority: 42
     params:
         **step("report.gather:gather_source", shots=CONFIG.concepts.shots),
+    shell:
+        STEP
+
+
+rule gather_networks:
+    input:
+        draws=f"{OUT}/tables/tower/draws.csv",
+        measures=f"{OUT}/tables/tower/measures.csv",
+    output:
+        networks=f"{OUT}/tables/tower/networks.csv",
+    log:
+        f"{OUT}/logs/gather_networks/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/gather_networks/job.tsv"
+    params:
+        **step("report.gather:gather_networks", shots=CONFIG.concepts.shots),
+    shell:
+        STEP
+
+
+rule gather_traces:
+    input:
+        parts=for_seeds(rules.trace_encoder.output.trace, TRACED),
+        curves=for_seeds(f"{MODEL}.curve.csv", TRACED),
+    output:
+        traces=f"{OUT}/tables/tower/traces.csv",
+    log:
+        f"{OUT}/logs/gather_traces/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/gather_traces/job.tsv"
+    params:
+        **step("report.gather:gather_traces"),
     shell:
         STEP
 

@@ -1,23 +1,26 @@
 # One rule a figure. Those that show a single network show the first seed's.
 
 TABLES = rules.gather_source.output
-# The paper shows its curious agent. In the tower, the rewarded one stands beside it.
-SHOWN_AGENTS = {"published": ["curious"], "tower": ["curious", "rewarded"]}
+# The paper shows its curious agent. In the tower ours stands beside it, or else the rewarded one.
+SHOWN_AGENTS = {
+    "published": ["curious"],
+    "tower": ["curious", "explorer" if "explorer" in AGENTS else "rewarded"],
+}
 SOURCE_FIGURES = ["accuracy", "shots", "readouts", "sparsity", "thresholds"]
 AGENT_FIGURES = ["parameters", "tsne", "extraction", "detection"]
-TOWER_FIGURES = ["learning", "reconstructions", "views", "contact-sheet"]
+TOWER_FIGURES = ["variants", "progress", "learning", "reconstructions", "views", "contact-sheet"]
 
 
 def figure_files(*suffixes):
-    names = [f"{figure}-{source}" for figure in SOURCE_FIGURES for source in SOURCES]
-    names += [
+    stems = [f"{figure}-{source}" for figure in SOURCE_FIGURES for source in SOURCES]
+    stems += [
         f"{figure}-{s}-{agent}"
         for figure in AGENT_FIGURES
         for s in SOURCES
         for agent in SHOWN_AGENTS[s]
     ]
-    names += [f"{figure}-tower" for figure in TOWER_FIGURES]
-    files = [f"{name}.{suffix}" for name in names for suffix in suffixes if suffix != "gif"]
+    stems += [f"{figure}-tower" for figure in TOWER_FIGURES]
+    files = [f"{stem}.{suffix}" for stem in stems for suffix in suffixes if suffix != "gif"]
     files += [f"film-tower-{agent}.gif" for agent in SHOWN_AGENTS["tower"] if "gif" in suffixes]
     return [f"{OUT}/figures/{file}" for file in files]
 
@@ -49,7 +52,7 @@ def draw(function, *wildcards, **settings):
 
 
 def of_first_seed(kind):
-    return lambda w: f"{OUT}/analysis/{w.source}/{w.agent}-{SEEDS_OF[w.source][0]}.{kind}"
+    return lambda w: f"{OUT}/analysis/{w.source}/{w.agent}-{FIRST_SEED[w.source]}.{kind}"
 
 
 def frames_if_any(wildcards):
@@ -254,7 +257,7 @@ rule draw_reconstructions:
 
 rule draw_learning:
     input:
-        curves=expand(f"{OUT}/models/{{name}}-{{seed}}.curve.csv", name=TRAINED, seed=SEEDS),
+        curves=for_seeds(f"{MODEL}.curve.csv", PLAIN),
         random_policy=expand(rules.run_random_policy.output, seed=SEEDS),
     output:
         **picture("learning", "tower"),
@@ -265,6 +268,38 @@ rule draw_learning:
     priority: 42
     params:
         **draw("tower:draw_learning"),
+    shell:
+        STEP
+
+
+rule draw_variants:
+    input:
+        networks=rules.gather_networks.output.networks,
+    output:
+        **picture("variants", "tower"),
+    log:
+        f"{OUT}/logs/draw_variants/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_variants/job.tsv"
+    priority: 42
+    params:
+        **draw("variants:draw_variants", shots=CONFIG.concepts.shots),
+    shell:
+        STEP
+
+
+rule draw_progress:
+    input:
+        traces=rules.gather_traces.output.traces,
+    output:
+        **picture("progress", "tower"),
+    log:
+        f"{OUT}/logs/draw_progress/job.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_progress/job.tsv"
+    priority: 42
+    params:
+        **draw("variants:draw_progress", shots=CONFIG.concepts.shots),
     shell:
         STEP
 

@@ -20,10 +20,36 @@ rule build_test_set:
 TEST_SET = rules.build_test_set.output
 
 
+rule build_variant_test_set:
+    output:
+        frames=f"{OUT}/tower/{{encoder}}/frames.npy",
+        labels=f"{OUT}/tower/{{encoder}}/labels.csv",
+        cases=f"{OUT}/tower/{{encoder}}/cases.csv",
+    log:
+        f"{OUT}/logs/build_variant_test_set/{{encoder}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/build_variant_test_set/{{encoder}}.tsv"
+    params:
+        **step("tower.testset:build_test_set", tower=section_of("tower"), test_set=CONFIG.test_set),
+    shell:
+        STEP
+
+
+def test_file(name):
+    """A file of the encoder's test set. A variant that lives in another tower has its own."""
+
+    def path(wildcards):
+        source, encoder = wildcards.get("source", "tower"), wildcards.encoder
+        elsewhere = source == "tower" and TRAINED.get(encoder, CONFIG).tower != CONFIG.tower
+        return f"{OUT}/{source}/{encoder}/{name}" if elsewhere else f"{OUT}/{source}/{name}"
+
+    return path
+
+
 rule encode_frames:
     input:
-        weights=f"{OUT}/models/{{encoder}}-{{seed}}.safetensors",
-        frames=TEST_SET.frames,
+        weights=f"{MODEL}.safetensors",
+        frames=test_file("frames.npy"),
     output:
         encodings=f"{OUT}/tower/{{encoder}}-{{seed}}.test.npy",
     log:
@@ -34,6 +60,22 @@ rule encode_frames:
         encoder="|".join(TRAINED),
     params:
         **step("encoders.encode:encode_frames"),
+    shell:
+        STEP
+
+
+rule encode_stages:
+    input:
+        stages=f"{MODEL}.stages.safetensors",
+        frames=test_file("frames.npy"),
+    output:
+        encodings=f"{OUT}/tower/{{encoder}}-{{seed}}.stages.npy",
+    log:
+        f"{OUT}/logs/encode_stages/{{encoder}}-{{seed}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/encode_stages/{{encoder}}-{{seed}}.tsv"
+    params:
+        **step("encoders.encode:encode_stages"),
     shell:
         STEP
 
@@ -60,7 +102,7 @@ rule encode_control:
 
 rule classify_frames:
     input:
-        weights=rules.train_classifier.output.weights,
+        weights=f"{OUT}/models/classifier-{{seed}}.safetensors",
         frames=TEST_SET.frames,
     output:
         answers=f"{OUT}/tower/classifier-{{seed}}.answers.csv",
@@ -76,7 +118,7 @@ rule classify_frames:
 
 rule reconstruct_frames:
     input:
-        weights=rules.train_autoencoder.output.weights,
+        weights=f"{OUT}/models/autoencoder-{{seed}}.safetensors",
         frames=TEST_SET.frames,
     output:
         pictures=f"{OUT}/tower/autoencoder-{{seed}}.pictures.npy",
@@ -93,7 +135,7 @@ rule reconstruct_frames:
 
 rule run_agent:
     input:
-        weights=rules.train_agent.output.weights,
+        weights=f"{OUT}/models/{{agent}}-{{seed}}.safetensors",
     output:
         episodes=f"{OUT}/tower/{{agent}}-{{seed}}.episodes.csv",
         encodings=f"{OUT}/tower/{{agent}}-{{seed}}.run.npy",
@@ -108,7 +150,7 @@ rule run_agent:
         **step(
             "encoders.episodes:run_agent",
             seed=wildcard("seed"),
-            tower=CONFIG.tower,
+            tower=section_of("tower", "agent"),
             test_run=CONFIG.test_run,
         ),
     shell:

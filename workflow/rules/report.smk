@@ -92,7 +92,7 @@ rule write_report:
         claims=rules.join_claims.output.claims,
         definitions=[rules.judge_claims.input.definitions, INSTRUCTION_CLAIMS],
         tables=of_papers(
-            [rules.gather_concepts.output.concepts],
+            [*rules.gather_concepts.output, *rules.gather_networks.output],
             [MEASURES, f"{OUT}/tables/instructions/biased.parameters.csv"],
         ),
         figures=of_papers(figure_files("png", "gif"), instruction_figure_files("png")),

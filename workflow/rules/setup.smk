@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
+from fastmapping import names
 from fastmapping.config import read_yaml, resolve
 from fastmapping.errors import InputError
 from fastmapping.fingerprint import fingerprint, kernel_fingerprint
@@ -21,8 +22,9 @@ except InputError as error:
 
 OUT = os.path.normpath(f"{CONFIG.output}/{CONFIG.preset}")
 SEEDS = CONFIG.seeds
-AGENTS = CONFIG.agent_steps.trained()
-TRAINED = [*AGENTS, "autoencoder", "classifier"]
+TRAINED = CONFIG.networks()
+PLAIN = [name for name in TRAINED if name in names.KINDS]  # those that are no variant
+AGENTS = [name for name in TRAINED if names.kind_of(name) in names.AGENTS]
 CONTROLS = ["untrained", "mean-colour", "random"]
 RESAMPLING = {"resamples": CONFIG.concepts.resamples, "seed": CONFIG.concepts.seed}
 
@@ -39,7 +41,7 @@ STEP = "{PYTHON} -m fastmapping step {params.function} {params.settings:q} {para
 wildcard_constraints:
     seed=r"\d+",
     source="published|tower",
-    agent="curious|rewarded|rewarded-curious",
+    agent=f"({'|'.join(names.AGENTS)})[a-z-]*",
     encoder="[a-z-]+",
     control="|".join(CONTROLS),
     frames="test|run",
@@ -64,6 +66,20 @@ def step(function, **settings):
 
     code = fingerprint("fastmapping." + function.partition(":")[0])
     return {"function": function, "code": code, "settings": settings_json, "files": files_json}
+
+
+def for_seeds(pattern, encoders):
+    """The pattern's files, for each encoder and each seed that it is trained with."""
+    return [
+        pattern.format(encoder=encoder, seed=seed)
+        for encoder in encoders
+        for seed in CONFIG.seeds_of(encoder)
+    ]
+
+
+def section_of(name, wildcard="encoder"):
+    """A setting for `step`: that section of the config, as the network's variant changes it."""
+    return lambda wildcards: getattr(TRAINED[wildcards[wildcard]], name)
 
 
 def wildcard(name):

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from fastmapping.concepts.fcm import active_units, learn_concept
+from fastmapping.concepts.scoring import SCORES, Code, score_fcm
 from fastmapping.concepts.settings import ConceptSettings, Protocol
 from fastmapping.concepts.sweeps import LabelledCode, run_sweeps
-from fastmapping.concepts.trials import Cases
+from fastmapping.concepts.trials import Cases, draw_trials
 from fastmapping.files import write_table, write_text
 
 
@@ -42,6 +43,26 @@ def sweep_encoder(
         np.load(encodings), read_cases(cases), pd.read_csv(labels)[sampled].to_numpy(), said
     )
     write_table(draws, run_sweeps(data, concepts, protocol, name, full))
+
+
+def trace_encoder(
+    encodings: Path, cases: Path, concepts: ConceptSettings, protocol: Protocol, trace: Path
+) -> None:
+    """Accuracy and sparsity at each stage of training, from encodings [stage, frame, unit]."""
+    rng, readout = np.random.default_rng(concepts.seed), ([concepts.pairs], [concepts.threshold])
+    trials = {
+        each.concept: draw_trials(each, concepts.shots, concepts.trials, protocol, rng)
+        for each in read_cases(cases)
+    }
+    stages, rows = np.load(encodings), []
+    for stage, active in enumerate(map(active_units, stages), start=1):
+        code = Code(active)
+        row = {"share_done": stage / len(stages), "active": active.sum(axis=1).mean()}
+        for concept, drawn in trials.items():
+            scores = score_fcm(code, drawn, 2, *readout, rng)
+            row[concept] = scores[..., SCORES.index("accuracy")].mean()
+        rows.append(row)
+    write_table(trace, pd.DataFrame(rows))
 
 
 def work_example(

@@ -105,7 +105,8 @@ def write_claims(
             rows.append(row)
         for seed, results in seeds.items() if "tower" in claim.sources else ():
             finding = judge(claim, "tower", results)
-            seed_rows.append((claim.id_for("tower"), seed, finding.ours, finding.verdict))
+            if finding.verdict != "not run":
+                seed_rows.append((claim.id_for("tower"), seed, finding.ours, finding.verdict))
     write_verdicts(claims, rows)
     write_table(
         by_seed, pd.DataFrame(seed_rows, columns=["id", "seed", "ours", "verdict"]).round(3)

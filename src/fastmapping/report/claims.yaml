@@ -448,6 +448,81 @@
   own: true
   sources: [published]
 
+# Our own claims on our variant, the explorer. They reproduce nothing: its method is not the paper's.
+- id: explorer-mean
+  statement: Concepts can be read from the explorer, which gets no labels and no reward from the game.
+  unit: "%"
+  measured: mean five-shot accuracy
+  ours: &explorer {accuracy: [explorer]}
+  rule: {above: 62}
+  <<: &variant {figure: variants, own: true, sources: [tower]}
+- id: explorer-beats-autoencoder
+  statement: They are read better from the explorer than from the autoencoder at its best setting.
+  unit: points
+  measured: the difference in mean five-shot accuracy
+  ours: &lead {difference: [*explorer, {best_setting: [autoencoder]}]}
+  rule: {above: 5}
+  <<: *variant
+- id: explorer-ahead-on-each-seed
+  statement: The explorer is ahead of the best autoencoder on every seed.
+  unit: points
+  measured: its smallest lead over the seeds
+  ours: {worst_seed: [*lead]}
+  rule: {above: 0}
+  <<: *variant
+- id: explorer-level-door
+  statement: The level door can be read from the explorer.
+  unit: "%"
+  measured: five-shot accuracy
+  ours: {accuracy: [explorer, level_door]}
+  rule: {above: 70}
+  <<: *variant
+- id: explorer-one-shot
+  statement: From one example, the explorer's level door is above chance.
+  unit: p
+  measured: the p-value from permuting the labels
+  ours: {p_above_chance: [1, explorer]}
+  rule: {below: 0.05}
+  beside: ["The accuracy is {:.1f}%.", {accuracy: [explorer, level_door, 1]}]
+  <<: *variant
+- id: explorer-climbs
+  statement: The explorer climbs the tower.
+  unit: floors
+  bounds: [0, 20]
+  measured: the mean top floor of whole episodes in unseen towers
+  ours: {measure: [explorer, top floor]}
+  rule: {above: 4}
+  <<: *variant
+- id: explorer-floor-light
+  statement: With light that varies by floor only, as in Unity, the explorer is read as well.
+  unit: "%"
+  measured: mean five-shot accuracy of an explorer that is trained and tested in such towers
+  ours: {accuracy: [explorer-floor-light]}
+  rule: {above: 62}
+  beside: ["Its mean top floor is {:.1f}.", {measure: [explorer-floor-light, top floor]}]
+  <<: *variant
+- id: explorer-reaches-papers-mean
+  statement: The explorer is read as well as the paper's agent was.
+  unit: "%"
+  measured: mean five-shot accuracy
+  ours: *explorer
+  rule: {above: 64.5}
+  <<: *variant
+- id: explorer-reaches-papers-lead
+  statement: Its lead over the best autoencoder is as large as that of the paper's agent.
+  unit: points
+  measured: the difference in mean five-shot accuracy
+  ours: *lead
+  rule: {above: 9}
+  <<: *variant
+- id: autoencoder-has-levelled-off
+  statement: Training the autoencoder three times as long does not make it easier to read.
+  unit: points
+  measured: the gain in mean five-shot accuracy over the same setting at the usual length
+  ours: {difference: [{accuracy: [autoencoder-long]}, {accuracy: [autoencoder-sparse]}]}
+  rule: {below: 1}
+  <<: *variant
+
 # Our own claims: that the built-in tower is a fair test, and that learning in it is real.
 - id: colour-tells-nothing
   statement: A frame's mean colour does not give the concepts away.

@@ -70,5 +70,5 @@ def find_departures(config: Config, paper_preset: Mapping[str, Any]) -> list[Dep
         Departure(section, key, value, paper[section][key])
         for section in REASONS
         for key, value in ours[section].items()
-        if value != paper[section][key]
+        if value != paper[section][key] and (section, key) != ("agent_steps", "explorer")
     ]

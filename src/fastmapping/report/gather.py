@@ -8,6 +8,7 @@ import pandas as pd
 
 from fastmapping.concepts.resampling import measure
 from fastmapping.files import write_table
+from fastmapping.names import AGENTS, CONCEPTS, KINDS, kind_of
 from fastmapping.report.results import Results
 
 
@@ -42,6 +43,33 @@ def gather_concepts(draws: list[Path], shots: int, concepts: Path) -> None:
             rows.loc[usual, ["source", "encoder", "seed", "concept", "shots", "accuracy"]]
         )
     write_table(concepts, pd.concat(tables))
+
+
+def gather_networks(draws: Path, measures: Path, shots: int, networks: Path) -> None:
+    """One row for each trained network and seed: accuracy (%), active units and top floor."""
+    everything, rows = Results.read(draws, measures, shots), []
+    for seed in everything.seeds:
+        results = everything.of_seed(seed)
+        for encoder in (e for e in results.seed_counts if kind_of(e) in KINDS):
+            row = {"encoder": encoder, "seed": seed, "mean": 100 * results.score(encoder)[0]}
+            row["level_door"] = 100 * results.score(encoder, "level_door")[0]
+            row["active"] = results.measure(encoder, "mean active (test set)")[0]
+            if kind_of(encoder) in AGENTS:
+                row["top_floor"] = results.measure(encoder, "top floor")[0]
+            rows.append(row)
+    order = list(everything.seed_counts)
+    rows.sort(key=lambda row: (KINDS.index(kind_of(row["encoder"])), order.index(row["encoder"])))
+    write_table(networks, pd.DataFrame(rows))
+
+
+def gather_traces(parts: list[Path], curves: list[Path], traces: Path) -> None:
+    """Accuracy (%) and active units by steps or frames seen."""
+    lengths = {encoder_and_seed(path)[0]: pd.read_csv(path).iloc[-1, 0] for path in curves}
+    table, concepts = _joined(parts), list(CONCEPTS)
+    table[concepts] *= 100
+    table["mean"] = table[concepts].mean(axis=1)
+    table["seen"] = (table.pop("share_done") * table.encoder.map(lengths)).round().astype(int)
+    write_table(traces, table[["encoder", "seed", "seen", "mean", *concepts, "active"]])
 
 
 def measure_climbing(episodes: Path, resamples: int, seed: int, measures: Path) -> None:

@@ -56,6 +56,7 @@ def write_report(
         lstrip_blocks=True,
     )
     environment.filters |= {"number": _number, "setting": _setting, "code": _code}
+    environment.filters["changed"] = _changed
     environment.globals |= {"config": settings, "reasons": REASONS}
     parts = [
         {
@@ -72,6 +73,17 @@ def write_report(
     write_text(provenance, json.dumps(made_with, indent=2) + "\n")
     write_table(times, cost)
     write_text(page, frame.render(parts=parts, versions=made_with, times=cost))
+
+
+def _changed(sections: dict[str, Any]) -> str:
+    """Such as `ppo: gamma 0.999, patience off; sparse: none`."""
+
+    def values(section: dict[str, Any] | list[str]) -> str:
+        if isinstance(section, list):
+            return ", ".join(section) or "none"
+        return ", ".join(f"{key.replace('_', ' ')} {_setting(v)}" for key, v in section.items())
+
+    return "; ".join(f"{name}: {values(section)}" for name, section in sections.items())
 
 
 def _code(text: str) -> Markup:

@@ -13,6 +13,8 @@ from fastmapping.report.instruction_names import label_of
 
 SOURCES = ("published", "tower")
 FCM_SECTIONS = {
+    "variants": "Our variant, its ablations and its controls",
+    "progress": "Along training",
     "accuracy": "Accuracy by concept (the paper's Figure 6)",
     "shots": "Number of examples (Figure 7)",
     "parameters": "Pattern complexity and threshold (Figure 8)",
@@ -70,6 +72,7 @@ def fcm_part(material: Material) -> dict[str, Any]:
         "judged": judged,
         "sections": sections,
         "departures": departures,
+        "networks": pd.read_csv(material.files["networks.csv"]).groupby("encoder", sort=False),
         "has_published": "published" in by_seed.index,
         "by_seed": 100 * by_seed.assign(mean=by_seed.mean(axis=1)),
     }

@@ -6,15 +6,20 @@ from pathlib import Path
 import pandas as pd
 from PIL import Image
 
-from fastmapping.config import read_yaml
+from fastmapping.config import Config, read_yaml
 from fastmapping.errors import InputError
 from fastmapping.files import atomic, write_table
+from fastmapping.names import kind_of
 
 KEPT = ("claims.csv", "concepts.csv", "report.html", "config.yaml", "provenance.json")
 KEPT_TABLES: tuple[str, ...] = ("tables/times.csv", "tables/*/sweeps.csv")
+KEPT_TABLES += ("tables/tower/networks.csv", "tables/tower/traces.csv")
 KEPT_TABLES += tuple(
     f"tables/instructions/{n}.csv" for n in ("measures", "networks", "*.parameters")
 )
+# Settings that shape no single network's results.
+APART = {"preset", "output", "papers", "seeds", "one_seed", "agent_steps", "variants"}
+APART |= {"instructions", "rnn", "figures"}
 
 
 def record_run(run: Path, more_seeds: list[Path], expected: Path) -> None:
@@ -24,7 +29,7 @@ def record_run(run: Path, more_seeds: list[Path], expected: Path) -> None:
             raise InputError(f"{folder} is not a finished run")
         if folder.resolve() == expected.resolve():
             raise InputError(f"{folder} cannot be recorded into itself")
-        if _settings(folder) != _settings(run):
+        if not _trains_alike(folder, run):
             raise InputError(f"{folder} and {run} differ in more than their seeds")
     if "fcm" in read_yaml(run / "config.yaml")["papers"]:
         _record_seeds(runs, expected)
@@ -43,6 +48,7 @@ def record_run(run: Path, more_seeds: list[Path], expected: Path) -> None:
 def _record_seeds(runs: list[Path], expected: Path) -> None:
     concepts = pd.concat(pd.read_csv(folder / "concepts.csv") for folder in runs)
     claims = pd.concat(pd.read_csv(folder / "tables/claims_by_seed.csv") for folder in runs)
+    concepts = concepts[concepts.encoder.isin(pd.read_csv(runs[0] / "concepts.csv").encoder)]
     write_table(
         expected / "seeds/concepts.csv",
         concepts.drop_duplicates(["source", "encoder", "seed", "concept"]),
@@ -50,5 +56,14 @@ def _record_seeds(runs: list[Path], expected: Path) -> None:
     write_table(expected / "seeds/claims.csv", claims.drop_duplicates(["id", "seed"]))
 
 
-def _settings(run: Path) -> dict[str, object]:
-    return read_yaml(run / "config.yaml") | {"seeds": None, "output": None, "papers": None}
+def _trains_alike(other: Path, run: Path) -> bool:
+    """Whether `other` has all of the run's networks, with the same settings. It may have more."""
+    ours, theirs = (Config.model_validate(read_yaml(f / "config.yaml")) for f in (run, other))
+
+    def settings(config: Config) -> dict[str, object]:
+        return {
+            name: (each.agent_steps.trained().get(kind_of(name)), each.model_dump(exclude=APART))
+            for name, each in config.networks().items()
+        }
+
+    return settings(ours).items() <= settings(theirs).items()

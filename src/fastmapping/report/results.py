@@ -32,6 +32,7 @@ class Results:
     def __init__(self, draws: pd.DataFrame, measures: pd.DataFrame, shots: int) -> None:
         self.draws, self.measures, self.shots = draws, measures, shots
         self.seeds = sorted(set(draws.seed))
+        self.seed_counts = draws.groupby("encoder", sort=False).seed.nunique().to_dict()
         keys = [draws.draw == "permutation", "encoder", "sweep", "setting", "concept"]
         self._rows = draws.groupby(keys, sort=False).indices
         self._scores = draws[list(SCORES)].to_numpy()
@@ -71,7 +72,7 @@ class Results:
         rows = self.measures[(self.measures.encoder == encoder) & (self.measures.measure == name)]
         if rows.empty:
             raise NotRun(f"the {name} of the {encoder} encoder")
-        return _over_seeds(rows.value.to_numpy().reshape(len(self.seeds), -1))
+        return _over_seeds(rows.value.to_numpy().reshape(rows.seed.nunique(), -1))
 
     def summary(self) -> pd.DataFrame:
         """Every cell of the sweeps, and the mean over concepts, with intervals."""
@@ -114,7 +115,7 @@ class Results:
         return (
             self._scores[np.array(rows), SCORES.index(score)]
             .mean(axis=0)
-            .reshape(len(self.seeds), -1)
+            .reshape(self.seed_counts[encoder], -1)
         )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.stats import norm
 
-from fastmapping.names import CONCEPTS
+from fastmapping.names import CONCEPTS, kind_of
 from fastmapping.report.results import Draws, Results
 
 AGENT, LEVEL_DOOR = "curious", "level_door"
@@ -65,6 +65,18 @@ def greatest(results: Results, *calls: dict[str, Any]) -> Draws:
 
 
 @statistic
+def best_setting(results: Results, kind: str) -> Draws:
+    """The mean accuracy of the best among a kind of network and its variants."""
+    settings = [kind, *(e for e in results.seed_counts if kind_of(e) == kind)]
+    return max((accuracy(results, each) for each in settings), key=lambda draws: draws[0])
+
+
+@statistic
+def worst_seed(results: Results, call: dict[str, Any]) -> Draws:
+    return np.array([min(compute(results.of_seed(seed), call)[0] for seed in results.seeds)])
+
+
+@statistic
 def best_concept(results: Results, encoder: str) -> Draws:
     return np.max([accuracy(results, encoder, concept) for concept in CONCEPTS], axis=0)
 
@@ -93,8 +105,8 @@ def gain_from_shots(results: Results, encoder: str) -> Draws:
 
 
 @statistic
-def p_above_chance(results: Results, shots: int) -> Draws:
-    return np.array([results.p_above_chance(AGENT, LEVEL_DOOR, shots)])
+def p_above_chance(results: Results, shots: int, encoder: str = AGENT) -> Draws:
+    return np.array([results.p_above_chance(encoder, LEVEL_DOOR, shots)])
 
 
 @statistic

@@ -102,24 +102,25 @@ def _compare_claims(comparison: Comparison, run: Path, expected: Path, papers: l
         else:
             values = seeds.get_group(was.id)
             if not np.isnan(was.low):  # p-values and extremes scatter too widely to be compared
-                margin = max(2 * np.ptp(values.ours), was.high - was.low)
+                width = (was.high - was.low) * (2 if len(values) == 1 else 1)
+                margin = max(2 * np.ptp(values.ours), width)
                 comparison.check(
                     was.id, now.ours, values.ours.min() - margin, values.ours.max() + margin
                 )
             if now.verdict != was.verdict:
                 # Another seed may cross a rule's edge, but not one that every recorded seed held.
-                firm = now.ours == was.ours or (values.verdict == "holds").all()
+                firm = now.ours == was.ours or (values.verdict == "holds").sum() == len(values) > 1
                 (comparison.differences if firm else comparison.notes).append(change)
 
 
 def _compare_cells(comparison: Comparison, run: Path, expected: Path) -> None:
     columns = [*CELL, "seed", "accuracy"]
     cells = dict(list(_table(run / "concepts.csv", columns).groupby(CELL)))
-    recorded = (
-        _table(expected / "seeds/concepts.csv", columns).groupby(CELL).accuracy.agg(["min", "max"])
-    )
+    by_cell = _table(expected / "seeds/concepts.csv", columns).groupby(CELL).accuracy
+    recorded = by_cell.agg(["min", "max"])
     # A few seeds say little about one cell's spread, so an encoder's six cells share the widest.
     spread = (recorded["max"] - recorded["min"]).groupby(CELL[:2]).max()
+    spread[by_cell.size().groupby(CELL[:2]).max() == 1] = spread.max()  # one seed says nothing
     has_published = any(key[0] == "published" for key in cells)
     for key, (lowest, highest) in recorded.iterrows():
         name, published = "{} {} {} at {} shots".format(*key), key[0] == "published"

@@ -33,12 +33,13 @@ ENCODER_STYLE: dict[str, dict[str, Any]] = {
     name: {"label": label, "color": colour, "marker": marker}
     for name, label, colour, marker in (
         ("curious", "Curious agent", BLUE, "o"),
+        ("explorer", "Explorer (our variant)", ORANGE, "h"),
         ("rewarded", "Rewarded agent", SKY, "^"),
         ("rewarded-curious", "Rewarded and curious", PINK, "v"),
         ("autoencoder", "Autoencoder", GREEN, "s"),
         ("classifier", "Classifier", RED, "D"),
         ("untrained", "Untrained", BLACK, "x"),
-        ("mean-colour", "Mean colour", ORANGE, "P"),
+        ("mean-colour", "Mean colour", GREY, "P"),
         ("random", "Random bits", GREY, "."),
     )
 }

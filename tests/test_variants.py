@@ -1,0 +1,70 @@
+"""Variants of the networks: their settings, their seeds, and the controls' fair share."""
+
+import pytest
+from project import ROOT
+
+from fastmapping.config import read_yaml, resolve
+from fastmapping.errors import InputError
+from fastmapping.names import kind_of
+
+
+def configured(preset="laptop", **overrides):
+    overrides |= {"preset": preset}
+    return resolve(read_yaml(ROOT / "config.yaml"), overrides, ROOT / "workflow/presets")
+
+
+def test_a_name_has_the_longest_kind_that_it_starts_with():
+    names = ["rewarded-curious-raw", "rewarded-curiouser", "explorer", "mean-colour"]
+    assert [*map(kind_of, names)] == ["rewarded-curious", "rewarded", "explorer", "mean-colour"]
+
+
+def test_a_variant_changes_its_own_settings_alone():
+    variants = {"curious-short": {"ppo": {"gamma": "0.5"}}, "classifier-sparse": "null"}
+    config = configured(variants=variants, seeds=[7, 8], one_seed=["curious-short"])
+    networks = config.networks()
+    assert networks["curious-short"].ppo == config.ppo.model_copy(update={"gamma": 0.5})
+    assert networks["curious"].ppo == configured().ppo
+    assert "classifier-sparse" not in networks
+    assert (config.seeds_of("curious"), config.seeds_of("curious-short")) == ([7, 8], [7])
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ({"variants": {"explorer": {}}}, "a hyphen and a suffix"),
+        ({"variants": {"rewarded-curious": {}}}, "a hyphen and a suffix"),
+        ({"variants": {"robot-big": {}}}, "a name is one of curious"),
+        ({"variants": {"explorer-2": {}}}, "small letters"),
+        ({"variants": {"explorer-a": {"concepts": {"shots": 9}}}}, "not concepts"),
+        ({"variants": {"autoencoder-a": {"tower": {"frame_size": 168}}}}, "not tower"),
+        ({"variants": {"explorer-a": {"ppo": {"gama": 1}}}}, r"(?s)explorer-a.*mean ppo\.gamma"),
+        ({"variants": {"rewarded-curious-a": {}}}, "needs agent_steps"),
+        ({"one_seed": ["explorer-b"]}, "no network or variant: explorer-b"),
+        ({"sparse": ["robot"]}, "sparse.0"),
+    ],
+)
+def test_a_wrong_variant_is_refused_with_its_cause(overrides, message):
+    with pytest.raises(InputError, match=message):
+        configured(**overrides)
+
+
+@pytest.mark.parametrize("preset", ["laptop", "extended"])
+@pytest.mark.parametrize("control", ["autoencoder", "classifier"])
+def test_the_controls_get_what_the_explorers_encoder_gets(preset, control):
+    networks = configured(preset).networks()
+    ours, theirs = networks["explorer"], networks[f"{control}-sparse"]
+    assert (ours.network, ours.sparsity) == (theirs.network, theirs.sparsity)
+    assert "explorer" in ours.sparse
+    assert control in theirs.sparse
+
+
+def test_the_paper_preset_trains_the_papers_networks_alone():
+    paper = configured("paper")
+    assert {*paper.networks()} == {
+        *("curious", "rewarded", "rewarded-curious", "autoencoder", "classifier")
+    }
+    assert not {*paper.networks()} & {*paper.sparse}
+
+
+def test_the_ablation_of_ppo_has_the_papers_values():
+    assert configured("extended").networks()["explorer-paper-ppo"].ppo == configured("paper").ppo
