@@ -23,6 +23,7 @@ lint: $(INSTALLED)
 bench: $(INSTALLED) ## Speed, each figure beside its peer
 	$(BIN)/pip install --quiet --requirement envs/bench.txt --constraint $(LOCK)
 	$(MALLOC) $(BIN)/python benchmarks/training.py
+	$(BIN)/python benchmarks/concepts.py
 	$(MALLOC) $(BIN)/python benchmarks/instructions.py
 
 install: $(INSTALLED)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fastmapping.concepts.inputs import read_labels
+from fastmapping.concepts.labels import read_labels
 from fastmapping.errors import InputError
 from fastmapping.report.claims import load_claims
 
@@ -122,7 +122,7 @@ def test_it_writes_one_row_a_trial(folder, command):
     [
         ("nan.npy labels.csv", "NaN"),
         ("pickled.npy labels.csv", "pickled"),
-        ("labels.csv labels.csv", "not a whole .npy"),
+        ("labels.csv labels.csv", "no rows of numbers"),
         ("absent.npy labels.csv", "absent.npy"),
         ("single.npy labels.csv", "active pair"),
         ("code.npy labels.csv --method svm --fixed-activity 9", "active unit"),
@@ -138,10 +138,30 @@ def test_bad_input_gets_one_clear_message(folder, command, arguments, message):
     assert message in result.err
 
 
+@pytest.mark.parametrize("method", ["prototype", "neighbours", "svm", "logistic"])
+def test_every_method_reads_a_clean_code(folder, command, method):
+    line = f"concepts evaluate code.npy labels.csv --method {method} --trials 3"
+    assert float(command(line).out.partition("Mean accuracy:")[2]) > 0.95
+
+
+def test_the_background_sets_the_thresholds(folder, command):
+    np.save("loud.npy", np.full((2, 6), 9))
+    assert (
+        "active pair" in command("concepts evaluate code.npy labels.csv --background loud.npy").err
+    )
+
+
+def test_a_name_stays_text_in_the_figure(folder, command):
+    pd.DataFrame({"kind": np.repeat([r"$\nonsense$", "<b>", "c"], 20)}).to_csv("labels.csv")
+    assert command("concepts evaluate code.npy labels.csv --figure f.svg").code == 0
+    assert r"$\nonsense$" in (folder / "f.svg").read_text()
+    assert "<b>" not in (folder / "f.svg").read_text()
+
+
 def test_a_centred_code_gets_a_warning(folder, command):
     assert "warning" not in command("concepts evaluate code.npy labels.csv").err
     np.save("code.npy", np.load("code.npy") - 1 / 3)
-    assert "--fixed-activity" in command("concepts evaluate code.npy labels.csv").err
+    assert "a fixed activity" in command("concepts evaluate code.npy labels.csv").err
 
 
 def test_it_runs_without_torch(folder):

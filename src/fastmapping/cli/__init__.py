@@ -1,10 +1,11 @@
 """The `fastmapping` command. Each command imports what it needs late, so that help is quick."""
 
 import sys
+import warnings
 
 import typer
 
-from fastmapping.cli import concepts, instructions, published, runs
+from fastmapping.cli import encode, evaluate, instructions, learn, published, runs
 from fastmapping.errors import InputError
 
 app = typer.Typer(
@@ -13,17 +14,24 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.add_typer(concepts.app, name="concepts")
+concepts = typer.Typer(help="Read concepts from your own models and data.", no_args_is_help=True)
+for command in (encode.encode, learn.learn, learn.detect, evaluate.evaluate):
+    concepts.command()(command)
+app.add_typer(concepts, name="concepts")
 app.add_typer(instructions.app, name="instructions")
 app.add_typer(published.app, name="published")
-for command in (runs.verify, runs.record, runs.step):
-    app.command()(command)
+for run_command in (runs.run, runs.verify, runs.record, runs.step):
+    app.command()(run_command)
 
 
 def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        app(prog_name="fastmapping")
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: print(f"warning: {message}", file=sys.stderr)
+            # A file's units are matched by their order, whatever names a mapper was saved with.
+            warnings.filterwarnings("ignore", "X does not have valid feature names")
+            app(prog_name="fastmapping")
     except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -16,11 +16,43 @@ Expected = Annotated[
 ]
 
 
+def run(
+    more: Annotated[
+        list[str] | None, Argument(help="After --, options for Snakemake, such as --dry-run.")
+    ] = None,
+    folder: Annotated[
+        Path, Option("--dir", file_okay=False, help="Results go to results/<preset>/ in it.")
+    ] = Path(),
+    preset: Annotated[
+        str | None, Option(help="smoke, laptop (the default), extended or paper.")
+    ] = None,
+    config: Annotated[
+        list[str] | None, Option(help="A setting, such as 'seeds=[1,2]'. May be repeated.")
+    ] = None,
+    configfile: Annotated[
+        Path | None, Option(exists=True, dir_okay=False, help="YAML with the settings to change.")
+    ] = None,
+    cores: Annotated[int | None, Option(min=1, help="Default: all.")] = None,
+) -> None:
+    """Reproduce both papers: every figure, and the report. It needs no checkout."""
+    from fastmapping.installed import run_workflow
+
+    settings = [*(config or []), *([f"preset={preset}"] if preset else [])]
+    if unclear := [setting for setting in settings if "=" not in setting]:
+        raise InputError(f"--config takes KEY=VALUE, not {unclear[0]!r}")
+    more = [*(more or []), *(["--configfile", str(configfile.resolve())] if configfile else [])]
+    raise typer.Exit(run_workflow(folder, str(cores or "all"), settings, more))
+
+
 def verify(run: Run, expected: Expected = None) -> None:
     """Compare a run with the recorded one. Exits with 1 when they differ."""
+    from fastmapping.installed import PROJECT
     from fastmapping.report.verify import compare, expected_folder
 
-    comparison = compare(run, expected or expected_folder(run))
+    if expected is None:
+        nearby = expected_folder(run)
+        expected = nearby if nearby.is_dir() else PROJECT / nearby
+    comparison = compare(run, expected)
     print(comparison)
     raise typer.Exit(1 if comparison.differences else 0)
 

@@ -7,6 +7,8 @@ import numpy as np
 from fastmapping.concepts.kernels import strongest_patterns
 from fastmapping.errors import InputError
 
+MAX_UNITS = {1: 65_536, 2: 16_384, 3: 1_024}  # by order: the search grows as units ** order
+
 
 def adaptive_thresholds(encodings: np.ndarray) -> np.ndarray:
     """The paper's threshold for each unit: the size of its mean over unlabelled frames."""
@@ -54,10 +56,19 @@ def learn_concept(
         raise InputError(f"order must be 1, 2 or 3, not {order}")
     if pairs < 1:
         raise InputError(f"pairs must be at least 1, not {pairs}")
-    patterns, counts = strongest_patterns(
-        _as_active(examples), order, pairs, np.random.default_rng(rng)
-    )
+    active = _as_active(examples)
+    check_width(active.shape[1], order)
+    patterns, counts = strongest_patterns(active, order, pairs, np.random.default_rng(rng))
     return Concept(np.sort(patterns, axis=1), counts)
+
+
+def check_width(units: int, order: int) -> None:
+    if units > MAX_UNITS[order]:
+        raise InputError(f"order {order} takes at most {MAX_UNITS[order]:,} units, not {units:,}")
+
+
+def pattern_name(order: int) -> str:
+    return ("unit", "pair", "triplet")[order - 1]
 
 
 def _as_active(rows: np.ndarray) -> np.ndarray:

@@ -68,11 +68,11 @@ def count_detections(
 ) -> np.ndarray:
     """How many tested frames are detected, [trial, size, threshold, side].
 
-    `by_unit` is `active` transposed, `sizes` ascend, and `tested` is [trial, side, frame] with -1
-    for no frame. One concept a trial serves every size and threshold.
+    `by_unit` is `active` transposed, with 32 frames a word. `sizes` ascend, and `tested` is
+    [trial, side, frame] with -1 for no frame. One concept a trial serves every size and threshold.
     """
     detections = np.zeros((len(examples), len(sizes), len(thresholds), 2), np.int64)
-    found = np.empty(by_unit.shape[1], np.int32)
+    found = np.empty(32 * by_unit.shape[1], np.int32)
     evidence = np.empty(tested.shape[2])
     for trial in range(len(examples)):
         patterns, counts = strongest_patterns(active[examples[trial]], order, sizes[-1], rng)
@@ -81,13 +81,11 @@ def count_detections(
         for s in range(len(sizes)):
             while used < min(sizes[s], len(counts)):
                 units, count = patterns[used], counts[used]
-                first, middle, last = (
-                    by_unit[units[0]],
-                    by_unit[units[order // 2]],
-                    by_unit[units[-1]],
-                )
-                for frame in range(len(found)):
-                    found[frame] += count * (first[frame] & middle[frame] & last[frame])
+                first, middle, last = units[0], units[order // 2], units[-1]
+                for word in range(by_unit.shape[1]):
+                    frames = by_unit[first, word] & by_unit[middle, word] & by_unit[last, word]
+                    for bit in range(32):
+                        found[32 * word + bit] += count * (frames >> bit & 1)
                 used, total = used + 1, total + count
             for side in range(2):
                 for n in range(len(evidence)):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fastmapping.concepts.kernels import count_detections
+from fastmapping.concepts.linear import Lines, probe_lines
 from fastmapping.concepts.trials import Trials
 
 SCORES = ("accuracy", "precision", "recall", "f1")
@@ -15,7 +16,9 @@ class Code:
 
     def __init__(self, active: np.ndarray) -> None:
         self.by_frame = np.ascontiguousarray(active, bool)
-        self.by_unit = np.ascontiguousarray(active.T, np.uint8)
+        packed = np.packbits(self.by_frame, axis=0, bitorder="little").T
+        whole_words = np.pad(packed, ((0, 0), (0, -packed.shape[1] % 4)))
+        self.by_unit = np.ascontiguousarray(whole_words).view("<u4")
 
 
 def score_fcm(
@@ -36,18 +39,13 @@ def score_fcm(
 
 def score_svm(code: Code, trials: Trials) -> np.ndarray:
     """A linear SVM on the same active units. Unlike FCM, it is also shown negatives."""
-    import sklearn.svm  # slow to import, and FCM does without it
+    sides = code.by_frame[trials.examples], code.by_frame[trials.counterexamples]
+    return score_lines(code.by_frame, probe_lines("svm", *sides), trials)
 
-    frames = code.by_frame.astype(np.float32)
-    taught = np.hstack([trials.examples, trials.counterexamples])
-    present = np.arange(taught.shape[1]) < trials.examples.shape[1]
-    lines = []
-    with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
-        for rows in taught:
-            svm = sklearn.svm.SVC(kernel="linear", random_state=0).fit(frames[rows], present)
-            lines.append((svm.coef_[0], svm.intercept_[0]))
-    weights, biases = map(np.array, zip(*lines, strict=True))
-    return score_answers(weights.astype(np.float32) @ frames.T + biases[:, None] > 0, trials)
+
+def score_lines(seen: np.ndarray, lines: Lines, trials: Trials) -> np.ndarray:
+    weights, biases = lines
+    return score_answers(weights.astype(np.float32) @ seen.T + biases[:, None] > 0, trials)
 
 
 def score_answers(answers: np.ndarray, trials: Trials) -> np.ndarray:

@@ -1,14 +1,16 @@
 """The `concepts` section of config.yaml, which explains each key."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, model_validator
 
+from fastmapping.errors import InputError
 from fastmapping.section import Section
 
 MAX_SHOTS, MAX_PAIRS, MAX_TRIALS = 1_000, 10_000, 5_000
 
 Protocol = Literal["held-out", "authors"]
+Method = Literal["fcm", "prototype", "neighbours", "svm", "logistic"]
 Shots = Annotated[int, Field(ge=1, le=MAX_SHOTS)]
 Pairs = Annotated[int, Field(ge=1, le=MAX_PAIRS)]
 Trials = Annotated[int, Field(ge=1, le=MAX_TRIALS)]
@@ -18,11 +20,22 @@ Threshold = Annotated[float, Field(ge=0, le=1)]
 class Readout(Section):
     """One way of reading a concept from a code. The defaults are the paper's."""
 
-    method: Literal["fcm", "svm"] = "fcm"
+    method: Method = "fcm"
     shots: Shots = 5
     pairs: Pairs = 10
     order: int = Field(2, ge=1, le=3)
     threshold: Threshold = 0.2
+    fixed_activity: float | None = Field(None, ge=0)
+
+
+def checked_readout(**settings: Any) -> Readout:
+    try:
+        return Readout(**settings)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(
+            f"{problem['loc'][0]}: {problem['msg']}, not {problem['input']!r}"
+        ) from None
 
 
 class Sweeps(Section):

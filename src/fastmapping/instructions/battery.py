@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from fastmapping.instructions.assignment import Assignment
-from fastmapping.instructions.learners.protocol import Learner, ProbabilisticLearner, ask, blaming
+from fastmapping.instructions.learners.protocol import Learner, ProbabilisticLearner, ask
 from fastmapping.instructions.likelihood import held_out_nats, no_nats, token_table
 from fastmapping.instructions.responses import Response, Sitting, responses_to, sittings
 from fastmapping.instructions.stimuli import TASKS, Task
 from fastmapping.progress import Progress
+from fastmapping.user_code import blaming
 
 
 def examine(

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from fastmapping.errors import InputError
 from fastmapping.files import write_text
 from fastmapping.instructions.grammar import MAX_SYMBOLS, MAX_WORDS, Grammar, Rule, Words, words_of
+from fastmapping.texts import read_text
 
-MAX_BYTES = 20_000_000  # all of SCAN is 4 MB
+MAX_MEGABYTES = 20  # all of SCAN is 4 MB
 SUPPORT, QUERY, GRAMMAR = "*SUPPORT*", "*QUERY*", "*GRAMMAR*"
 POOL = "allowed outputs:"
 MARKER = re.compile(r"(?<!\S)(IN|OUT):", re.IGNORECASE)
@@ -125,12 +126,7 @@ def _has_sections(lines: Lines) -> bool:
 
 def _lines(path: Path) -> Lines:
     """The lines that are not blank."""
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB")
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text: save it as UTF-8") from error
+    text = read_text(path, MAX_MEGABYTES)
     lines = [
         (n, " ".join(line.split())) for n, line in enumerate(text.split("\n"), 1) if line.strip()
     ]

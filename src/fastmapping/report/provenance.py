@@ -1,10 +1,11 @@
 """What a run was made with, and what it cost."""
 
+import json
 import os
 import platform
 import shutil
 import subprocess
-from importlib.metadata import version
+from importlib.metadata import distribution, version
 from pathlib import Path
 
 import pandas as pd
@@ -12,6 +13,7 @@ import yaml
 
 from fastmapping.config import Config
 from fastmapping.files import write_text
+from fastmapping.installed import CHECKOUT
 
 PACKAGES = (
     *("fastmapping", "snakemake", "torch", "numpy", "numba"),
@@ -46,10 +48,12 @@ def run_times(benchmarks: Path) -> pd.DataFrame:
 
 
 def _commit() -> str:
+    """Of fastmapping itself, whichever repository the run's folder is in."""
+    if not CHECKOUT:
+        origin = json.loads(distribution("fastmapping").read_text("direct_url.json") or "{}")
+        return origin.get("vcs_info", {}).get("commit_id", "unknown")[:12]
     if not shutil.which("git"):
         return "unknown"
     command = ["git", "describe", "--always", "--abbrev=12", "--dirty= with uncommitted changes"]
-    return (
-        subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
-        or "unknown"
-    )
+    described = subprocess.run(command, cwd=CHECKOUT, capture_output=True, text=True, check=False)
+    return described.stdout.strip() or "unknown"

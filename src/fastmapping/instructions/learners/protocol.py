@@ -1,11 +1,6 @@
 """What a learner is, how one is found by name, and the check on what it returns."""
 
-import importlib
-import sys
-import traceback
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
 
 import numpy as np
@@ -13,6 +8,7 @@ import numpy as np
 from fastmapping.errors import InputError
 from fastmapping.instructions.episodes import Item
 from fastmapping.instructions.grammar import MAX_SYMBOLS, Words
+from fastmapping.user_code import blaming, find
 
 BUILT_IN = {
     "rules": "fastmapping.instructions.learners.rules:Rules",
@@ -48,15 +44,10 @@ class ProbabilisticLearner(Learner, Protocol):
 
 def load_learner(name: str) -> Learner:
     """A built-in one, or `module:name` of a class or instance. The working folder is searched."""
-    module, _, attribute = BUILT_IN.get(name, name).partition(":")
-    if not (module and attribute):
+    if ":" not in BUILT_IN.get(name, name):
         raise InputError(f"a learner is {', '.join(BUILT_IN)} or module:name, not {name!r}")
-    if name not in BUILT_IN:
-        sys.path.insert(0, str(Path.cwd()))
     with blaming(f"the learner {name} could not be loaded"):
-        loaded = importlib.import_module(module.removesuffix(".py"))
-        if (found := getattr(loaded, attribute, None)) is None:
-            raise InputError(f"there is no {attribute} in {loaded}")
+        found = find(BUILT_IN.get(name, name))
         learner = found() if isinstance(found, type) else found
     if not isinstance(learner, Learner):
         raise InputError(f"{name} has no method respond(study, queries, pool, rng)")
@@ -84,17 +75,3 @@ def ask(
         if strange := [symbol for symbol in response if symbol not in pool]:
             raise InputError(f"{name} gave {strange[0]!r}, which is not in the pool {pool}")
     return responses
-
-
-@contextmanager
-def blaming(what: str) -> Iterator[None]:
-    """Turn a failure in a user's code into a message that says where it happened."""
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        is_theirs = frame.filename != __file__ and not frame.filename.startswith("<")
-        place = f" ({frame.filename}, line {frame.lineno})" if is_theirs else ""
-        raise InputError(f"{what}: {type(error).__name__}: {error}{place}") from error

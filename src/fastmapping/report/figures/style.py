@@ -46,6 +46,7 @@ ENCODER_STYLE: dict[str, dict[str, Any]] = {
 SOURCE_NAMES = {
     "published": "authors' data",
     "tower": "built-in tower",
+    "own": "your data",
     "quoted": "values quoted from the paper",
     "models": "our models",
     "models and published": "our models; people from the authors' data",
@@ -63,7 +64,7 @@ def label_of(encoder: str) -> str:
 
 @contextmanager
 def drawing(
-    title: str, source: str, size: tuple[float, float], style: FigureSettings, png: Path, pdf: Path
+    title: str, source: str, size: tuple[float, float], style: FigureSettings, *files: Path
 ) -> Iterator[Figure]:
     """A figure whose title says where its data came from. It is saved when the block ends."""
     look: Any = {
@@ -79,10 +80,10 @@ def drawing(
         figure = Figure(figsize=size, layout="constrained")
         figure.suptitle(f"{title} ({SOURCE_NAMES[source]})", fontweight="bold")
         yield figure
-        with atomic(png) as scratch:
-            figure.savefig(scratch, dpi=style.dpi)
-        with atomic(pdf) as scratch:
-            figure.savefig(scratch, dpi=style.dpi, metadata={"CreationDate": None})
+        for file in files:
+            undated = {"CreationDate": None} if file.suffix == ".pdf" else None
+            with atomic(file) as scratch:
+                figure.savefig(scratch, dpi=style.dpi, metadata=undated)
 
 
 def show_frame(axes: Axes, frame: np.ndarray, title: str = "") -> None:

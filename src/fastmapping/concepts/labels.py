@@ -1,59 +1,51 @@
-"""Reads a user's encodings and labels, or says what is wrong with them."""
+"""Reads a user's labels, or says what is wrong with them."""
 
-import csv
-import io
+import re
 import unicodedata
 from collections import Counter
 from functools import lru_cache
 from itertools import zip_longest
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import numpy as np
 
+from fastmapping.concepts import tables
+from fastmapping.concepts.tables import MISSING, Line
 from fastmapping.concepts.trials import Cases
 from fastmapping.errors import InputError
+from fastmapping.texts import read_text
 
-MAX_VALUES, MAX_LABEL_BYTES, MAX_CONCEPTS = 2**29, 2**28, 1_000
-TRUTH_WORDS = {"true": True, "yes": True, "false": False, "no": False}
-MISSING = {"", "na", "nan", "n/a", "#n/a"}
-SEPARATORS = "\t;|,"  # the comma last, since it may be a decimal mark
-
-Line = tuple[int, list[str]]  # its number in the file, and its cells
-
-
-def read_encodings(path: Path) -> np.ndarray:
-    """One row a frame and one column a unit, from .npy."""
-    encodings = _read_array(path)
-    if encodings.ndim != 2 or encodings.size == 0 or encodings.dtype.kind not in "biuf":
-        found = f"{encodings.dtype} of shape {encodings.shape}"
-        raise InputError(
-            f"{path} must hold numbers, one row a frame and one column a unit, not {found}"
-        )
-    if not np.isfinite(encodings).all():
-        row, unit = np.argwhere(~np.isfinite(encodings))[0]
-        raise InputError(
-            f"{path} holds NaN or infinity, first in row {row}, unit {unit} (counted from 0)"
-        )
-    return encodings
+MAX_MEGABYTES, MAX_CONCEPTS = 256, 1_000
+# The apostrophe that our own tables put before a cell that looks like a formula.
+KEPT_AS_TEXT = re.compile(r"""(?<![^\n,;\t"])'(?=[=+@-])""")
+Columns = dict[str, tuple[str, ...]]
 
 
-def read_labels(path: Path, rows: int) -> list[Cases]:
-    """One 0/1 column a concept, or one column of class names, from CSV, TSV or .npy."""
+def read_labels(path: Path, rows: int, names: list[str] | None = None) -> list[Cases]:
+    """One 0/1 column a concept, or one column of class names, from CSV, TSV or .npy.
+
+    `names` are those of the encodings' rows. If the labels have names too, they are matched.
+    """
     if path.suffix.lower() == ".npy":
-        array = _read_array(path)
+        array = tables.read_array(path)
         if array.ndim not in (1, 2) or array.size == 0:
             raise InputError(f"{path} must have one row a frame, not shape {array.shape}")
         header: list[str] = []
         lines = list(enumerate(array.reshape(len(array), -1).astype(str).tolist(), start=1))
     else:
-        header, lines = _split_header(_read_lines(path), rows)
+        text = KEPT_AS_TEXT.sub("", read_text(path, MAX_MEGABYTES))
+        lines = list(tables.split_lines(path, text))
+        header, lines = _split_header(lines, rows)
     if len(lines) != rows:
         problem = f"{path} has {len(lines)} rows of labels, but the encodings have {rows}"
         if not header and len(lines) == rows + 1:
             problem += ". If its first line is a header, use names there that are not labels"
         raise InputError(problem)
 
-    numbers, columns = [number for number, _ in lines], _columns(path, header, lines)
+    own_names, columns = _columns(path, header, lines)
+    order = _order(path, own_names, names) or range(rows)
+    numbers = [lines[row][0] for row in order]
+    columns = {name: tuple(column[row] for row in order) for name, column in columns.items()}
     for name, column in columns.items():
         for number, cell in zip(numbers, column, strict=True):
             if cell.lower() in MISSING:
@@ -62,39 +54,6 @@ def read_labels(path: Path, rows: int) -> list[Cases]:
     if not others and None in map(_truth, first):
         return _classes(path, first)
     return [_concept(path, name, column, numbers) for name, column in columns.items()]
-
-
-def _read_array(path: Path) -> np.ndarray:
-    try:
-        array = np.lib.format.open_memmap(path, mode="r")
-    except (ValueError, EOFError) as error:
-        cause = "holds pickled objects, which are never loaded" if "objects" in str(error) else None
-        raise InputError(
-            f"{path} {cause or 'is not a whole .npy file, as numpy.save writes'}"
-        ) from error
-    if array.size > MAX_VALUES:
-        raise InputError(f"{path} has {array.size:,} values; the limit is {MAX_VALUES:,}")
-    return np.asarray(array)
-
-
-def _read_lines(path: Path) -> list[Line]:
-    """The lines that are not empty."""
-    if path.stat().st_size > MAX_LABEL_BYTES:
-        raise InputError(f"{path} is over the limit of {MAX_LABEL_BYTES // 2**20} MB")
-    try:
-        text = unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))
-        # The last row decides, since the first may be a title.
-        last = text.strip().rpartition("\n")[2]
-        separator = next((each for each in SEPARATORS if each in last), ",")
-        if separator not in last and " " in last and None not in map(_truth, last.split()):
-            separator = " "  # as numpy.savetxt writes
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    except (UnicodeDecodeError, csv.Error) as error:
-        raise InputError(f"{path} is not a table in UTF-8 text: save it as CSV UTF-8") from error
-    if not (lines := [(number, cells) for number, cells in lines if any(cells)]):
-        raise InputError(f"{path} is empty")
-    return lines
 
 
 def _split_header(lines: list[Line], rows: int) -> tuple[list[str], list[Line]]:
@@ -111,20 +70,16 @@ def _split_header(lines: list[Line], rows: int) -> tuple[list[str], list[Line]]:
     return (lines[start - 1][1] if start else []), lines[start:]
 
 
-def _columns(path: Path, header: list[str], lines: list[Line]) -> dict[str, tuple[str, ...]]:
-    """By name, without empty columns or an index."""
+def _columns(path: Path, header: list[str], lines: list[Line]) -> tuple[list[str] | None, Columns]:
+    """The rows' names if the file has any, and the other columns that are not empty."""
     if (width := max(len(header), *(len(cells) for _, cells in lines))) > MAX_CONCEPTS + 1:
         raise InputError(f"{path} has {width:,} columns; the limit is {MAX_CONCEPTS:,}")
     columns = list(zip_longest(*(cells for _, cells in lines), fillvalue=""))
-    if len(columns) > 1 and _is_index(columns[0]) and any(map(any, columns[1:])):
-        index, *columns = columns
-        if sorted(index, key=int) != list(index):
-            raise InputError(
-                f"{path} has an index column that is out of order. Sort by it, or drop it if the "
-                "rows are already in the order of the encodings."
-            )
+    row_names = None
+    if len(columns) > 1 and _are_row_names(columns[0]) and any(map(any, columns[1:])):
+        row_names, columns = list(columns[0]), columns[1:]
         header = header[len(header) > len(columns) :]  # R gives its row names no heading
-    named: dict[str, tuple[str, ...]] = {}
+    named: Columns = {}
     for n, (name, column) in enumerate(zip_longest(header, columns), start=1):
         if not name and not any(column or ()):
             continue
@@ -135,21 +90,41 @@ def _columns(path: Path, header: list[str], lines: list[Line]) -> dict[str, tupl
         named[name or f"column_{n}"] = column or ("",) * len(lines)
     if not named:
         raise InputError(f"{path} holds no labels")
-    return named
+    return row_names, named
 
 
 @lru_cache(maxsize=256)
 def _truth(cell: str) -> bool | None:
     """A word for true or false, or 0 or 1 in any spelling; None for anything else."""
-    try:
-        return {0.0: False, 1.0: True}.get(float(cell.replace(",", ".")))
-    except ValueError:
-        return TRUTH_WORDS.get(cell.lower())
+    value = tables.number(cell)
+    return bool(value) if value in (0, 1) else None
 
 
-def _is_index(column: tuple[str, ...]) -> bool:
-    """Row numbers, as pandas and R write them, in any order."""
-    return len(column) > 2 and all(map(str.isdecimal, column)) and len(set(column)) == len(column)
+def _are_row_names(column: tuple[str, ...]) -> bool:
+    """Row numbers, as pandas and R write them, or names such as those of files."""
+    return len(column) > 2 and len(set(column)) == len(column)
+
+
+def _order(path: Path, own: list[str] | None, wanted: list[str] | None) -> list[int] | None:
+    """For each row of the encodings, the row of its labels; None if that is the same row."""
+    if own == wanted:
+        return None
+    if own and wanted and not all(map(str.isdecimal, own)) and not all(map(str.isdecimal, wanted)):
+        # Folders are left out only where that keeps the names apart.
+        files = [[PureWindowsPath(name).name for name in side] for side in (own, wanted)]
+        if all(len(set(side)) == len(side) for side in files):
+            own, wanted = files
+        rows = {name.replace("\\", "/"): row for row, name in enumerate(own)}
+        if missing := [name for name in wanted if name not in rows]:
+            raise InputError(f"{path} has no row named {missing[0]!r}, as the encodings have")
+        return [rows[name] for name in wanted]
+    for whose, names in ((path, own), ("the file of encodings", wanted if own else None)):
+        if names and all(map(str.isdecimal, names)) and sorted(names, key=int) != names:
+            raise InputError(
+                f"{whose} has an index column that is out of order. Sort by it, or drop it if the "
+                "labels are already in the order of the encodings."
+            )
+    return None
 
 
 def _concept(path: Path, name: str, column: tuple[str, ...], numbers: list[int]) -> Cases:

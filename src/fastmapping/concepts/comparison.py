@@ -1,0 +1,83 @@
+"""Every read-out on one encoder, with the unlabelled pool in three conditions."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+import pandas as pd
+
+from fastmapping.concepts.analyse import read_cases
+from fastmapping.concepts.evaluate import Reader
+from fastmapping.concepts.linear import NEED_NEGATIVES
+from fastmapping.concepts.resampling import bootstrap_copies
+from fastmapping.concepts.scoring import SCORES
+from fastmapping.concepts.settings import ConceptSettings, Method, Readout
+from fastmapping.concepts.trials import Cases
+from fastmapping.files import write_table
+from fastmapping.progress import Progress
+
+CONDITIONS = ("all frames", "outside the pool", "half positive")
+PROBE_ECONOMY = 10  # a probe's trial costs as much as dozens of the others'
+
+
+def compare_methods(
+    encodings: Path,
+    labels: Path,
+    cases: Path,
+    sampled: str,
+    concepts: ConceptSettings,
+    measures: Path,
+) -> None:
+    """Mean accuracy (%) over the concepts, with the examples always held out of the test."""
+    code, tasks = np.load(encodings), read_cases(cases)
+    groups = pd.read_csv(labels)[sampled].to_numpy()
+    copies = [np.ones(len(code), int), *bootstrap_copies(groups, concepts.resamples, concepts.seed)]
+    usual = concepts.model_dump(include={"shots", "pairs", "threshold"})
+    runs = [
+        (condition, method)
+        for condition in CONDITIONS
+        for method in get_args(Method)
+        if condition == CONDITIONS[0] or method not in NEED_NEGATIVES
+    ]
+    progress, tables = Progress(measures.stem, len(runs), "read-outs"), []
+    for done, (condition, method) in enumerate(runs, start=1):
+        economy, accuracies = PROBE_ECONOMY if method in NEED_NEGATIVES else 1, []
+        for pool, tested in _pools(condition, tasks, groups, concepts.seed):
+            reader = Reader(code, Readout(method=method, **usual), code[pool])
+            accuracies += [_accuracies(reader, task, copies, concepts, economy) for task in tested]
+        values = 100 * np.mean(accuracies, axis=0)
+        rows = {"measure": f"{method}, {condition}", "number": range(len(values)), "value": values}
+        tables.append(pd.DataFrame(rows))
+        progress.update(done)
+    write_table(measures, pd.concat(tables))
+
+
+def _pools(
+    condition: str, tasks: list[Cases], groups: np.ndarray, seed: int
+) -> Iterator[tuple[np.ndarray, list[Cases]]]:
+    """Each pool of unlabelled frames, and the tasks that are scored with it."""
+    rng = np.random.default_rng([seed, CONDITIONS.index(condition)])
+    if condition == "all frames":
+        yield np.arange(len(groups)), tasks
+    elif condition == "outside the pool":
+        # Whole towers go to one side. The examples are outside too, as a user's would be.
+        pooled = np.isin(groups, rng.permutation(np.unique(groups))[::2])
+        yield np.flatnonzero(pooled), [task.repeated(1 - pooled) for task in tasks]
+    else:
+        for task in tasks:
+            negatives = rng.permutation(task.negatives)[: len(task.positives)]
+            yield np.concatenate([task.positives, negatives]), [task]
+
+
+def _accuracies(
+    reader: Reader, task: Cases, copies: list[np.ndarray], concepts: ConceptSettings, economy: int
+) -> list[float]:
+    """The estimate and its resamples. All methods and encoders start from the same seeds."""
+    accuracies = []
+    for number, each in enumerate(copies):
+        count = -(-(concepts.trials_per_resample if number else concepts.trials) // economy)
+        rng = np.random.default_rng([concepts.seed, number, task.positives.sum()])
+        scores = reader.score(task.repeated(each), count, "held-out", rng)
+        accuracies.append(scores[:, SCORES.index("accuracy")].mean())
+    return accuracies

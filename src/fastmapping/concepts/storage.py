@@ -1,0 +1,148 @@
+"""A fitted mapper as versioned JSON. docs/formats.md has the layout."""
+
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel, Field, NonNegativeInt, ValidationError, model_validator
+
+from fastmapping.concepts.fcm import Concept
+from fastmapping.concepts.linear import Line
+from fastmapping.concepts.settings import Readout
+from fastmapping.concepts.views import VIEWS
+from fastmapping.errors import InputError
+from fastmapping.files import write_text
+from fastmapping.section import Section
+from fastmapping.texts import read_text
+
+FORMAT, FORMAT_VERSION, MAX_MEGABYTES = "fastmapping concepts", 1, 2_000
+Predicts = Literal["class", "presence", "columns"]
+Name = str | int | float | bool
+
+
+class Header(BaseModel):
+    format: Literal["fastmapping concepts"]
+    version: int = Field(ge=1)
+
+
+class Patterns(Section):
+    name: Name
+    patterns: list[list[NonNegativeInt]]
+    counts: list[Annotated[int, Field(ge=1, lt=2**32)]]
+
+
+class Weights(Section):
+    name: Name
+    weights: list[float]
+    bias: float
+
+
+class ConceptFile(Header, Section):
+    readout: Readout
+    random_state: int | None
+    seed: NonNegativeInt
+    units: int = Field(ge=1)
+    unit_names: list[str] | None
+    predicts: Predicts
+    classes: list[Name]
+    concepts: list[Patterns] | list[Weights]
+    view: dict[str, list[float] | list[list[float]]]
+
+    @model_validator(mode="after")
+    def _sizes_agree(self) -> Self:
+        shapes = {name: np.shape(values) for name, values in self.view.items()}
+        if set(shapes) != {field.name for field in fields(VIEWS[self.readout.method])}:
+            raise ValueError(f"its view is not that of {self.readout.method}")
+        for name, shape in shapes.items():
+            if shape[-1] != self.units or len(shape) != 1 + (name == "directions"):
+                raise ValueError(f"its {name} do not fit its {self.units} units")
+        names = [concept.name for concept in self.concepts]
+        answers = (1, 2) if self.predicts == "presence" else (len(set(names)),) * 2
+        if (len(names), len(self.classes)) != answers:
+            raise ValueError("its concepts do not match its classes")
+        if self.unit_names and len(self.unit_names) != self.units:
+            raise ValueError(f"its unit_names do not fit its {self.units} units")
+        for concept in self.concepts:
+            if not self._fits(concept):
+                raise ValueError(f"{concept.name!r} does not fit its method and units")
+        return self
+
+    def _fits(self, concept: Patterns | Weights) -> bool:
+        if isinstance(concept, Weights):
+            return self.readout.method != "fcm" and len(concept.weights) == self.units
+        whole = all(len(p) == self.readout.order and max(p) < self.units for p in concept.patterns)
+        return (
+            self.readout.method == "fcm" and whole and len(concept.patterns) == len(concept.counts)
+        )
+
+
+def save_state(path: Path, state: dict[str, Any]) -> None:
+    """`state` is a fitted FastConceptMapper's attributes."""
+    names, seed = state.get("feature_names_in_"), state["random_state"]
+    content = {
+        "format": FORMAT,
+        "version": FORMAT_VERSION,
+        "readout": state["readout_"].model_dump() | {"threshold": state["threshold"]},
+        "random_state": int(seed) if isinstance(seed, int | np.integer) else None,
+        "seed": state["seed_"],
+        "units": state["n_features_in_"],
+        "unit_names": None if names is None else names.tolist(),
+        "predicts": state["predicts_"],
+        "classes": [_plain(name) for name in state["classes_"]],
+        "concepts": [
+            {"name": _plain(name)} | _lists(each) for name, each in state["concepts_"].items()
+        ],
+        "view": _lists(state["view_"]),
+    }
+    try:
+        text = ConceptFile.model_validate(content).model_dump_json(exclude={"readout": {"shots"}})
+    except ValidationError as error:
+        raise InputError(f"these concepts cannot be saved: {_cause(error)}") from None
+    write_text(path, text + "\n")
+
+
+def load_state(path: Path) -> dict[str, Any]:
+    text = read_text(path, MAX_MEGABYTES)
+    try:
+        if (version := Header.model_validate_json(text).version) > FORMAT_VERSION:
+            raise InputError(f"{path} has format {version}: upgrade fastmapping")
+        saved = ConceptFile.model_validate_json(text)
+    except ValidationError as error:
+        raise InputError(f"{path} is damaged, or not a file of concepts: {_cause(error)}") from None
+    readout = saved.readout
+    state = readout.model_dump(exclude={"shots"}) | {
+        "random_state": saved.random_state,
+        "seed_": saved.seed,
+        "readout_": readout,
+        "n_features_in_": saved.units,
+        "predicts_": saved.predicts,
+        "classes_": pd.Series(saved.classes).to_numpy(),
+        "concepts_": {each.name: _concept(each, readout.order) for each in saved.concepts},
+        "view_": VIEWS[readout.method](**{k: np.array(v) for k, v in saved.view.items()}),
+        "pool_": None,
+    }
+    if saved.unit_names:
+        state["feature_names_in_"] = np.array(saved.unit_names, object)
+    return state
+
+
+def _concept(saved: Patterns | Weights, order: int) -> Concept | Line:
+    if isinstance(saved, Weights):
+        return Line(np.array(saved.weights), saved.bias)
+    return Concept(np.array(saved.patterns, int).reshape(-1, order), np.array(saved.counts, int))
+
+
+def _lists(record: Any) -> dict[str, Any]:
+    return {name: np.asarray(value).tolist() for name, value in asdict(record).items()}
+
+
+def _plain(name: Any) -> Any:
+    return name.item() if isinstance(name, np.generic) else name
+
+
+def _cause(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    place = ".".join(map(str, problem["loc"]))
+    return f"{place}: " * bool(place) + problem["msg"].removeprefix("Value error, ")

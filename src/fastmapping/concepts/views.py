@@ -1,0 +1,107 @@
+"""How a read-out sees activations. A view is fitted once, on unlabelled background rows.
+
+After that it treats each row alone, so no answer depends on what else is in a batch.
+"""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+
+from fastmapping.concepts.fcm import active_units, adaptive_thresholds
+from fastmapping.concepts.settings import Readout
+
+POOL_ROWS = 5_000  # of the background; more would cost time and change little
+DIRECTIONS = 32
+DAMPING_FROM = 8  # times the mean variance: weaker directions are left almost as they are
+SPREAD_FLOOR = 0.1  # of the mean spread, so that a nearly dead unit is not blown up
+
+
+@dataclass(frozen=True)
+class Activity:
+    """Which units are active."""
+
+    thresholds: np.ndarray
+
+    def __call__(self, rows: np.ndarray) -> np.ndarray:
+        return active_units(rows, self.thresholds)
+
+
+@dataclass(frozen=True)
+class Standardised:
+    mean: np.ndarray
+    spread: np.ndarray
+
+    @classmethod
+    def fit(cls, pool: np.ndarray) -> "Standardised":
+        spread = pool.std(axis=0)
+        return cls(pool.mean(axis=0), spread + (SPREAD_FLOOR * spread.mean() or 1))
+
+    def __call__(self, rows: np.ndarray) -> np.ndarray:
+        return (rows - self.mean) / self.spread
+
+
+@dataclass(frozen=True)
+class Damped:
+    """Large values compressed, the background's strongest directions damped, and length 1.
+
+    Those directions, such as a room's light, would otherwise decide which rows are alike.
+    """
+
+    scale: np.ndarray
+    centre: np.ndarray
+    directions: np.ndarray  # [direction, unit], each as long as the root of the share it loses
+
+    @classmethod
+    def fit(cls, pool: np.ndarray) -> "Damped":
+        from sklearn.utils.extmath import randomized_svd  # slow to import, and FCM does without
+
+        scale = np.full(pool.shape[1], np.abs(pool).mean() or 1)
+        compressed = np.arcsinh(pool / scale)
+        centre = compressed.mean(axis=0)
+        compressed -= centre
+        _, sizes, directions = randomized_svd(compressed, DIRECTIONS, random_state=0)
+        knee = DAMPING_FROM * compressed.var(axis=0).mean() or 1
+        lost = 1 - np.sqrt(knee / (sizes**2 / len(pool) + knee))
+        return cls(scale, centre, np.sqrt(lost)[:, None] * directions)
+
+    def __call__(self, rows: np.ndarray) -> np.ndarray:
+        seen = np.arcsinh(rows / self.scale) - self.centre
+        seen -= seen @ self.directions.T @ self.directions
+        return seen / np.maximum(np.linalg.norm(seen, axis=1, keepdims=True), 1e-12)
+
+
+View = Activity | Standardised | Damped
+VIEWS: dict[str, type[View]] = {
+    "fcm": Activity,
+    "svm": Activity,
+    "prototype": Standardised,
+    "logistic": Standardised,
+    "neighbours": Damped,
+}
+
+
+def pool_of(background: np.ndarray) -> np.ndarray:
+    """The background, or a fixed random sample of a long one."""
+    if len(background) > POOL_ROWS:
+        chosen = np.random.default_rng(0).choice(len(background), POOL_ROWS, replace=False)
+        background = background[np.sort(chosen)]
+    return background.astype(np.float64)
+
+
+def warn_if_all_active(view: View, background: np.ndarray) -> None:
+    if isinstance(view, Activity) and (share := view(pool_of(background)).mean()) > 0.9:
+        warnings.warn(
+            f"{share:.0%} of the units count as active, so every row looks alike. A centred code "
+            "has means near 0: use raw activations, a fixed activity or the neighbours method.",
+            stacklevel=3,
+        )
+
+
+def fit_view(readout: Readout, background: np.ndarray) -> View:
+    kind = VIEWS[readout.method]
+    if not issubclass(kind, Activity):
+        return kind.fit(pool_of(background))
+    if readout.fixed_activity is None:
+        return Activity(adaptive_thresholds(background))
+    return Activity(np.full(background.shape[1], readout.fixed_activity))

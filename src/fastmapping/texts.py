@@ -1,0 +1,28 @@
+"""Users' text, on its way in from their files and out to their spreadsheets."""
+
+import unicodedata
+from pathlib import Path
+
+import charset_normalizer
+
+from fastmapping.errors import InputError
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the last two are Excel's and PowerShell's
+ANY_MESS = 99  # a table of numbers and symbols is text too
+
+
+def read_text(path: Path, megabytes: int) -> str:
+    if path.stat().st_size > megabytes * 10**6:
+        raise InputError(f"{path} is larger than the limit of {megabytes:,} MB")
+    found = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=ANY_MESS).best()
+    if found is None or "\0" in (text := str(found)):
+        raise InputError(
+            f"{path} is not plain text: save it as UTF-8 text, or a table as CSV UTF-8"
+        )
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def not_a_formula(cell: str) -> str:
+    """With a leading apostrophe where a spreadsheet would otherwise run it."""
+    is_risky = cell.lstrip().startswith(("=", "+", "-", "@")) and not cell[1:].isdecimal()
+    return "'" * is_risky + cell
