@@ -35,6 +35,7 @@ rule all:
                 *rules.models.input,
                 *figure_files("png", "pdf", "gif"),
                 *expand(rules.gather_source.output, source=SOURCES),
+                *expand(rules.gather_methods.output, source=SOURCES),
                 *rules.gather_concepts.output,
                 *rules.gather_networks.output,
                 *rules.gather_traces.output,

@@ -11,7 +11,6 @@ from PIL import Image
 from project import ROOT
 
 from fastmapping.concepts.evaluate import evaluate
-from fastmapping.concepts.fcm import active_units
 from fastmapping.concepts.settings import Readout
 from fastmapping.concepts.trials import Cases
 from fastmapping.config import read_yaml, resolve
@@ -61,10 +60,8 @@ def test_the_colour_control_would_notice_a_concept_that_colour_gives_away(built)
     frames, present = np.load(built.results / "tower/frames.npy"), np.arange(480) % 2
     frames[present == 1, ..., 2] //= 3
     rng = np.random.default_rng(0)
-    active = active_units(mean_colour_code(frames, rng))
-    scores = evaluate(
-        active, [Cases.from_labels("tinted", present)], Readout(), 100, "held-out", rng
-    )
+    code = mean_colour_code(frames, rng)
+    scores = evaluate(code, [Cases.from_labels("tinted", present)], Readout(), 100, "held-out", rng)
     assert scores.accuracy.mean() > 0.6
 
 

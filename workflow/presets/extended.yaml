@@ -13,10 +13,9 @@ variants:
     explorer: {advantage_floor: 0}
     ppo: {learning_rate: 1.0e-4, anneal: false, gamma: 0.999, gae_lambda: 0.9,
           entropy_weight: 5.0e-3, max_gradient_norm: null, patience: null}
-  autoencoder-raw: {network: {input: raw}}
-  autoencoder-long: {sparse: [autoencoder], autoencoder: {epochs: 30}}
+  autoencoder-long: {sparse: [autoencoder], autoencoder: {epochs: 20}}
 one_seed: [rewarded, rewarded-curious, explorer-floor-light, explorer-curiosity, explorer-raw,
            explorer-dense, explorer-no-foresight, explorer-no-wanderers, explorer-paper-ppo,
-           autoencoder-raw, autoencoder-long, classifier-sparse]
+           autoencoder-long, classifier-sparse]
 instructions: {participants: 2000}
 rnn: {presentations: 10_000, control: {seeds: 5}}

@@ -58,6 +58,23 @@ rule sweep_encoder:
         STEP
 
 
+rule compare_methods:
+    input:
+        encodings=f"{DATA}/{{encoder}}-{{seed}}.test.npy",
+        labels=test_file("labels.csv"),
+        cases=test_file("cases.csv"),
+    output:
+        measures=f"{ANALYSIS}.methods.csv",
+    log:
+        f"{OUT}/logs/compare_methods/{{source}}-{{encoder}}-{{seed}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/compare_methods/{{source}}-{{encoder}}-{{seed}}.tsv"
+    params:
+        **step("concepts.comparison:compare_methods", sampled=sampled, concepts=CONFIG.concepts),
+    shell:
+        STEP
+
+
 rule trace_encoder:
     input:
         encodings=rules.encode_stages.output.encodings,
@@ -217,6 +234,32 @@ rule gather_source:
     priority: 42
     params:
         **step("report.gather:gather_source", shots=CONFIG.concepts.shots),
+    shell:
+        STEP
+
+
+def compared(wildcards):
+    """In the tower: the first seed of the agent shown beside the paper's, and of the controls."""
+    source = wildcards.source
+    in_tower = [SHOWN_AGENTS["tower"][-1], "autoencoder", "classifier"]
+    encoders = in_tower if source == "tower" else published.FILES
+    return expand(
+        rules.compare_methods.output, source=source, encoder=encoders, seed=FIRST_SEED[source]
+    )
+
+
+rule gather_methods:
+    input:
+        parts=compared,
+    output:
+        draws=f"{OUT}/tables/{{source}}/method_draws.csv",
+        methods=f"{OUT}/tables/{{source}}/methods.csv",
+    log:
+        f"{OUT}/logs/gather_methods/{{source}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/gather_methods/{{source}}.tsv"
+    params:
+        **step("report.gather:gather_methods"),
     shell:
         STEP
 

@@ -6,7 +6,7 @@ SHOWN_AGENTS = {
     "published": ["curious"],
     "tower": ["curious", "explorer" if "explorer" in AGENTS else "rewarded"],
 }
-SOURCE_FIGURES = ["accuracy", "shots", "readouts", "sparsity", "thresholds"]
+SOURCE_FIGURES = ["accuracy", "shots", "readouts", "methods", "sparsity", "thresholds"]
 AGENT_FIGURES = ["parameters", "tsne", "extraction", "detection"]
 TOWER_FIGURES = ["variants", "progress", "learning", "reconstructions", "views", "contact-sheet"]
 
@@ -103,6 +103,22 @@ rule draw_readouts:
     priority: 42
     params:
         **draw("accuracy:draw_readouts", "source"),
+    shell:
+        STEP
+
+
+rule draw_methods:
+    input:
+        methods=rules.gather_methods.output.methods,
+    output:
+        **picture("methods", "{source}"),
+    log:
+        f"{OUT}/logs/draw_methods/{{source}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/draw_methods/{{source}}.tsv"
+    priority: 42
+    params:
+        **draw("accuracy:draw_methods", "source", shots=CONFIG.concepts.shots),
     shell:
         STEP
 

@@ -30,6 +30,7 @@ rule judge_claims:
         definitions=local(REPORT_FILES / "claims.yaml"),
         draws=expand(TABLES.draws, source=SOURCES),
         measures=expand(TABLES.measures, source=SOURCES),
+        methods=expand(rules.gather_methods.output.draws, source=SOURCES),
     output:
         claims=f"{OUT}/tables/fcm_claims.csv",
         by_seed=f"{OUT}/tables/claims_by_seed.csv",
@@ -111,4 +112,4 @@ rule write_report:
 
 onsuccess:
     if os.path.exists(rules.write_report.output.page):
-        print(f"The report is {rules.write_report.output.page}", file=sys.stderr)
+        print(f"The report is {os.path.abspath(rules.write_report.output.page)}", file=sys.stderr)

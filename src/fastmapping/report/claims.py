@@ -87,13 +87,15 @@ def write_claims(
     definitions: Path,
     draws: list[Path],
     measures: list[Path],
+    methods: list[Path],
     shots: int,
     smoke: bool,
     claims: Path,
     by_seed: Path,
 ) -> None:
     """Write the verdicts, and what each seed alone gives for the claims on retrained models."""
-    found = {d.parent.name: Results.read(d, m, shots) for d, m in zip(draws, measures, strict=True)}
+    by_source = zip(draws, measures, methods, strict=True)
+    found = {path.parent.name: Results.read(path, others, shots) for path, *others in by_source}
     seeds = {seed: found["tower"].of_seed(seed) for seed in found["tower"].seeds}
     rows, seed_rows = [], []
     for claim in load_claims(definitions):

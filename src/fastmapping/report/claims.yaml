@@ -448,6 +448,40 @@
   own: true
   sources: [published]
 
+# Our own claims on our read-out, `neighbours`.
+- id: neighbours-beats-fcm
+  statement: From the same five examples and unlabelled frames, our read-out does better than FCM.
+  measured: its gain in mean accuracy, averaged over the encoders
+  ours: {mean_gain: [all frames]}
+  rule: {above: 5}
+  tower_rule: {clearly_above: 0}
+  <<: &method {figure: methods, unit: points, own: true}
+- id: neighbours-loses-on-none
+  statement: It loses to FCM on no encoder.
+  measured: its smallest gain
+  ours: {least_gain: [all frames]}
+  rule: {above: 0}
+  <<: *method
+- id: neighbours-on-untouched-encoders
+  statement: It gains on the two encoders that played no part in its development.
+  measured: its gain, averaged over the rewarded and the rewarded and curious agent
+  ours: {mean_gain: [all frames, [rewarded, rewarded-curious]]}
+  rule: {clearly_above: 0}
+  sources: [published]
+  <<: *method
+- id: neighbours-outside-the-pool
+  statement: It gains on frames outside the unlabelled pool.
+  measured: its gain, averaged over the encoders
+  ours: {mean_gain: [outside the pool]}
+  rule: {clearly_above: 0}
+  <<: *method
+- id: neighbours-half-positive
+  statement: It gains when half of the unlabelled frames show the concept.
+  measured: its gain, averaged over the encoders
+  ours: {mean_gain: [half positive]}
+  rule: {clearly_above: 0}
+  <<: *method
+
 # Our own claims on our variant, the explorer. They reproduce nothing: its method is not the paper's.
 - id: explorer-mean
   statement: Concepts can be read from the explorer, which gets no labels and no reward from the game.
@@ -516,7 +550,7 @@
   rule: {above: 9}
   <<: *variant
 - id: autoencoder-has-levelled-off
-  statement: Training the autoencoder three times as long does not make it easier to read.
+  statement: Training the autoencoder twice as long does not make it easier to read.
   unit: points
   measured: the gain in mean five-shot accuracy over the same setting at the usual length
   ours: {difference: [{accuracy: [autoencoder-long]}, {accuracy: [autoencoder-sparse]}]}

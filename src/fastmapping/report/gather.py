@@ -9,7 +9,7 @@ import pandas as pd
 from fastmapping.concepts.resampling import measure
 from fastmapping.files import write_table
 from fastmapping.names import AGENTS, CONCEPTS, KINDS, kind_of
-from fastmapping.report.results import Results
+from fastmapping.report.results import Results, interval
 
 
 def gather_source(
@@ -28,7 +28,7 @@ def gather_source(
     write_table(measures, _joined(measure_parts))
     write_table(activity, _joined(activity_parts))
     write_table(sample, _joined(sample_parts))
-    write_table(sweeps, Results.read(draws, measures, shots).summary())
+    write_table(sweeps, Results.read(draws, [measures], shots).summary())
 
 
 def gather_concepts(draws: list[Path], shots: int, concepts: Path) -> None:
@@ -47,7 +47,7 @@ def gather_concepts(draws: list[Path], shots: int, concepts: Path) -> None:
 
 def gather_networks(draws: Path, measures: Path, shots: int, networks: Path) -> None:
     """One row for each trained network and seed: accuracy (%), active units and top floor."""
-    everything, rows = Results.read(draws, measures, shots), []
+    everything, rows = Results.read(draws, [measures], shots), []
     for seed in everything.seeds:
         results = everything.of_seed(seed)
         for encoder in (e for e in results.seed_counts if kind_of(e) in KINDS):
@@ -60,6 +60,16 @@ def gather_networks(draws: Path, measures: Path, shots: int, networks: Path) -> 
     order = list(everything.seed_counts)
     rows.sort(key=lambda row: (KINDS.index(kind_of(row["encoder"])), order.index(row["encoder"])))
     write_table(networks, pd.DataFrame(rows))
+
+
+def gather_methods(parts: list[Path], draws: Path, methods: Path) -> None:
+    """Each read-out's accuracy (%) by encoder and condition, with its interval."""
+    table, rows = _joined(parts), []
+    for (encoder, name), values in table.groupby(["encoder", "measure"], sort=False).value:
+        rows.append((encoder, *name.split(", "), values.iloc[0], *interval(values.to_numpy())))
+    columns = ["encoder", "method", "condition", "accuracy", "accuracy_low", "accuracy_high"]
+    write_table(draws, table)
+    write_table(methods, pd.DataFrame(rows, columns=columns))
 
 
 def gather_traces(parts: list[Path], curves: list[Path], traces: Path) -> None:

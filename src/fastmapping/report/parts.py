@@ -19,6 +19,7 @@ FCM_SECTIONS = {
     "shots": "Number of examples (Figure 7)",
     "parameters": "Pattern complexity and threshold (Figure 8)",
     "readouts": "Other read-outs and rewards",
+    "methods": "Stronger read-outs",
     "sparsity": "Sparsity (section 3.1)",
     "thresholds": "Activity thresholds (Figure 11)",
     "tsne": "t-SNE (Figure 5)",

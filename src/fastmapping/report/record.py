@@ -13,7 +13,7 @@ from fastmapping.names import kind_of
 
 KEPT = ("claims.csv", "concepts.csv", "report.html", "config.yaml", "provenance.json")
 KEPT_TABLES: tuple[str, ...] = ("tables/times.csv", "tables/*/sweeps.csv")
-KEPT_TABLES += ("tables/tower/networks.csv", "tables/tower/traces.csv")
+KEPT_TABLES += ("tables/tower/networks.csv", "tables/tower/traces.csv", "tables/*/methods.csv")
 KEPT_TABLES += tuple(
     f"tables/instructions/{n}.csv" for n in ("measures", "networks", "*.parameters")
 )

@@ -38,8 +38,9 @@ class Results:
         self._scores = draws[list(SCORES)].to_numpy()
 
     @classmethod
-    def read(cls, draws: Path, measures: Path, shots: int) -> "Results":
-        return cls(pd.read_csv(draws, dtype={"setting": str}), pd.read_csv(measures), shots)
+    def read(cls, draws: Path, measures: list[Path], shots: int) -> "Results":
+        joined = pd.concat(map(pd.read_csv, measures), ignore_index=True)
+        return cls(pd.read_csv(draws, dtype={"setting": str}), joined, shots)
 
     def of_seed(self, seed: int) -> "Results":
         draws, measures = (table[table.seed == seed] for table in (self.draws, self.measures))

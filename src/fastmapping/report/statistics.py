@@ -7,7 +7,7 @@ import numpy as np
 from scipy.stats import norm
 
 from fastmapping.names import CONCEPTS, kind_of
-from fastmapping.report.results import Draws, Results
+from fastmapping.report.results import Draws, NotRun, Results
 
 AGENT, LEVEL_DOOR = "curious", "level_door"
 KEY_CONCEPTS = ("key_door", "key")
@@ -74,6 +74,16 @@ def best_setting(results: Results, kind: str) -> Draws:
 @statistic
 def worst_seed(results: Results, call: dict[str, Any]) -> Draws:
     return np.array([min(compute(results.of_seed(seed), call)[0] for seed in results.seeds)])
+
+
+@statistic
+def mean_gain(results: Results, condition: str, encoders: list[str] | None = None) -> Draws:
+    return _gains_on_fcm(results, condition, encoders).mean(axis=0)
+
+
+@statistic
+def least_gain(results: Results, condition: str) -> Draws:
+    return _gains_on_fcm(results, condition).min(axis=0)
 
 
 @statistic
@@ -167,6 +177,19 @@ def f1_lost_between(results: Results, lowest: float, highest: float) -> Draws:
 @statistic
 def gain_over_two_pairs(results: Results) -> Draws:
     return _curve(results, "pairs").max(axis=0) - 100 * results.score(AGENT, LEVEL_DOOR, "pairs", 2)
+
+
+def _gains_on_fcm(
+    results: Results, condition: str, encoders: list[str] | None = None
+) -> np.ndarray:
+    """Of our read-out, [encoder, draw]; by default for every encoder that was compared."""
+    ours, fcm = f"neighbours, {condition}", f"fcm, {condition}"
+    encoders = (
+        encoders or results.measures.encoder[results.measures.measure == ours].unique().tolist()
+    )
+    if not encoders:
+        raise NotRun("the comparison of read-outs")
+    return np.array([results.measure(each, ours) - results.measure(each, fcm) for each in encoders])
 
 
 def _curve(

@@ -20,6 +20,13 @@ READOUTS = {
     "fixed threshold": "FCM, pairs, fixed threshold",
     "svm": "Linear SVM (shown negatives too)",
 }
+METHODS = {
+    "fcm": "FCM",
+    "prototype": "Prototype",
+    "neighbours": "Neighbours (ours)",
+    "svm": "Linear SVM (shown negatives too)",
+    "logistic": "Logistic probe (shown negatives too)",
+}
 
 
 def draw_accuracy(
@@ -110,6 +117,27 @@ def draw_readouts(source: str, sweeps: Path, style: FigureSettings, png: Path, p
             )
         _categories(axes, [s.label_of(encoder) for encoder in encoders])
         figure.legend(loc="outside lower center", ncols=3)
+
+
+def draw_methods(
+    source: str, methods: Path, shots: int, style: FigureSettings, png: Path, pdf: Path
+) -> None:
+    table = pd.read_csv(methods)
+    encoders, conditions = _encoders(table), table.groupby("condition", sort=False)
+    title = f"Read-outs from {shots} examples, mean over concepts"
+    with s.drawing(title, source, (9, 4.4), style, png, pdf) as figure:
+        panels = figure.subplots(1, len(conditions), sharey=True)
+        for axes, (condition, rows) in zip(panels, conditions, strict=True):
+            shown = [method for method in METHODS if method in set(rows.method)]
+            for n, method in enumerate(shown):
+                places = np.arange(len(encoders)) + 0.17 * (n - (len(shown) - 1) / 2)
+                found = rows[rows.method == method].set_index("encoder").loc[encoders]
+                _points(axes, places, found, s.SERIES[n] | {"label": METHODS[method]})
+            _categories(axes, encoders)
+            axes.tick_params("x", labelrotation=30)
+            axes.set_title(s.words(condition))
+            axes.label_outer()
+        figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
 
 
 def _read(sweeps: Path) -> pd.DataFrame:
