@@ -25,6 +25,7 @@ TEXTS = {
     "excel in europe": "sep=;\r\n" + NAMED.to_csv(sep=";", decimal=",", index=False),
     "quoted decimal commas": NAMED.to_csv(decimal=",", index=False),
     "title and empty rows": "Layer 3,,\n,,\n" + NAMED.to_csv(index=False).replace("\n", "\n\n"),
+    "minus signs": NAMED.to_csv(index=False).replace("-", "\N{MINUS SIGN}"),
     "empty column": NAMED.to_csv(index=False).replace("\n", ",\n"),
     "r write.csv": '"","V1","V2","V3"\n' + TABLE.set_axis([1, 2, 3, 4]).to_csv(header=False),
     "r write.table": '"V1" "V2" "V3"\n'
@@ -67,6 +68,7 @@ def test_arrays_read_the_same_in_every_format(tmp_path):
         ("a.csv", lambda p: p.write_text("a,b\n1,NA\n3,4"), "line 2: a value is missing"),
         ("a.csv", lambda p: p.write_text("1,NA\n3,4"), "line 1: a value is missing"),
         ("a.csv", lambda p: p.write_text("1,2\n3,nan"), "NaN or infinity, first in row 1, unit 1"),
+        ("a.csv", lambda p: p.write_text("a,1,2\nTotal,1,2"), "line 2: remove the row"),
         ("a.csv", lambda p: p.write_text("1,2,7\n3,4"), "line 2: 2 values, but line 1 has 3"),
         ("a.csv", lambda p: p.write_text("1,2,cat\n3,4,cat"), "'cat' is not a number"),
         ("a.csv", lambda p: p.write_text("a,b\n1,cat\n3,dog"), "'cat' is not a number"),
@@ -87,6 +89,11 @@ def test_labels_are_matched_to_encodings_by_file_name(encoding, tmp_path):
     assert {c.concept: c.positives.tolist() for c in found} == {"Tür": [0, 3], "orb": [1, 2]}
     with pytest.raises(InputError, match=r"no row named 'e\.png'"):
         read_labels(path, 4, [*FILES[:3], "e.png"])
+
+
+def test_file_names_may_follow_the_labels(tmp_path):
+    (path := tmp_path / "labels.csv").write_text("cat,File name\n1,c.png\n0,b.png\n0,a.png\n")
+    assert read_labels(path, 3, FILES[:3])[0].positives.tolist() == [2]
 
 
 def test_a_shuffled_index_is_accepted_only_if_both_files_share_it(tmp_path):

@@ -165,3 +165,13 @@ def test_snakemakes_own_report_holds_the_captioned_figures(project):
     page = project.read("workflow.html")
     assert "contact-sheet-tower.png" in page
     assert "Test frames of each concept" in page
+
+
+def test_the_run_command_works_in_a_folder_of_its_own(built, tmp_path):
+    assert "Nothing to be done" in built.run("fastmapping run -- --dry-run")
+    (tmp_path / "mine.yaml").write_text("ppo: {gamma: 0.125}")
+    line = f"fastmapping run --dir {tmp_path}/out --preset smoke --configfile {tmp_path}/mine.yaml"
+    output = built.run(f"{line} --config seeds=[7] -- --dry-run -p")
+    assert "results/smoke/models/explorer-7.safetensors" in output
+    assert '"gamma":0.125' in output
+    assert "preset must be one of" in built.run("fastmapping run --preset huge", fails=True)

@@ -14,7 +14,9 @@ ANY_MESS = 99  # a table of numbers and symbols is text too
 def read_text(path: Path, megabytes: int) -> str:
     if path.stat().st_size > megabytes * 10**6:
         raise InputError(f"{path} is larger than the limit of {megabytes:,} MB")
-    found = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=ANY_MESS).best()
+    readings = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=ANY_MESS)
+    # By our order and not by its guess, which at times takes sound UTF-8 for Windows text.
+    found = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
     if found is None or "\0" in (text := str(found)):
         raise InputError(
             f"{path} is not plain text: save it as UTF-8 text, or a table as CSV UTF-8"

@@ -16,6 +16,7 @@ from fastmapping.texts import read_text
 
 MAX_TEXT_MEGABYTES = 1_000
 USUAL_KEY, NAMES_KEY = "encodings", "names"
+SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
 PICKLES = (".pt", ".pth", ".pkl", ".pickle", ".joblib")
 
 
@@ -141,6 +142,8 @@ def _table(path: Path, header: list[str], lines: Iterable[tables.Line]) -> Encod
             )
     names, values = [cell for _, cell in firsts], np.array(rows)
     if values.shape[1] and _are_row_names(names, _without_empty_end(header), values.shape[1]):
+        if names[-1].lower().rstrip(":") in SUMMARIES:
+            raise InputError(f"{path}, line {firsts[-1][0]}: remove the row named {names[-1]!r}")
         return Encodings(values, names)
     column = [_numbers(path, line, [cell]) for line, cell in firsts]
     return Encodings(np.hstack([column, values]))

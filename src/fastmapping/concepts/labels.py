@@ -75,6 +75,12 @@ def _columns(path: Path, header: list[str], lines: list[Line]) -> tuple[list[str
     if (width := max(len(header), *(len(cells) for _, cells in lines))) > MAX_CONCEPTS + 1:
         raise InputError(f"{path} has {width:,} columns; the limit is {MAX_CONCEPTS:,}")
     columns = list(zip_longest(*(cells for _, cells in lines), fillvalue=""))
+    for n, (name, column) in enumerate(zip(header, columns, strict=False)):
+        if name and tables.ROW_NAME.fullmatch(name.lower()) and _are_row_names(column):
+            if len(header) == len(columns):  # a column of row names may stand anywhere
+                header = [name, *header[:n], *header[n + 1 :]]
+                columns = [column, *columns[:n], *columns[n + 1 :]]
+            break
     row_names = None
     if len(columns) > 1 and _are_row_names(columns[0]) and any(map(any, columns[1:])):
         row_names, columns = list(columns[0]), columns[1:]
