@@ -22,7 +22,7 @@ network: # shared by the agents, the autoencoder, the classifier and the untrain
 
 agent_steps: # how long each agent trains
   curious: 600_000 # the paper's agent: curiosity is its only reward
-  explorer: 700_000 # our variant, which gets no reward from the game either; 0 leaves it out
+  explorer: 500_000 # our variant, which gets no reward from the game either; 0 leaves it out
   rewarded: 900_000 # the game's reward; it collects the training frames
   rewarded_curious: 0 # both rewards; 0 leaves this agent out
 
@@ -48,17 +48,19 @@ curiosity:
 explorer: # docs/explorer.md explains each part
   reward: novelty # or curiosity, the paper's
   slow_features: 2 # the dimensions in which places lie
-  first_radius: 0.35 # a place is new at this distance, in standard deviations, from all in memory
+  first_radius: 0.25 # a place is new at this distance, in standard deviations, from all in memory
   radius: 0.45 # what that distance grows to during the warm-up
   memory: 20 # places
-  foresight: 15 # the weight of its loss; 0 for none
+  forward: true # a new place pays only while it walks forward, and a new policy mostly does
+  clock: 1 # what it pays itself when its clock gains time within a floor; 0 for nothing
+  foresight: 5 # the weight of its loss; 0 for none
   advantage_floor: 0.05 # added to the spread that scales advantages, so noise is not blown up
   wanderers: 0.3 # the share of worlds that start on any floor, after the warm-up
   warm_up: 0.3 # as a share of training
 
 sparse: [explorer] # the kinds of network that get the next section
 sparsity:
-  penalty: 0.07 # times the share of the code's units that are on
+  penalty: 0.3 # times the share of the code's units that are on
   sharpness: 6 # the code is swish(sharpness * x) / sharpness; the paper's is 1
   warm_up: 0.3 # the share of training over which the penalty rises from 0
 

@@ -6,7 +6,7 @@ import torch
 from fastmapping.encoders import foresight, novelty
 from fastmapping.encoders.explorer import Explorer
 from fastmapping.encoders.networks import one_hot
-from fastmapping.encoders.rollout import Rollout
+from fastmapping.encoders.rollout import Rollout, Step
 from fastmapping.tower.env import TowerVectorEnv
 
 STILL, TURNING = [1, 0, 0, 0], [1, 1, 0, 0]
@@ -54,17 +54,35 @@ def rollout_of(greys, actions):
 def test_a_cut_is_a_new_view_that_the_agent_did_not_turn_to():
     rollout = rollout_of([50, 51, 100, 200, 50], [STILL, STILL, TURNING, STILL])
     rollout.acted[0, 3], rollout.rewards[0, 0] = 0, 1
-    events = dict(zip(foresight.EVENTS, foresight.find_events(rollout)[0].T.tolist(), strict=True))
-    assert events == {"cut": [0, 1, 0, 0], "upheaval": [0, 1, 1, 0], "reward": [1, 0, 0, 0]}
+    rollout.raw_vectors[0, 2:, foresight.CLOCK], rollout.rewards[0, 1] = 500, 1
+    found = foresight.find_events(rollout, clock_reward=1)[0].T.tolist()
+    assert dict(zip(foresight.EVENTS, found, strict=True)) == {
+        "cut": [0, 1, 0, 0],
+        "upheaval": [0, 1, 1, 0],
+        "new place": [1, 0, 0, 0],
+        "more time": [0, 1, 0, 0],
+    }
+
+
+def test_it_is_paid_for_walking_forward_into_a_place_and_for_time_within_a_floor(smoke_config):
+    envs = TowerVectorEnv(6)
+    envs.reset(seed=0)
+    explorer = Explorer(envs, smoke_config.explorer.model_copy(update={"clock": 0.5}))
+    explorer.novelty.forward = lambda *_: np.array([1.0, 1, 0, 0, 0, 0])
+    after, actions = np.zeros((6, 8)), np.array([STILL, [2, 0, 0, 0], *[STILL] * 4])
+    after[3:, foresight.CLOCK], after[4, foresight.FLOOR] = 500, 1
+    step = Step({"vector": 0 * after}, actions, {"vector": after, "image": None}, np.arange(6) == 5)
+    assert explorer.reward(step).tolist() == [1, 0, 0, 0.5, 0, 0]
 
 
 def test_foresight_learns_the_discounted_time_to_an_event():
     rollout, module = rollout_of([50] * 6 + [200], [STILL] * 6), foresight.Foresight()
     rollout.codes[0, :, :7] = torch.eye(7)
+    events = foresight.find_events(rollout, clock_reward=1)
     optimiser = torch.optim.Adam(module.parameters(), 0.1)
     for _ in range(300):
         optimiser.zero_grad()
-        module(rollout.codes[:, :-1], module.targets(rollout)).backward()
+        module(rollout.codes[:, :-1], module.targets(rollout, events)).backward()
         optimiser.step()
     foreseen = (module.heads(rollout.codes[0, :-1]) + foresight.RARE).sigmoid()[:, 0].detach()
     np.testing.assert_allclose(foreseen, foresight.DISCOUNT ** np.arange(5, -1, -1), atol=0.02)

@@ -173,7 +173,13 @@ def test_the_explorer_learns_nothing_from_the_ground_truth(smoke_config, tmp_pat
 
 @pytest.mark.parametrize(
     "change",
-    [{"foresight": 0}, {"wanderers": 0}, {"advantage_floor": 0}, {"reward": "curiosity"}],
+    [
+        {"forward": False},
+        {"foresight": 0},
+        {"wanderers": 0},
+        {"advantage_floor": 0},
+        {"reward": "curiosity"},
+    ],
     ids=str,
 )
 def test_each_part_of_the_explorer_can_be_removed(change, smoke_config, tmp_path):

@@ -1,6 +1,6 @@
 # The papers' settings and budgets, in the built-in tower. A run's value that differs from one
 # here is listed in its report as a departure.
-seeds: [0, 3, 4, 5, 6]
+seeds: [5, 6, 7, 8, 9]
 tower: {frame_size: 168, light_by: room, dense_reward: true}
 network: {input: raw, batch_size: 256}
 agent_steps:

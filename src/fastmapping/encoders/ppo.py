@@ -59,6 +59,8 @@ def train_agent(
     additions = Explorer(envs, explorer) if explorer else None
     networks = nn.ModuleList(part for part in (policy, module, additions) if part)
     initialise(networks, generator)
+    if additions:
+        additions.incline(policy)
     optimiser = torch.optim.Adam(networks.parameters(), ppo.learning_rate, fused=True)
     rollout = Rollout(ppo.worlds, ppo.steps_per_update, tower.frame_size)
     along_the_way = Stages(policy.encoder)
@@ -68,7 +70,7 @@ def train_agent(
     own_reward: OwnReward | None = None
     patience = ppo.patience
     if additions and additions.novelty:
-        own_reward = additions.novelty
+        own_reward = additions.reward
     elif not agent.startswith("rewarded"):
         own_reward, patience = no_reward, None  # curiosity pays later, and for every step
 

@@ -1,6 +1,7 @@
 """The experience that one PPO update learns from."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,8 +11,17 @@ from fastmapping.encoders.networks import CODE_UNITS, VECTOR_SIZE, Policy, one_h
 from fastmapping.names import ACTION_SIZES
 from fastmapping.tower.env import TowerVectorEnv
 
-# Takes the place of the game's reward, and sees only the frames and which worlds just restarted.
-OwnReward = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+class Step(NamedTuple):
+    """All that an agent's own reward may depend on, for each world."""
+
+    before: dict[str, np.ndarray]
+    actions: np.ndarray
+    after: dict[str, np.ndarray]
+    restarted: np.ndarray
+
+
+OwnReward = Callable[[Step], np.ndarray]  # takes the place of the game's
 
 
 class Rollout:
@@ -20,7 +30,7 @@ class Rollout:
     def __init__(self, worlds: int, steps: int, frame_size: int) -> None:
         self.frames = torch.zeros(worlds, steps + 1, frame_size, frame_size, 3, dtype=torch.uint8)
         self.codes = torch.zeros(worlds, steps + 1, CODE_UNITS)
-        self.vectors = torch.zeros(worlds, steps + 1, VECTOR_SIZE)
+        self.vectors, self.raw_vectors = torch.zeros(2, worlds, steps + 1, VECTOR_SIZE)
         self.values = torch.zeros(worlds, steps + 1)
         self.choices = torch.zeros(worlds, steps, sum(ACTION_SIZES))  # one-hot actions
         self.log_probabilities, self.rewards, self.ended = torch.zeros(3, worlds, steps)
@@ -32,8 +42,8 @@ class Rollout:
         return self.frames.flatten(0, 1).index_select(0, worlds * self.frames.shape[1] + steps)
 
 
-def no_reward(frames: np.ndarray, _restarted: np.ndarray) -> np.ndarray:
-    return np.zeros(len(frames))
+def no_reward(step: Step) -> np.ndarray:
+    return np.zeros(len(step.actions))
 
 
 @torch.no_grad()
@@ -56,7 +66,7 @@ def play(
         frames = torch.from_numpy(observation["image"])
         vectors = torch.from_numpy(observation["vector"])
         policy.scale.observe(vectors)
-        rollout.frames[:, step] = frames
+        rollout.frames[:, step], rollout.raw_vectors[:, step] = frames, vectors
         rollout.codes[:, step] = codes = policy.encoder(frames)
         rollout.vectors[:, step] = vectors = policy.scale(vectors)
         log_probabilities, rollout.values[:, step] = policy.decide(codes, vectors)
@@ -65,11 +75,11 @@ def play(
         actions = sample_actions(log_probabilities, generator)
         rollout.choices[:, step] = choices = one_hot(actions)
         rollout.log_probabilities[:, step] = (log_probabilities * choices).sum(1)
-        restarting = envs.ended
+        before, restarting = observation, envs.ended
         rollout.acted[:, step] = torch.from_numpy(~restarting)
         observation, rewards, ended, _, truth = envs.step(actions.numpy())
         if own_reward:
-            rewards = own_reward(observation["image"], restarting)
+            rewards = own_reward(Step(before, actions.numpy(), observation, restarting))
         rollout.rewards[:, step] = torch.from_numpy(rewards)
         rollout.ended[:, step] = torch.from_numpy(ended)
         if patience:

@@ -52,6 +52,8 @@ class ExplorerSettings(Section):
     first_radius: PositiveFloat
     radius: PositiveFloat
     memory: int = Field(ge=1, le=10_000)
+    forward: bool
+    clock: float = Field(ge=0)
     foresight: float = Field(ge=0)
     advantage_floor: float = Field(ge=0)
     wanderers: float = Field(ge=0, lt=1)

@@ -553,7 +553,7 @@
   statement: Training the autoencoder twice as long does not make it easier to read.
   unit: points
   measured: the gain in mean five-shot accuracy over the same setting at the usual length
-  ours: {difference: [{accuracy: [autoencoder-long]}, {accuracy: [autoencoder-sparse]}]}
+  ours: {difference: [{accuracy: [autoencoder-long]}, {accuracy: [autoencoder]}]}
   rule: {below: 1}
   <<: *variant
 
