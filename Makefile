@@ -28,7 +28,7 @@ bench: $(INSTALLED) ## Speed, each figure beside its peer
 
 install: $(INSTALLED)
 
-expected: $(INSTALLED) ## Record laptop and extended, whose seeds give verify its tolerances
+expected: $(INSTALLED) ## Record laptop and extended, whose further seeds give verify its tolerances
 	$(SNAKEMAKE) --config preset=laptop
 	$(SNAKEMAKE) --config preset=extended
 	$(BIN)/fastmapping record results/laptop --more-seeds results/extended

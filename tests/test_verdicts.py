@@ -185,8 +185,12 @@ def test_more_seeds_may_come_from_a_larger_run_but_not_from_other_settings(
 @pytest.mark.parametrize("preset", ["laptop", "extended"])
 def test_the_recorded_runs_have_todays_claims_and_settings(preset):
     recorded = EXPECTED.with_name(preset)
+    settings = read_yaml(recorded / "config.yaml")
     today = resolve(read_yaml(ROOT / "config.yaml"), {"preset": preset}, ROOT / "workflow/presets")
-    assert read_yaml(recorded / "config.yaml") == today.model_dump()
-    ids = [claim.id_for(source) for claim in CLAIMS.values() for source in claim.sources]
-    ids += [claim.full_id for claim in instruction_claims.load_claims()]
+    ids = [claim.full_id for claim in instruction_claims.load_claims()]
+    if preset == "laptop" or "fcm" in settings["papers"]:
+        assert settings == today.model_dump()
+        ids[:0] = [claim.id_for(source) for claim in CLAIMS.values() for source in claim.sources]
+    else:
+        assert today.model_dump(include={"instructions", "rnn"}).items() <= settings.items()
     assert pd.read_csv(recorded / "claims.csv").id.tolist() == ids

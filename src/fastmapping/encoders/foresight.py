@@ -1,7 +1,7 @@
 """Heads on the explorer's code that predict how soon something will happen to it.
 
-The events come from its own observations and actions. To foresee them, the code has to mark what causes
-them, which the policy alone would do only as far as it must to steer.
+The events come from its own observations and actions. To foresee them, the code has to mark what
+causes them, which the policy alone would do only as far as it must to steer.
 """
 
 import numpy as np
