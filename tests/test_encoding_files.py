@@ -21,6 +21,8 @@ TEXTS = {
     "pandas, saved twice": NAMED.rename_axis("Unnamed: 0").to_csv(),
     "filtered index": NAMED.set_axis([3, 5, 8, 13]).to_csv(),
     "file names": NAMED.set_axis(FILES).rename_axis("picture").to_csv(),
+    "index and file names": NAMED.set_axis(FILES).rename_axis("file").reset_index().to_csv(),
+    "ids": NAMED.set_axis([9, 5, 8, 2]).rename_axis("sample_id").to_csv(),
     "tabs": NAMED.to_csv(sep="\t", index=False),
     "excel in europe": "sep=;\r\n" + NAMED.to_csv(sep=";", decimal=",", index=False),
     "quoted decimal commas": NAMED.to_csv(decimal=",", index=False),
@@ -69,6 +71,7 @@ def test_arrays_read_the_same_in_every_format(tmp_path):
         ("a.csv", lambda p: p.write_text("1,NA\n3,4"), "line 1: a value is missing"),
         ("a.csv", lambda p: p.write_text("1,2\n3,nan"), "NaN or infinity, first in row 1, unit 1"),
         ("a.csv", lambda p: p.write_text("a,1,2\nTotal,1,2"), "line 2: remove the row"),
+        ("a.csv", lambda p: p.write_text("a,Label\n1.5,1\n2.5,0"), "a column 'Label'"),
         ("a.csv", lambda p: p.write_text("1,2,7\n3,4"), "line 2: 2 values, but line 1 has 3"),
         ("a.csv", lambda p: p.write_text("1,2,cat\n3,4,cat"), "'cat' is not a number"),
         ("a.csv", lambda p: p.write_text("a,b\n1,cat\n3,dog"), "'cat' is not a number"),
@@ -101,3 +104,34 @@ def test_a_shuffled_index_is_accepted_only_if_both_files_share_it(tmp_path):
     assert read_labels(path, 4, list("2031"))[0].positives.tolist() == [0, 2]
     with pytest.raises(InputError, match="out of order"):
         read_labels(path, 4, list("0123"))
+
+
+def test_pandas_numbers_for_the_kept_columns_are_no_row(tmp_path):
+    kept = pd.DataFrame(np.tile(CODE, 2)).drop(columns=3)
+    kept.to_csv(tmp_path / "a.csv", index=False)
+    np.testing.assert_array_equal(read_encodings(tmp_path / "a.csv").values, kept)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [pd.Series([*"xyxy"]), pd.DataFrame({"file": FILES[::-1], "kind": [*"yxyx"]})],
+)
+def test_labels_as_pandas_saves_them_by_default(labels, tmp_path):
+    labels.to_csv(tmp_path / "a.csv")
+    assert read_labels(tmp_path / "a.csv", 4, FILES)[0].positives.tolist() == [0, 2]
+
+
+@pytest.mark.parametrize(
+    ("own", "wanted", "message"),
+    [
+        (["1", "2", "10"], ["1.png", "10.png", "2.png"], "differently"),
+        (["1", "2", "10"], ["1", "3", "10"], "differently"),
+        (None, ["2", "0", "1"], "out of order"),
+        (["train/a", "train/b", "train/c"], ["test/a", "test/b", "test/c"], "no row named"),
+        (["a", "b", "c"], ["x/a", "y/a", "x/b"], "several rows"),
+    ],
+)
+def test_rows_that_may_not_belong_together_are_refused(own, wanted, message, tmp_path):
+    pd.DataFrame({"cat": [1, 0, 1]}, own).to_csv(tmp_path / "a.csv", index=bool(own))
+    with pytest.raises(InputError, match=message):
+        read_labels(tmp_path / "a.csv", 3, wanted)

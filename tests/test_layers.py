@@ -35,7 +35,7 @@ def test_maps_are_pooled_before_a_later_layer_overwrites_them(pooling, plain):
     model = nn.Sequential(nn.Conv2d(3, 4, 3), nn.ReLU(inplace=True))
     expected = plain(model[0](IMAGES)).detach()
     loader = DataLoader(TensorDataset(IMAGES, torch.arange(70)), 9)
-    for inputs in (IMAGES, IMAGES.double().numpy(), loader):
+    for inputs in (IMAGES, IMAGES.double().numpy(), loader, loader.dataset):
         found = layer_activations(model, "0", inputs, pooling)
         np.testing.assert_allclose(found, expected, atol=1e-5)
 
@@ -77,3 +77,18 @@ def test_the_unit_axis_can_be_named():
 def test_a_layer_that_cannot_be_read_says_why(layer, message):
     with pytest.raises(InputError, match=message):
         layer_activations(Text(), layer, torch.ones(2, 3, dtype=int))
+
+
+def test_single_inputs_are_not_taken_for_batches():
+    for model, inputs in ((nn.Conv2d(3, 3, 3), IMAGES), (nn.Linear(6, 6), IMAGES[:, 0, 0])):
+        with pytest.raises(InputError, match="not a batch"):
+            layer_activations(model, "", list(inputs))
+
+
+@pytest.mark.filterwarnings("ignore:The PyTorch API of nested")
+def test_a_transformers_inner_layer_is_pooled_without_its_padding():
+    model = nn.TransformerEncoder(nn.TransformerEncoderLayer(6, 2, 8, batch_first=True), 2)
+    tokens, padding = IMAGES[:2, 0], torch.arange(6) >= torch.tensor([[3], [6]])
+    batch = {"src": tokens, "src_key_padding_mask": padding, "text": ["a", "b"]}
+    padded, alone = (layer_activations(model, "layers.0", x) for x in (batch, tokens[:1, :3]))
+    np.testing.assert_allclose(padded[:1], alone, atol=1e-5)

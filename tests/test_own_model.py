@@ -77,7 +77,10 @@ def test_a_file_of_concepts_grows_and_is_applied(folder, command):
         ("learn b.npy --out c.json", "either --name"),
         ("learn b.npy --name b --out all.npy", "not plain text"),
         ("learn b.npy --name b --out d.json", "needs --background"),
-        ("learn b.npy --name b --background all.npy --method svm --out d.json", "needs negatives"),
+        (
+            "learn b.npy --name b --background all.npy --method svm --out d.json",
+            "needs --negatives",
+        ),
         ("detect c.json narrow.npy", "4 units, but c.json has 6"),
         ("detect c.json images", "is a folder"),
         ("detect c.json new.npy --out c.json", "overwrite"),
@@ -126,3 +129,30 @@ def test_encoding_names_what_went_wrong(folder, command, spoil, options, message
     assert result.code == 2
     assert message in result.err
     assert not Path("e.npz").exists()
+
+
+def test_named_units_are_matched_by_name(folder, command):
+    table = pd.DataFrame(np.load("all.npy")).add_prefix("u")
+    table.to_csv("all.csv", index=False)
+    table.iloc[::20, ::-1].to_csv("new.csv", index=False)
+    command("concepts learn a.npy --name a --background all.csv --out c.json")
+    assert "0: a (1.00)\n1: none\n2: none" in command("concepts detect c.json new.csv").out
+
+
+def test_a_class_number_is_the_same_concept_as_its_name(folder, command):
+    FastConceptMapper().fit(np.load("new.npy"), [0, 1, 2]).save("c.json")
+    assert "already" in command("concepts learn b.npy --name 0 --out c.json").err
+    command("concepts learn b.npy --name 0 --out c.json --replace")
+    assert list(FastConceptMapper.load("c.json").concepts_) == [0, 1, 2]
+
+
+def test_linked_folders_are_read_and_transparency_is_white(folder, command):
+    Path("outside").mkdir()
+    Image.new("RGBA", (4, 4), (0, 0, 0, 0)).save("outside/clear.png")
+    Path("images/z").symlink_to(folder / "outside")
+    Path("images/grey/up").symlink_to(folder / "images")
+    command("concepts encode images --model torch.nn:Identity --out e.npy")
+    assert np.load("e.npy")[3:].tolist() == [[1, 1, 1]]
+    assert (
+        "no --weights" in command("concepts encode images --model torch.nn:PReLU --out e.npy").err
+    )

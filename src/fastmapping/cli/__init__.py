@@ -29,7 +29,7 @@ def main() -> None:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: print(f"warning: {message}", file=sys.stderr)
-            # A file's units are matched by their order, whatever names a mapper was saved with.
+            # The commands match a file's columns to a mapper's themselves.
             warnings.filterwarnings("ignore", "X does not have valid feature names")
             app(prog_name="fastmapping")
     except (InputError, OSError) as error:

@@ -57,11 +57,11 @@ def evaluate(
     options.keep_apart([out, figure], [encodings, labels, background])
     if figure and figure.suffix.lower() not in FIGURES:
         raise InputError(f"--figure must end in one of {', '.join(FIGURES)}")
-    code, names = read_encodings(encodings, key)
+    code, names, units = read_encodings(encodings, key)
     concepts, unlabelled = read_labels(labels, len(code), names), code
     if background:
-        unlabelled = read_encodings(background, key).values
-        options.same_units(background, unlabelled.shape[1], code.shape[1], encodings)
+        found = read_encodings(background, key)
+        unlabelled = found.fitted_to(units, code.shape[1], background, encodings)
     rng = np.random.default_rng(seed)
     table = evaluate(code, concepts, readout, trials, protocol, rng, unlabelled)
     if out:

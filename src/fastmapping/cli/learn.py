@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import numpy as np
 
     from fastmapping import FastConceptMapper
+    from fastmapping.concepts.encodings import Encodings
 
 ROWS_SHOWN, PARTS_SHOWN = 20, 10
 
@@ -52,34 +53,38 @@ def learn(
     from fastmapping.concepts.linear import NEED_NEGATIVES
     from fastmapping.concepts.trials import Cases
 
-    def read(path: Path | None) -> "np.ndarray | None":
-        if path is None:
-            return None
-        values = read_encodings(path, key).values
-        options.same_units(path, values.shape[1], rows.shape[1], examples)
-        return values
-
-    rows, row_names = read_encodings(examples, key)
-    unlabelled, others, rng = read(background), read(negatives), np.random.default_rng(seed)
-    everything = [Cases.from_labels(str(name), np.ones(len(rows)))]
-    lessons = read_labels(labels, len(rows), row_names) if labels else everything
+    taught, rng = read_encodings(examples, key), np.random.default_rng(seed)
+    everything = [Cases.from_labels(str(name), np.ones(len(taught.values)))]
+    lessons = read_labels(labels, len(taught.values), taught.names) if labels else everything
     given = {"method": method, "pairs": pairs, "order": order, "threshold": threshold}
     given = {k: v for k, v in (given | {"fixed_activity": fixed_activity}).items() if v is not None}
+    if method not in (None, "fcm") and given.keys() & {"pairs", "order", "threshold"}:
+        raise InputError(f"--pairs, --order and --threshold are FCM's, and do nothing for {method}")
     out.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(out.with_name(f".{out.name}.lock")):  # so that two at once lose no concept
+        unlabelled = read_encodings(background, key) if background else None
         mapper = _existing(out, given) if out.exists() else _new(unlabelled, given, seed)
-        options.same_units(examples, rows.shape[1], mapper.n_features_in_, out)
-        pool = unlabelled if out.exists() else None
+        source = out if out.exists() or not background else background
+        rows, others, pool = _fitted(mapper, source, taught, examples), None, None
+        if negatives:
+            others = _fitted(mapper, source, read_encodings(negatives, key), negatives)
+        elif not labels and mapper.method in NEED_NEGATIVES:
+            raise InputError(f"{mapper.method} needs --negatives")
+        if background and unlabelled and out.exists():
+            pool = _fitted(mapper, source, unlabelled, background)
+        known = {str(each): each for each in mapper.concepts_}
         for lesson in lessons:
-            if lesson.concept in mapper.concepts_ and not replace:
+            if lesson.concept in known and not replace:
                 raise InputError(f"{out} has {lesson.concept!r} already: --replace overwrites it")
             if (count := shots or len(lesson.positives)) > len(lesson.positives):
                 found = f"{lesson.concept!r} has {len(lesson.positives)} examples"
                 raise InputError(f"{found}, fewer than {shots} shots")
             if labels and mapper.method in NEED_NEGATIVES:
                 others = rows[rng.permutation(lesson.negatives)[:shots]]
-            taught = rows[np.sort(rng.permutation(lesson.positives)[:count])]
-            mapper.add_concept(lesson.concept, taught, others, pool, replace)
+            chosen = rows[np.sort(rng.permutation(lesson.positives)[:count])]
+            mapper.add_concept(
+                known.get(lesson.concept, lesson.concept), chosen, others, pool, replace
+            )
         mapper.save(out)
     print(f"Learnt {', '.join(each.concept for each in lessons)} by {mapper.method}.", end=" ")
     print(f"Concepts in {out}: {len(mapper.concepts_)}")
@@ -103,8 +108,8 @@ def detect(
     from fastmapping.texts import not_a_formula
 
     options.keep_apart([out], [concepts, encodings])
-    mapper, (rows, names) = FastConceptMapper.load(concepts), read_encodings(encodings, key)
-    options.same_units(encodings, rows.shape[1], mapper.n_features_in_, concepts)
+    mapper, new = FastConceptMapper.load(concepts), read_encodings(encodings, key)
+    rows, names = _fitted(mapper, concepts, new, encodings), new.names
     inputs, learnt = pd.Series(names or range(len(rows))).astype(str), list(mapper.concepts_)
     if explain is not None:
         _explain(mapper, rows, inputs.tolist(), explain)
@@ -129,14 +134,24 @@ def detect(
     print(f"Detections in {len(rows):,} inputs. {counts}")
 
 
-def _new(background: "np.ndarray | None", given: dict[str, Any], seed: int) -> "FastConceptMapper":
+def _fitted(
+    mapper: "FastConceptMapper", source: Path, found: "Encodings", path: Path
+) -> "np.ndarray":
+    units = getattr(mapper, "feature_names_in_", None)
+    return found.fitted_to(units, mapper.n_features_in_, path, source)
+
+
+def _new(background: "Encodings | None", given: dict[str, Any], seed: int) -> "FastConceptMapper":
+    import pandas as pd
+
     from fastmapping import FastConceptMapper
 
     if background is None:
         raise InputError(
             "a new file needs --background: encodings of ordinary inputs, which need no labels"
         )
-    return FastConceptMapper(**given, random_state=seed).fit(background)
+    table = pd.DataFrame(background.values, columns=background.units, copy=False)
+    return FastConceptMapper(**given, random_state=seed).fit(table)
 
 
 def _existing(path: Path, given: dict[str, Any]) -> "FastConceptMapper":

@@ -23,8 +23,3 @@ def keep_apart(outputs: list[Path | None], inputs: list[Path | None]) -> None:
         if path.resolve() in taken:
             raise InputError(f"writing {path} would overwrite another file of this command")
         taken.add(path.resolve())
-
-
-def same_units(path: Path, found: int, expected: int, of: object) -> None:
-    if found != expected:
-        raise InputError(f"{path} has {found:,} units, but {of} has {expected:,}")

@@ -2,8 +2,8 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,12 +17,27 @@ from fastmapping.texts import read_text
 MAX_TEXT_MEGABYTES = 1_000
 USUAL_KEY, NAMES_KEY = "encodings", "names"
 SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
+LABEL_HEADINGS = ("label", "labels", "class", "target")
 PICKLES = (".pt", ".pth", ".pkl", ".pickle", ".joblib")
 
 
 class Encodings(NamedTuple):
     values: np.ndarray  # one row an input, one column a unit
     names: list[str] | None = None  # of the rows, if the file has them
+    units: list[str] | None = None  # the columns' names, likewise
+
+    def fitted_to(
+        self, units: Sequence[str] | None, width: int, path: Path, of: Path
+    ) -> np.ndarray:
+        """The values of the file at `path`, with their columns as the file `of` has them."""
+        if (found := self.values.shape[1]) != width:
+            raise InputError(f"{path} has {found:,} units, but {of} has {width:,}")
+        if units is None or self.units is None or set(units).isdisjoint(self.units):
+            return self.values
+        columns = {name: column for column, name in enumerate(self.units)}
+        if missing := [name for name in units if name not in columns]:
+            raise InputError(f"{path} has no column {missing[0]!r}, as {of} has")
+        return self.values[:, [columns[name] for name in units]]
 
 
 def read_encodings(path: Path, key: str | None = None) -> Encodings:
@@ -57,7 +72,7 @@ def read_encodings(path: Path, key: str | None = None) -> Encodings:
 def _choose(path: Path, shapes: dict[str, tuple[int, ...]], key: str | None) -> str:
     """The array asked for, else the one named `encodings`, else the only table."""
     tables_in_it = [name for name, shape in shapes.items() if len(shape) > 1]
-    if not key:
+    if not key or len(shapes) == 1:
         key = tables_in_it[0] if len(tables_in_it) == 1 else USUAL_KEY
     if key not in shapes:
         listed = ", ".join(f"{name} {shape}" for name, shape in shapes.items()) or "nothing"
@@ -107,9 +122,17 @@ def _from_text(path: Path) -> Encodings:
     lines = tables.split_lines(path, read_text(path, MAX_TEXT_MEGABYTES))
     header: list[str] = []
     for line in lines:
-        if not _is_heading(line[1]):
-            return _table(path, header, chain([line], lines))
-        header = line[1]
+        if _is_heading(line[1]):
+            header = line[1]
+            continue
+        start = [line, *islice(lines, 1)]
+        if not header and _ascend(line[1]) and not all(map(str.isdecimal, start[-1][1])):
+            header = start.pop(0)[1]  # pandas' numbers for the columns that were kept
+        if labels := [name for name in header if name.lower() in LABEL_HEADINGS]:
+            raise InputError(f"{path} has a column {labels[0]!r}: labels need a file of their own")
+        skipped = tables.has_spare_index(header)
+        rows = ((number, cells[skipped:]) for number, cells in chain(start, lines))
+        return _table(path, header[skipped:], rows)
     raise InputError(f"{path} holds no rows of numbers, one row an input and one column a unit")
 
 
@@ -117,14 +140,15 @@ def _is_heading(cells: list[str]) -> bool:
     """A title, names, or pandas' 0, 1, 2... in place of names."""
     numbers = [tables.number(cell) for cell in cells[1:] if cell]
     counting = [cell for cell in cells[not cells[0].isdecimal() :] if cell]
-    if len(counting) > 2 - (not cells[0]) and _counts_up(counting):
+    if len(counting) > 2 - (not cells[0]) and tables.counts_up(counting):
         return True
     is_text = all(each is None for each in numbers)
     return is_text and tables.number(cells[0]) is None
 
 
-def _counts_up(cells: list[str]) -> bool:
-    return cells[0] in ("0", "1") and all(c == str(n) for n, c in enumerate(cells, int(cells[0])))
+def _ascend(cells: list[str]) -> bool:
+    whole = len(cells) > 4 and all(map(str.isdecimal, cells))
+    return whole and all(int(a) < int(b) for a, b in pairwise(cells))
 
 
 def _table(path: Path, header: list[str], lines: Iterable[tables.Line]) -> Encodings:
@@ -144,9 +168,15 @@ def _table(path: Path, header: list[str], lines: Iterable[tables.Line]) -> Encod
     if values.shape[1] and _are_row_names(names, _without_empty_end(header), values.shape[1]):
         if names[-1].lower().rstrip(":") in SUMMARIES:
             raise InputError(f"{path}, line {firsts[-1][0]}: remove the row named {names[-1]!r}")
-        return Encodings(values, names)
+        return Encodings(values, names, _units(header, values.shape[1]))
     column = [_numbers(path, line, [cell]) for line, cell in firsts]
-    return Encodings(np.hstack([column, values]))
+    return Encodings(np.hstack([column, values]), None, _units(header, values.shape[1] + 1))
+
+
+def _units(header: list[str], width: int) -> list[str] | None:
+    """Not mere numbers, which pandas starts at 0 and R at 1."""
+    names = _without_empty_end(header)[-width:]
+    return names if len(set(names)) == width and not all(map(str.isdecimal, names)) else None
 
 
 def _without_empty_end(cells: list[str]) -> list[str]:
@@ -159,7 +189,11 @@ def _are_row_names(column: list[str], header: list[str], other_columns: int) -> 
     if len(header) > other_columns and tables.ROW_NAME.fullmatch(header[0].lower()):
         return True
     is_text = all(tables.number(c) is None and c.lower() not in tables.MISSING for c in column)
-    return len(set(column)) == len(column) and (is_text or (len(column) > 2 and _counts_up(column)))
+    if header and _ascend(column):  # ids under any heading
+        return True
+    return len(set(column)) == len(column) and (
+        is_text or (len(column) > 2 and tables.counts_up(column))
+    )
 
 
 def _numbers(path: Path, line: int, cells: list[str]) -> np.ndarray:

@@ -61,6 +61,8 @@ def _split_header(lines: list[Line], rows: int) -> tuple[list[str], list[Line]]:
 
     The line above that is the header, and any above the header are titles.
     """
+    if len(lines) == rows + 1 and len(top := lines[0][1]) > 1 and not top[0] and top[1]:
+        return top, lines[1:]  # pandas' header, which may be numbers
     ends = [next(filter(None, reversed(cells))).lower() for _, cells in lines]
     counts = Counter(ends)
     start = next(
@@ -75,6 +77,8 @@ def _columns(path: Path, header: list[str], lines: list[Line]) -> tuple[list[str
     if (width := max(len(header), *(len(cells) for _, cells in lines))) > MAX_CONCEPTS + 1:
         raise InputError(f"{path} has {width:,} columns; the limit is {MAX_CONCEPTS:,}")
     columns = list(zip_longest(*(cells for _, cells in lines), fillvalue=""))
+    if tables.has_spare_index(header):
+        header, columns = header[1:], columns[1:]
     for n, (name, column) in enumerate(zip(header, columns, strict=False)):
         if name and tables.ROW_NAME.fullmatch(name.lower()) and _are_row_names(column):
             if len(header) == len(columns):  # a column of row names may stand anywhere
@@ -115,22 +119,39 @@ def _order(path: Path, own: list[str] | None, wanted: list[str] | None) -> list[
     """For each row of the encodings, the row of its labels; None if that is the same row."""
     if own == wanted:
         return None
-    if own and wanted and not all(map(str.isdecimal, own)) and not all(map(str.isdecimal, wanted)):
-        # Folders are left out only where that keeps the names apart.
-        files = [[PureWindowsPath(name).name for name in side] for side in (own, wanted)]
-        if all(len(set(side)) == len(side) for side in files):
-            own, wanted = files
-        rows = {name.replace("\\", "/"): row for row, name in enumerate(own)}
-        if missing := [name for name in wanted if name not in rows]:
-            raise InputError(f"{path} has no row named {missing[0]!r}, as the encodings have")
-        return [rows[name] for name in wanted]
-    for whose, names in ((path, own), ("the file of encodings", wanted if own else None)):
-        if names and all(map(str.isdecimal, names)) and sorted(names, key=int) != names:
+    sides = {path: own, "the file of encodings": wanted}
+    numbered = {w: names for w, names in sides.items() if names and all(map(str.isdecimal, names))}
+    if own and wanted and not numbered:
+        return _match_files(path, own, wanted)
+    for whose, names in numbered.items():
+        if sorted(names, key=int) != names:
             raise InputError(
                 f"{whose} has an index column that is out of order. Sort by it, or drop it if the "
                 "labels are already in the order of the encodings."
             )
+    if own and wanted:
+        stems = [[PureWindowsPath(name).stem for name in side] for side in (own, wanted)]
+        shuffled = len(numbered) == 1 and stems[0] != stems[1] and set(stems[0]) == set(stems[1])
+        if shuffled or (len(numbered) == 2 and not any(map(tables.counts_up, stems))):
+            raise InputError(
+                f"{path} and the encodings name their rows differently. Use the same names in "
+                "both, or drop that column if the rows are in the same order."
+            )
     return None
+
+
+def _match_files(path: Path, own: list[str], wanted: list[str]) -> list[int]:
+    """By as much of each path as both files give: one may have more folders before it."""
+    sides = [[PureWindowsPath(name).parts for name in side] for side in (own, wanted)]
+    depth = None if set(sides[0]) == set(sides[1]) else min(len(p) for side in sides for p in side)
+    ours, theirs = ([parts[-depth:] if depth else parts for parts in side] for side in sides)
+    rows = {parts: row for row, parts in enumerate(ours)}
+    for name, parts in zip(wanted, theirs, strict=True):
+        if parts not in rows:
+            raise InputError(f"{path} has no row named {name!r}, as the encodings have")
+    if len(set(theirs)) < len(theirs):
+        raise InputError(f"the names in {path} fit several rows of the encodings: add the folders")
+    return [rows[parts] for parts in theirs]
 
 
 def _concept(path: Path, name: str, column: tuple[str, ...], numbers: list[int]) -> Cases:

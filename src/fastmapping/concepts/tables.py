@@ -14,7 +14,9 @@ MAX_VALUES = 2**29
 SEPARATORS = "\t;|,"  # the comma last, since it may be a decimal mark
 MISSING = {"", "na", "nan", "n/a", "#n/a", "<na>", "null"}
 # Headings that pandas, R and people give to a column of row names.
-ROW_NAME = re.compile(r"|unnamed: 0|\.\.\.1|(row|file|image|frame)?[ _.]?(id|index|names?|path)?")
+ROW_NAME = re.compile(
+    r"unnamed: 0|\.\.\.1|.*[ _.]id|(row|file|image|frame)?[ _.]?(idx?|index|names?|path)?"
+)
 
 Line = tuple[int, list[str]]  # its number in the file, and its cells
 
@@ -67,6 +69,20 @@ def number(cell: str) -> float | None:
         return float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
         return {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}.get(cell.lower())
+
+
+def counts_up(cells: list[str]) -> bool:
+    """0, 1, 2... as pandas numbers rows and columns, or 1, 2, 3... as R does."""
+    return cells[0] in ("0", "1") and all(c == str(n) for n, c in enumerate(cells, int(cells[0])))
+
+
+def has_spare_index(header: list[str]) -> bool:
+    """pandas' unnamed index, before a column that names the rows."""
+    return (
+        len(header) > 2
+        and not header[0]
+        and bool(header[1] and ROW_NAME.fullmatch(header[1].lower()))
+    )
 
 
 def _is_value(word: str) -> bool:

@@ -1,5 +1,7 @@
 """Runs a user's model over a folder of images."""
 
+import os
+import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -25,10 +27,12 @@ def find_images(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder")
     found = []
-    for path in folder.rglob("*"):
-        hidden = any(part.startswith((".", "__")) for part in path.relative_to(folder).parts)
-        if path.suffix.lower() in SUFFIXES and not hidden and not path.is_dir():
-            found.append(path)
+    for parent, folders, files in os.walk(folder, followlinks=True):
+        here = Path(parent).resolve()
+        folders[:] = [  # but no link back up, which would never end
+            name for name in _visible(folders) if not here.is_relative_to((here / name).resolve())
+        ]
+        found += [Path(parent, f) for f in _visible(files) if f.lower().endswith(SUFFIXES)]
         if len(found) > MAX_IMAGES:
             raise InputError(f"{folder} has more than the limit of {MAX_IMAGES:,} images")
     if not found:
@@ -36,10 +40,17 @@ def find_images(folder: Path) -> list[Path]:
     return sorted(found)
 
 
+def _visible(names: list[str]) -> list[str]:
+    return [name for name in names if not name.startswith((".", "__MACOSX"))]
+
+
 def load_model_named(name: str, weights: Path | None) -> tuple[nn.Module, Transform | None]:
     """`module:name`, or the encoder in weights of ours, which comes with its own transform."""
     if name.lower().endswith(".safetensors"):
-        encoder = load_network(Path(name)).encoder
+        try:
+            encoder = load_network(Path(name)).encoder
+        except InputError as error:
+            raise InputError(f"{error}. Your own model's go to --weights") from error
         return encoder, lambda image: _pixels(image, encoder.frame_size, "RGB")
     with blaming(f"the model {name} could not be loaded"):
         found = find(name)
@@ -53,6 +64,8 @@ def load_model_named(name: str, weights: Path | None) -> tuple[nn.Module, Transf
             raise InputError(f"{weights} is not safetensors; pickles are never loaded") from error
         except RuntimeError as error:
             raise InputError(f"{weights} does not fit {name}: {error}") from error
+    elif any(True for _ in model.parameters()):
+        warnings.warn(f"no --weights: unless {name} loads its own, they are random", stacklevel=2)
     return model, None
 
 
@@ -75,13 +88,15 @@ def image_batches(paths: list[Path], transform: Transform, batch_size: int) -> I
 
 
 def _upright(image: Image.Image) -> Image.Image:
-    """As a viewer shows it: turned as the camera noted, in RGB with 8 bits a channel."""
+    """As a viewer shows it: turned as the camera noted, on white, in RGB of 8 bits a channel."""
     image = ImageOps.exif_transpose(image)
     if image.mode.startswith("I;16"):  # convert() would clip, not scale
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     elif image.mode in ("I", "F"):
         raise ValueError("32-bit images have no fixed range; save it with 8 or 16 bits")
-    return image.convert("RGB")
+    return Image.alpha_composite(
+        Image.new("RGBA", image.size, "white"), image.convert("RGBA")
+    ).convert("RGB")
 
 
 def _pixels(image: Image.Image, size: int | None, mode: str) -> Tensor:

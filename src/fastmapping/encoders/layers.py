@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Literal, get_args
 
 import numpy as np
+import pandas as pd
 import torch
 from torch import Tensor, nn
+from torch.utils.data import DataLoader, Dataset
 
 from fastmapping.errors import InputError
 
@@ -23,10 +25,11 @@ def layer_activations(
 ) -> np.ndarray:
     """What `layer` puts out for each input, [input, unit]. The empty name is the whole model.
 
-    `inputs` is one array, or batches: tensors, (tensor, label) pairs as from a DataLoader, or
-    dictionaries of arguments, whose `attention_mask` keeps padding out of the pooling. The units
-    are on axis 1 of maps [n, channel, row, column] and on the last of tokens [n, token, unit],
-    unless `unit_axis` says otherwise. The model runs in eval mode, and is left as it was.
+    `inputs` is an array, a Dataset, or batches: tensors, (tensor, label) pairs as from a
+    DataLoader, or dictionaries of arguments, whose `attention_mask` keeps padding out of the
+    pooling. The units are on axis 1 of maps [n, channel, row, column] and on the last of tokens [n,
+    token, unit], unless `unit_axis` says otherwise. The model runs in eval mode, and is left as it
+    was.
     """
     if pooling not in get_args(Pooling):
         raise InputError(f"pooling is one of {', '.join(get_args(Pooling))}, not {pooling!r}")
@@ -67,6 +70,10 @@ def find_layer(model: nn.Module, name: str) -> nn.Module:
 
 
 def _batches(inputs: Tensor | np.ndarray | Iterable[Any]) -> Iterable[Any]:
+    if isinstance(inputs, Dataset):
+        return DataLoader(inputs, BATCH)
+    if isinstance(inputs, pd.DataFrame):
+        inputs = inputs.to_numpy()
     if isinstance(inputs, Tensor | np.ndarray):
         return (inputs[start : start + BATCH] for start in range(0, len(inputs), BATCH))
     return [inputs] if isinstance(inputs, Mapping) else inputs
@@ -81,11 +88,21 @@ def _run(model: nn.Module, batch: Any) -> tuple[int, Tensor | None]:
         tensor = values if isinstance(values, Tensor) else torch.from_numpy(np.array(values))
         return tensor.to(weights.device, weights.dtype if tensor.is_floating_point() else None)
 
+    if isinstance(batch, tuple | list):
+        if len(batch) > 2:
+            raise InputError(
+                "a batch of more than (input, label) must be a dictionary of arguments"
+            )
+        batch = batch[0]
     if isinstance(batch, Mapping):
-        arguments = {name: fitting(values) for name, values in batch.items()}
+        arguments = {k: fitting(v) for k, v in batch.items() if isinstance(v, Tensor | np.ndarray)}
         model(**arguments)
         return len(next(iter(arguments.values()))), arguments.get("attention_mask")
-    model(tensor := fitting(batch[0] if isinstance(batch, tuple | list) else batch))
+    tensor = fitting(batch)
+    # PyTorch's layers accept one input alone, whose first axis would then pass for a batch.
+    if tensor.is_floating_point() and tensor.ndim < weights.ndim and tensor.ndim in (1, 3):
+        raise InputError(f"shape {tuple(tensor.shape)} is one input, not a batch: stack the inputs")
+    model(tensor)
     return len(tensor), None
 
 
@@ -103,7 +120,7 @@ def _only(layer: str, outputs: list[Tensor], count: int) -> Tensor:
         raise InputError(
             f"the model runs {layer!r} {len(outputs)} times a batch: name one that runs once"
         )
-    if outputs[0].shape[:1] != (count,):
+    if not outputs[0].is_nested and outputs[0].shape[:1] != (count,):
         raise InputError(
             f"{layer!r} puts out shape {tuple(outputs[0].shape)} for {count} inputs, "
             "where the inputs must be on the first axis"
@@ -112,6 +129,8 @@ def _only(layer: str, outputs: list[Tensor], count: int) -> Tensor:
 
 
 def _pool(output: Tensor, pooling: Pooling, unit_axis: int | None, mask: Tensor | None) -> Tensor:
+    if output.is_nested:  # as a TransformerEncoder makes of a padded batch
+        return torch.cat([_pool(each[None], pooling, unit_axis, None) for each in output.unbind()])
     if output.ndim <= 2 or pooling == "flatten":
         return output.reshape(len(output), -1)
     axis = (-1 if output.ndim == 3 else 1) if unit_axis is None else unit_axis
