@@ -8,7 +8,7 @@ papers: [fcm, instructions] # fast concept mapping, compositional instructions, 
 
 # Fast concept mapping
 
-seeds: [0] # one network of each kind is trained for each seed
+seeds: [5] # one network of each kind is trained for each seed; tuning saw 0 to 4
 one_seed: [] # but these networks and variants only for the first
 
 tower:

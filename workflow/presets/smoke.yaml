@@ -1,4 +1,5 @@
 # For tests: every rule, at a size where the retrained numbers mean nothing.
+seeds: [0]
 agent_steps: {curious: 1024, explorer: 1024, rewarded: 1024, rewarded_curious: 1024}
 ppo: {worlds: 16, steps_per_update: 16}
 collect: {frames: 512, frames_per_class: 10}
