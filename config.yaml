@@ -136,6 +136,9 @@ rnn:
     batch: 16
     seeds: 1 # the first so many
 
+experiment:
+  export: null # the CSV from `fastmapping experiment export`, to add your participants to the report
+
 # Both papers
 
 figures:

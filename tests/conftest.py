@@ -1,6 +1,9 @@
 import os
 import shutil
 import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -55,6 +58,37 @@ def people(people_data):
     from fastmapping.instructions.people import read_people
 
     return read_people(people_data)
+
+
+@pytest.fixture
+def loopback(tmp_path, monkeypatch):
+    """The address at which the files in tmp_path/served can be downloaded."""
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def jspsych_archive():
+    from fastmapping.downloads import Unavailable
+    from fastmapping.experiment import jspsych
+
+    try:
+        return jspsych.fetch()
+    except Unavailable:
+        pytest.skip("jsPsych is not in the cache: run `fastmapping experiment fetch`")
+
+
+@pytest.fixture
+def study(jspsych_archive, tmp_path):
+    from visitors import Server
+
+    server = Server(tmp_path / "study.db")
+    yield server
+    server.kill()
 
 
 @pytest.fixture(scope="session")

@@ -1,9 +1,6 @@
 """Downloads, against a server on loopback."""
 
 import hashlib
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -14,18 +11,12 @@ CONTENT = b"some encodings"
 
 
 @pytest.fixture
-def dataset(tmp_path, monkeypatch):
+def dataset(loopback, tmp_path, monkeypatch):
     (tmp_path / "served/data").mkdir(parents=True)
     (tmp_path / "served/data/a.npy").write_bytes(CONTENT)
     monkeypatch.setenv("FASTMAPPING_DATA", str(tmp_path / "cache"))
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     monkeypatch.delenv("FASTMAPPING_OFFLINE")
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        address = f"http://127.0.0.1:{server.server_port}/"
-        yield Dataset("Paper", address, {"data/a.npy": hashlib.sha256(CONTENT).hexdigest()})
-        server.shutdown()
+    return Dataset("Paper", loopback, {"data/a.npy": hashlib.sha256(CONTENT).hexdigest()})
 
 
 def test_a_download_is_kept_and_then_serves_offline(dataset, tmp_path, monkeypatch):

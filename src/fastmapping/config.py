@@ -12,6 +12,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, ValidationError, model_
 from fastmapping.concepts.settings import ConceptSettings, ProjectionSettings, Protocols
 from fastmapping.encoders import settings as encoders
 from fastmapping.errors import InputError
+from fastmapping.experiment.settings import ExperimentSettings
 from fastmapping.instructions.settings import InstructionSettings, RnnSettings
 from fastmapping.names import AGENTS, KINDS, kind_of
 from fastmapping.report.settings import FigureSettings
@@ -58,6 +59,7 @@ class Config(Section):
     projection: ProjectionSettings
     instructions: InstructionSettings
     rnn: RnnSettings
+    experiment: ExperimentSettings
     figures: FigureSettings
 
     @model_validator(mode="after")

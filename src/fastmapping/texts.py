@@ -28,3 +28,9 @@ def not_a_formula(cell: str) -> str:
     """With a leading apostrophe where a spreadsheet would otherwise run it."""
     is_risky = cell.lstrip().startswith(("=", "+", "-", "@")) and not cell[1:].isdecimal()
     return "'" * is_risky + cell
+
+
+def as_typed(cell: str) -> str:
+    """Undoes `not_a_formula`."""
+    typed = cell.removeprefix("'")
+    return typed if not_a_formula(typed) != typed else cell

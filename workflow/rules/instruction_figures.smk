@@ -8,9 +8,9 @@ INSTRUCTION_FIGURES = ["curriculum", "trials", "networks", *COMPARISONS]
 
 
 def instruction_figure_files(*suffixes):
-    return expand(
-        f"{OUT}/figures/{{name}}-instructions.{{suffix}}", name=INSTRUCTION_FIGURES, suffix=suffixes
-    )
+    stems = [f"{name}-instructions" for name in INSTRUCTION_FIGURES]
+    stems += ["curriculum-own", "trials-own"] if EXPORT else []
+    return [f"{OUT}/figures/{stem}.{suffix}" for stem in stems for suffix in suffixes]
 
 
 rule draw_curriculum:
@@ -46,6 +46,27 @@ rule draw_trials:
         **draw("stimuli:draw_trials"),
     shell:
         STEP
+
+
+if EXPORT:
+
+    rule draw_own:
+        input:
+            measures=OWN_TABLES["measures"],
+            shown=OWN_TABLES["shown"],
+            counts=OWN_TABLES["counts"],
+        output:
+            curriculum=list(picture("curriculum", "own").values()),
+            trials=list(picture("trials", "own").values()),
+        log:
+            f"{OUT}/logs/draw_own/job.log",
+        benchmark:
+            f"{OUT}/benchmarks/draw_own/job.tsv"
+        priority: 48
+        params:
+            **draw("stimuli:draw_own"),
+        shell:
+            STEP
 
 
 rule draw_networks:

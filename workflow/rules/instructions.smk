@@ -211,6 +211,7 @@ rule gather_instructions:
         episodes=f"{PARTS}/rules.episodes.csv",
         people=rules.measure_people.output.measures if WITH_PEOPLE else [],
         yardsticks=rules.score_yardsticks.output.nats if WITH_PEOPLE else [],
+        own=OWN_TABLES["measures"],
     output:
         measures=f"{OUT}/tables/instructions/measures.csv",
         likelihood=f"{OUT}/tables/instructions/likelihood.csv",

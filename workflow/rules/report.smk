@@ -94,7 +94,11 @@ rule write_report:
         definitions=[rules.judge_claims.input.definitions, INSTRUCTION_CLAIMS],
         tables=of_papers(
             [*rules.gather_concepts.output, *rules.gather_networks.output],
-            [MEASURES, f"{OUT}/tables/instructions/biased.parameters.csv"],
+            [
+                MEASURES,
+                f"{OUT}/tables/instructions/biased.parameters.csv",
+                *filter(None, OWN_TABLES.values()),
+            ],
         ),
         figures=of_papers(figure_files("png", "gif"), instruction_figure_files("png")),
         captions=[local(WORKFLOW / "captions" / f"{figure}.rst") for figure in CAPTIONED],

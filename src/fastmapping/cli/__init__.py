@@ -5,7 +5,7 @@ import warnings
 
 import typer
 
-from fastmapping.cli import encode, evaluate, instructions, learn, published, runs
+from fastmapping.cli import encode, evaluate, experiment, instructions, learn, published, runs
 from fastmapping.errors import InputError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ for command in (encode.encode, learn.learn, learn.detect, evaluate.evaluate):
     concepts.command()(command)
 app.add_typer(concepts, name="concepts")
 app.add_typer(instructions.app, name="instructions")
+app.add_typer(experiment.app, name="experiment")
 app.add_typer(published.app, name="published")
 for run_command in (runs.run, runs.verify, runs.record, runs.step):
     app.command()(run_command)

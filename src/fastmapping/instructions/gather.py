@@ -21,7 +21,7 @@ ITEM_MEASURES = [f"accuracy {' '.join(item.instruction)}" for item in stimuli.TE
 def measure_people(people: Path, measures: Path, shown: Path) -> None:
     responses = read_responses(people)
     write_table(measures, measure_responses(responses).assign(who="people"))
-    write_table(shown, _for_figure_3(responses))
+    write_table(shown, for_figure_3(responses))
 
 
 def gather_instructions(
@@ -34,9 +34,10 @@ def gather_instructions(
     networks: Path,
     people: Path | None = None,
     yardsticks: Path | None = None,
+    own: Path | None = None,
 ) -> None:
     """A part is named `<who>.<kind>.csv`."""
-    tables = [pd.read_csv(people)] if people else []
+    tables = [pd.read_csv(path) for path in (people, own) if path]
     tables += [measure_responses(read_responses(p)).assign(who=_who(p)) for p in response_parts]
     of_responses = pd.concat(filter(len, tables))
     by_unit = [pd.read_csv(path).assign(who=_who(path)) for path in nats_parts]
@@ -47,7 +48,7 @@ def gather_instructions(
         *likelihood_measures(nats),
         *_item_correlations(of_responses),
         *_network_measures(accuracy),
-        ("rules", _mean("random episodes", solved.groupby("episode").right.mean())),
+        ("rules", mean_share("random episodes", solved.groupby("episode").right.mean())),
         (
             "rules",
             Measure("random queries with a function", solved.right[solved.has_function].mean()),
@@ -85,10 +86,13 @@ def _item_correlations(measures: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
 def _network_measures(accuracy: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
     runs = dict(list(accuracy.groupby(["training", "items", "architecture", "width"]).accuracy))
     for name, design in ARCHITECTURES.items():
-        yield name, _mean("study accuracy", runs["paper", "study", name, design.width])
-        yield name, _mean("large-set accuracy", runs["large set", "held-out", name, design.width])
+        yield name, mean_share("study accuracy", runs["paper", "study", name, design.width])
+        yield (
+            name,
+            mean_share("large-set accuracy", runs["large set", "held-out", name, design.width]),
+        )
     tests = [seeds for key, seeds in runs.items() if key[:2] == ("paper", "test")]
-    yield "networks", _mean("best test accuracy", max(tests, key=np.mean))
+    yield "networks", mean_share("best test accuracy", max(tests, key=np.mean))
 
 
 def _margin(values: pd.Series) -> float:
@@ -96,7 +100,7 @@ def _margin(values: pd.Series) -> float:
     return stdtrit(len(values) - 1, 0.975) * (values.sem() or np.nan)
 
 
-def _mean(name: str, shares: pd.Series) -> Measure:
+def mean_share(name: str, shares: pd.Series) -> Measure:
     mean, margin = shares.mean(), _margin(shares)
     return Measure(name, mean, *np.clip([mean - margin, mean + margin], 0, 1))
 
@@ -106,7 +110,7 @@ def _total(name: str, values: pd.Series) -> Measure:
     return Measure(name, total, total - margin, total + margin)
 
 
-def _for_figure_3(responses: list[Response]) -> pd.DataFrame:
+def for_figure_3(responses: list[Response]) -> pd.DataFrame:
     """Experiment 2's counts, and the first free-form page with and without one-to-one."""
     counts = Counter(
         (task, *given) for task, _, *given in responses if stimuli.TASK_NAMED[task].experiment == 2

@@ -39,6 +39,11 @@ class InstructionClaim(Section):
         return "models" if self.ours and self.ours[0] != "people" else "published"
 
     @property
+    def scale(self) -> int:
+        """From a measure to the claim's unit."""
+        return 100 if self.unit in ("%", "points") else 1
+
+    @property
     def full_id(self) -> str:
         return f"instructions.{self.source}.{self.id}"
 
@@ -64,8 +69,8 @@ def judge(claim: InstructionClaim, measures: pd.DataFrame, full_length: bool) ->
     agreed, refused = ("holds", "fails") if claim.own else ("reproduced", "differs")
     if claim.ours not in measures.index:
         return Finding(refused, "These responses leave it undefined.")
-    row, scale = measures.loc[claim.ours], 100 if claim.unit in ("%", "points") else 1
-    ours, low, high = (round(scale * row[name], 6) for name in ("value", "low", "high"))
+    row = measures.loc[claim.ours]
+    ours, low, high = (round(claim.scale * row[name], 6) for name in ("value", "low", "high"))
     counted = f"{row.hits:,.0f} of {row.total:,.0f}. " if row.total > 0 else ""
     if claim.unreleased:
         return Finding("not checkable", counted + claim.unreleased, ours, low, high)

@@ -2,11 +2,14 @@
 
 import pandas as pd
 
+from fastmapping.experiment.settings import OWN, OWN_SIMULATED
 from fastmapping.instructions.settings import EVEN_ODDS, TRANSFER
 
-LEARNERS = ("biased", TRANSFER, "rules", "lstm", "attention")
+COMPARED = (OWN, OWN_SIMULATED, "biased", TRANSFER, "rules", "lstm", "attention")
 LABELS = {
     "people": "People",
+    OWN: "Your participants",
+    OWN_SIMULATED: "Your simulated participants",
     "biased": "biased",
     TRANSFER: "biased, fitted to the other experiments",
     EVEN_ODDS: "biased, fitted to the other experiments, with errors at even odds a priori",
@@ -39,7 +42,7 @@ def label_of(who: str) -> str:
     return LABELS.get(who, who)
 
 
-def learners_in(measures: pd.DataFrame) -> list[str]:
-    """Ours without the ablations, and then the user's own."""
+def beside_people(measures: pd.DataFrame) -> list[str]:
+    """A lab's participants, our learners without the ablations, and then the user's learners."""
     found = list(dict.fromkeys(measures.who))
-    return [who for who in LEARNERS if who in found] + [who for who in found if who not in LABELS]
+    return [who for who in COMPARED if who in found] + [who for who in found if who not in LABELS]

@@ -10,6 +10,7 @@ from fastmapping.instructions.learners.biased import SLOPES
 from fastmapping.report import claims, instruction_claims
 from fastmapping.report.departures import Departure
 from fastmapping.report.instruction_names import label_of
+from fastmapping.report.participants import participants_part
 
 SOURCES = ("published", "tower")
 FCM_SECTIONS = {
@@ -88,6 +89,7 @@ def instruction_part(material: Material) -> dict[str, Any]:
         "departures": [each for each in material.departures if each.section == "rnn"],
         "has_people": "people" in set(measures.who),
         "label_of": label_of,
+        "own": participants_part(material.files, defined),
     }
     if filling["has_people"]:
         nats = measures[measures.measure.str.startswith("likelihood")]

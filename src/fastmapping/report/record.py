@@ -19,7 +19,7 @@ KEPT_TABLES += tuple(
 )
 # Settings that shape no single network's results.
 APART = {"preset", "output", "papers", "seeds", "one_seed", "agent_steps", "variants"}
-APART |= {"instructions", "rnn", "figures"}
+APART |= {"instructions", "rnn", "experiment", "figures"}
 
 
 def record_run(run: Path, more_seeds: list[Path], expected: Path) -> None:

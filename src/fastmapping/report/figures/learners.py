@@ -10,17 +10,19 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from fastmapping.experiment.settings import OWN, OWN_SIMULATED
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.rnn.architectures import ARCHITECTURES
 from fastmapping.instructions.settings import EVEN_ODDS, TRANSFER, VARIANTS
 from fastmapping.report.figures import style as look
 from fastmapping.report.figures.people import People, find_people
 from fastmapping.report.instruction_claims import load_claims, read_measures
-from fastmapping.report.instruction_names import BIAS_MEASURES, label_of, learners_in
+from fastmapping.report.instruction_names import BIAS_MEASURES, beside_people, label_of
 from fastmapping.report.settings import FigureSettings
 
 STYLES = {
     "people": (look.BLACK, "s"),
+    **dict.fromkeys((OWN, OWN_SIMULATED), (look.GREY, "s")),
     "biased": (look.BLUE, "o"),
     TRANSFER: (look.SKY, "D"),
     "rules": (look.GREEN, "^"),
@@ -74,7 +76,7 @@ def draw_exclusivity(
 ) -> None:
     table, people = read_measures(measures), find_people(measures, definitions)
     panels = {people.label: people.shares}
-    panels |= {label_of(who): table.loc[who] for who in learners_in(table) if who != TRANSFER}
+    panels |= {label_of(who): table.loc[who] for who in beside_people(table) if who != TRANSFER}
     title, size = "Mutual exclusivity in Experiment 2", (2.2 * len(panels), 3.4)
     with look.drawing(title, f"models and {people.source}", size, style, png, pdf) as figure:
         row = figure.subplots(1, len(panels), sharey=True)
@@ -143,7 +145,7 @@ def _side_by_side(
 ) -> None:
     table, people = read_measures(measures), find_people(measures, definitions)
     with look.drawing(title, f"models and {people.source}", (9, 6.5), style, png, pdf) as figure:
-        _rows(figure.add_subplot(), table, people, learners_in(table), names, unit)
+        _rows(figure.add_subplot(), table, people, beside_people(table), names, unit)
         _legend(figure)
 
 

@@ -25,6 +25,7 @@ SHADES = dict(
     )
 )
 INCHES_A_LINE = 0.21
+MOST_CIRCLES, MOST_RESPONSES = 7, 10  # that fit in a line, and under a trial
 STAGES = {
     "fep": "Function 1",
     "blicket": "Function 2",
@@ -41,6 +42,8 @@ class Column:
 
     def write(self, text: str, symbols: Words = (), note: str = "", **font: Any) -> None:
         self.axes.text(self.left, self.y, text, va="center", **font)
+        if len(symbols) > MOST_CIRCLES:
+            symbols, note = symbols[: MOST_CIRCLES - 2], f"… {note}"
         for place, symbol in enumerate(symbols):
             centre = (self.left + self.indent + 0.9 * place, self.y)
             self.axes.add_patch(Circle(centre, 0.41, color=SHADES[symbol], linewidth=0))
@@ -63,9 +66,37 @@ class Column:
 def draw_curriculum(
     definitions: Path, style: FigureSettings, png: Path, pdf: Path, measures: Path | None = None
 ) -> None:
-    people = find_people(measures, definitions)
-    title = "Experiment 1: people's accuracy after a few examples"
-    with look.drawing(title, people.source, (1, 1), style, png, pdf) as figure:
+    _curriculum(find_people(measures, definitions), style, png, pdf)
+
+
+def draw_trials(
+    definitions: Path,
+    style: FigureSettings,
+    png: Path,
+    pdf: Path,
+    measures: Path | None = None,
+    shown: Path | None = None,
+) -> None:
+    _trials(find_people(measures, definitions), shown, style, png, pdf)
+
+
+def draw_own(
+    measures: Path,
+    shown: Path,
+    counts: Path,
+    style: FigureSettings,
+    curriculum: list[Path],
+    trials: list[Path],
+) -> None:
+    """Both figures, for a lab's export."""
+    people = People(pd.read_csv(measures, index_col="measure"), pd.read_csv(counts).who[0])
+    _curriculum(people, style, *curriculum)
+    _trials(people, shown, style, *trials)
+
+
+def _curriculum(people: People, style: FigureSettings, *files: Path) -> None:
+    title = "Experiment 1: accuracy after a few examples"
+    with look.drawing(title, people.source, (1, 1), style, *files) as figure:
         axes = figure.add_subplot()
         primitives = Column(axes, 0, 0, 3)
         primitives.heading("Primitives")
@@ -82,18 +113,10 @@ def draw_curriculum(
         _fit_sheet(figure, axes, 45, 15)
 
 
-def draw_trials(
-    definitions: Path,
-    style: FigureSettings,
-    png: Path,
-    pdf: Path,
-    measures: Path | None = None,
-    shown: Path | None = None,
-) -> None:
-    people = find_people(measures, definitions)
+def _trials(people: People, shown: Path | None, style: FigureSettings, *files: Path) -> None:
     counts = pd.read_csv(shown) if shown else pd.DataFrame(columns=["task", "symbols", "people"])
-    title = "Experiments 2 and 3: people's responses where the examples decide nothing"
-    with look.drawing(title, people.source, (1, 1), style, png, pdf) as figure:
+    title = "Experiments 2 and 3: responses where the examples decide nothing"
+    with look.drawing(title, people.source, (1, 1), style, *files) as figure:
         axes, top = figure.add_subplot(), 0.0
         for row in range(3):
             columns = [Column(axes, 12.5 * n, top, 5.1) for n in range(4)]
@@ -119,8 +142,10 @@ def _trial(column: Column, trial: stimuli.Task, counts: pd.DataFrame) -> None:
         column.write(" ".join(item.instruction), item.response)
     given = counts[counts.task == trial.name].sort_values("people", ascending=False, kind="stable")
     query = " ".join(trial.queries[0]) + "?"
-    for number, row in enumerate(given.itertuples()):
+    for number, row in enumerate(given[:MOST_RESPONSES].itertuples()):
         column.write("" if number else query, words_of(row.symbols), f"({row.people})")
+    if len(rest := given[MOST_RESPONSES:]):
+        column.write("", note=f"others ({rest.people.sum()})")
     if given.empty:
         column.write(query)
 

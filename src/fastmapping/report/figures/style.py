@@ -47,6 +47,7 @@ SOURCE_NAMES = {
     "published": "authors' data",
     "tower": "built-in tower",
     "own": "your data",
+    "own-simulated": "simulated participants",
     "quoted": "values quoted from the paper",
     "models": "our models",
     "models and published": "our models; people from the authors' data",

@@ -1,0 +1,1 @@
+"""The three human experiments in a browser: the study, its store, and its export."""

@@ -1,0 +1,97 @@
+"""The paper's analyses of a lab's own participants, from their export."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+import pandas as pd
+
+from fastmapping.errors import InputError
+from fastmapping.experiment.exclusions import (
+    REASONS,
+    SIMULATED,
+    SITTING,
+    STUDY_PHASE,
+    UNFINISHED,
+    exclusions,
+)
+from fastmapping.experiment.plan import Experiment, draw_plan
+from fastmapping.experiment.reading import read_export
+from fastmapping.experiment.settings import OWN, OWN_SIMULATED
+from fastmapping.files import write_table
+from fastmapping.instructions.gather import for_figure_3
+from fastmapping.instructions.grammar import words_of
+from fastmapping.instructions.measures import Measure, measure_responses
+from fastmapping.instructions.participants import mean_over_participants, mixed_model
+from fastmapping.instructions.responses import Response
+from fastmapping.texts import not_a_formula
+
+BY_THE_LAB = "marked in the file"
+
+
+def measure_participants(
+    export: Path, measures: Path, shown: Path, counts: Path, comments: Path
+) -> None:
+    entries = judged(read_export(export))
+    _check_whole(entries, export)
+    responses = [
+        Response(row.task, row.participant, words_of(row.instruction), words_of(row.response))
+        for row in entries.query("phase == 'test' and excluded == ''").itertuples()
+    ]
+    more = [*mean_over_participants(responses), *mixed_model(responses)]
+    tables = [measure_responses(responses), pd.DataFrame(more, columns=Measure._fields)]
+    who = OWN if (entries.simulated == "no").any() else OWN_SIMULATED
+    write_table(measures, pd.concat(list(filter(len, tables)) or tables).assign(who=who))
+    write_table(shown, for_figure_3(responses))
+    write_table(
+        counts,
+        pd.DataFrame(_counts(entries), columns=["experiment", "what", "number"]).assign(who=who),
+    )
+    typed = entries.query("phase == 'survey' and instruction == 'comments' and response != ''")
+    columns = [*SITTING, "simulated", "response"]
+    write_table(comments, typed[columns].astype(str).map(not_a_formula))
+
+
+def judged(entries: pd.DataFrame) -> pd.DataFrame:
+    """The rules are applied anew. A reason that is none of ours excludes its participant."""
+    marked = ~entries.excluded.isin(["", *REASONS])
+    by_the_lab = marked.groupby([entries[key] for key in SITTING]).transform("any")
+    return entries.assign(excluded=exclusions(entries).mask(by_the_lab, BY_THE_LAB))
+
+
+def _check_whole(entries: pd.DataFrame, export: Path) -> None:
+    """Rows lost to a spreadsheet's filter would change the exclusions without a word."""
+    whole = {n: draw_plan(n, np.random.default_rng(0)).blocks for n in get_args(Experiment)}
+    for (experiment, participant), rows in entries.groupby(SITTING):
+        if rows.excluded.isin([UNFINISHED, BY_THE_LAB, SIMULATED]).any():
+            continue
+        blocks = whole[experiment]
+        catches = [words in dict(block.study) for block in blocks for words in block.asked]
+        for phase, number, name in (
+            ("test", catches.count(False), "test items"),
+            ("catch", catches.count(True), "catch trials"),
+        ):
+            given = rows[rows.phase == phase]
+            if not len(given) == len(given.drop_duplicates(["task", "instruction"])) == number:
+                raise InputError(
+                    f"{export}: {participant} finished Experiment {experiment}, but does not have "
+                    f"one row for each of its {number} {name}. To leave someone out, write a "
+                    "reason in the column `excluded`."
+                )
+
+
+def _counts(entries: pd.DataFrame) -> Iterator[tuple[int, str, int]]:
+    for experiment, rows in entries.groupby("experiment"):
+        yield experiment, "started", rows.participant.nunique()
+        for reason in (BY_THE_LAB, *REASONS):
+            if reason != STUDY_PHASE:
+                yield experiment, reason, rows.participant[rows.excluded == reason].nunique()
+        kept = rows[rows.excluded.isin(["", STUDY_PHASE])]
+        yield experiment, "kept", kept.participant.nunique()
+        aid = kept.query("phase == 'survey' and instruction == 'aid' and response == 'Yes'")
+        yield experiment, "kept with an aid", len(aid)
+        if experiment == 1:
+            phases = kept[kept.phase == "test"].drop_duplicates(["participant", "task"])
+            yield experiment, "test phases", len(phases)
+            yield experiment, STUDY_PHASE, (phases.excluded == STUDY_PHASE).sum()

@@ -1,0 +1,163 @@
+"""The course of each experiment, page by page, as the paper's Methods describe it.
+
+The server keeps only a plan and the answers so far. Giving those again leads to the current page.
+"""
+
+from collections.abc import Generator, Iterable, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import Any, TypeVar
+
+from fastmapping.experiment import wording
+from fastmapping.experiment.entries import Entry, Phase
+from fastmapping.experiment.pages import Answer, Page, Row
+from fastmapping.experiment.plan import PRACTICE_POOL, Block, Plan
+from fastmapping.instructions import stimuli
+from fastmapping.instructions.assignment import Assignment
+from fastmapping.instructions.grammar import Words
+
+T = TypeVar("T")
+Pages = Generator[Page, Answer, T]
+TARGETS = dict(stimuli.TEST)
+
+
+class Course:
+    def __init__(self, plan: Plan, code: str, answers: Iterable[Answer] = ()) -> None:
+        self.plan, self.code = plan, code
+        self.step = 0  # how many pages are answered
+        self._noted: list[Entry] = []
+        self._pages = self._whole_study()
+        self.page = next(self._pages)
+        for answer in answers:
+            self.give(answer)
+
+    def give(self, answer: Answer) -> list[Entry]:
+        """Turns the page, and returns what the answer adds to the participant's data."""
+        answer.check(self.page)
+        self._noted = []
+        self.page = self._pages.send(answer)
+        self.step += 1
+        return [
+            entry._replace(shapes=answer.shapes, milliseconds=answer.milliseconds)
+            for entry in self._noted
+        ]
+
+    def _note(self, phase: Phase, **fields: Any) -> None:
+        self._noted.append(Entry(phase, **fields))
+
+    def _whole_study(self) -> Pages[None]:
+        yield from self._introduction()
+        run = {1: self._stage, 2: self._test, 3: self._free_form}[self.plan.experiment]
+        name = {1: "Part {} of {}", 2: "Round {} of {}", 3: "Seven commands"}[self.plan.experiment]
+        for number, block in enumerate(self.plan.blocks, 1):
+            yield from run(block, name.format(number, len(self.plan.blocks)))
+        answer = yield Page("Last questions", (wording.SURVEY_TEXT,), questions=wording.SURVEY)
+        for question in wording.SURVEY:
+            self._note("survey", instruction=question.name, response=answer.fields[question.name])
+        yield Page("Finished", (wording.THANKS,), buttons=(), code=self.code)
+
+    def _introduction(self) -> Pages[None]:
+        instructions = wording.INSTRUCTIONS[self.plan.experiment]
+        yield Page("Instructions", instructions)
+        yield from self._practice()
+        quiz = wording.QUIZ[self.plan.experiment]
+        for attempt in count(1):
+            answer = yield Page("Quiz", questions=tuple(quiz))
+            for question, right in quiz.items():
+                given = answer.fields[question.name]
+                fields = {"instruction": question.name, "response": given}
+                self._note("quiz", attempt=attempt, correct=given == right, **fields)
+            if all(entry.correct for entry in self._noted):
+                return
+            yield Page("Instructions", (wording.QUIZ_AGAIN, *instructions))
+
+    def _practice(self) -> Pages[None]:
+        model = Row((), self.plan.practice)
+        page = Page("Practice", wording.PRACTICE, (model,), (Row(()),), PRACTICE_POOL)
+        for attempt in count(1):
+            (given,) = (yield page).circles
+            correct = given == self.plan.practice
+            self._note("practice", attempt=attempt, shown_response=" ".join(given), correct=correct)
+            if correct:
+                return
+            page = replace(page, text=(wording.PRACTICE_AGAIN, *wording.PRACTICE))
+
+    def _stage(self, block: Block, title: str) -> Pages[None]:
+        yield from self._study(block, f"{title}: study")
+        yield Page(f"{title}: test", (wording.BEFORE_TEST,))
+        yield from self._test(block, f"{title}: test")
+
+    def _study(self, block: Block, title: str) -> Pages[None]:
+        names, meanings = Assignment(block.shown_as), dict(block.study)
+        yield Page(title, (wording.LOOK,), _examples(block))
+        for attempt, cycle in enumerate(block.cycles, 1):
+            all_right = True
+            for covered in cycle:
+                words, meaning = names.rename(covered), names.rename(meanings[covered])
+                shown = _examples(block, covered)
+                page = Page(title, (wording.RECALL,), shown, (Row(words),), _pool(block))
+                (given,) = (yield page).circles
+                self._note_circles("study", block, covered, given, attempt)
+                all_right &= given == meaning
+                if given == meaning:
+                    yield Page(title, (wording.RIGHT,), (Row(words, meaning),))
+                else:
+                    rows = (Row(words, meaning), Row((wording.YOURS,), given))
+                    yield Page(title, (wording.WRONG,), rows)
+            if all_right:
+                return
+
+    def _test(self, block: Block, title: str) -> Pages[None]:
+        """A catch trial looks like any other, and no page depends on whether one was right."""
+        for instruction in block.asked:
+            asked = Row(Assignment(block.shown_as).rename(instruction))
+            page = Page(title, (wording.TEST,), _examples(block), (asked,), _pool(block))
+            (given,) = (yield page).circles
+            is_catch = instruction in dict(block.study)
+            self._note_circles("catch" if is_catch else "test", block, instruction, given)
+
+    def _free_form(self, block: Block, title: str) -> Pages[None]:
+        words = list(map(Assignment(block.shown_as).rename, block.asked))
+        rows = tuple(map(Row, words))
+        for attempt in count(1):
+            answer = yield Page(title, (wording.FREE_FORM,), asked=rows, pool=_pool(block))
+            self._note_page("draft", block, answer.circles, attempt)
+            rows = tuple(map(Row, words, answer.circles))
+            buttons = (wording.CHANGE, wording.APPROVE)
+            verdict = yield Page("Summary", (wording.SUMMARY,), rows, buttons=buttons)
+            if verdict.button == wording.APPROVE:
+                self._note_page("test", block, answer.circles, attempt)
+                return
+
+    def _note_page(self, phase: Phase, block: Block, given: Sequence[Words], attempt: int) -> None:
+        for instruction, circles in zip(block.asked, given, strict=True):
+            self._note_circles(phase, block, instruction, circles, attempt)
+
+    def _note_circles(
+        self, phase: Phase, block: Block, instruction: Words, given: Words, attempt: int = 1
+    ) -> None:
+        names = Assignment(block.shown_as)
+        targets = dict(block.study) | (TARGETS if self.plan.experiment == 1 else {})
+        self._note(
+            phase,
+            task=block.task,
+            attempt=attempt,
+            instruction=" ".join(instruction),
+            response=" ".join(names.undo(given)),
+            correct=names.undo(given) == targets[instruction] if instruction in targets else None,
+            shown_instruction=" ".join(names.rename(instruction)),
+            shown_response=" ".join(given),
+        )
+
+
+def _examples(block: Block, covered: Words = ()) -> tuple[Row, ...]:
+    rename = Assignment(block.shown_as).rename
+    return tuple(
+        Row(rename(words), None if words == covered else rename(meaning))
+        for words, meaning in block.study
+    )
+
+
+def _pool(block: Block) -> Words:
+    """Sorted, so that a circle's place says nothing."""
+    return tuple(sorted(Assignment(block.shown_as).rename(block.pool)))

@@ -1,0 +1,33 @@
+"""The paper's rules for leaving responses out, and two of ours that come before them."""
+
+import pandas as pd
+
+SIMULATED, UNFINISHED = "simulated", "unfinished"
+CATCH, STUDY_PHASE, AID = "catch trials", "study phase", "outside aid"
+REASONS = (SIMULATED, UNFINISHED, CATCH, AID, STUDY_PHASE)
+CATCHES_MISSED = {1: 2, 2: 1}  # that exclude a participant, by experiment
+SITTING = ["experiment", "participant"]
+
+
+def exclusions(entries: pd.DataFrame) -> pd.Series:
+    """For each row of an export, why it is left out, or "". The first reason that applies."""
+
+    def count(rows: pd.Series, *within: str) -> pd.Series:
+        return rows.groupby([entries[key] for key in (*SITTING, *within)]).transform("sum")
+
+    phase, wrong = entries.phase, entries.correct == "no"
+    missed = count((phase == "catch") & wrong)
+    used_aid = (phase == "survey") & (entries.instruction == "aid") & (entries.response == "Yes")
+    in_clean_cycle = (phase == "study") & (
+        count((phase == "study") & wrong, "task", "attempt") == 0
+    )
+    is_tested = (entries.experiment == 1) & (phase == "test")
+    applies = {
+        # With no person among them, simulated participants are analysed, and called so.
+        SIMULATED: (entries.simulated == "yes") & (entries.simulated == "no").any(),
+        UNFINISHED: count(phase == "survey") == 0,
+        CATCH: missed >= entries.experiment.map(CATCHES_MISSED),
+        AID: (entries.experiment == 3) & (count(used_aid) > 0),
+        STUDY_PHASE: is_tested & (count(in_clean_cycle, "task") == 0),
+    }
+    return pd.Series("", entries.index).case_when([(applies[r], r) for r in REASONS])

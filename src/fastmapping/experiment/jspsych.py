@@ -1,0 +1,50 @@
+"""jsPsych, taken from its npm package: fetched once, and checked against its hash at every use."""
+
+import os
+import shutil
+import tarfile
+from pathlib import Path
+
+import pooch
+from packageurl.contrib.purl2url import get_download_url
+
+from fastmapping.downloads import Dataset, Unavailable
+from fastmapping.errors import InputError
+from fastmapping.files import atomic
+
+PACKAGE = "jspsych@8.3.0"
+ARCHIVE = PACKAGE.replace("@", "-") + ".tgz"
+SHA256 = "cf45b01d6e821e5ec12aac714dfda0f2db9d5a49517eb90bc556edf0ffab9cd5"
+SERVED = {"jspsych.js": "package/dist/index.browser.js", "jspsych.css": "package/css/jspsych.css"}
+
+
+def fetch(copy_of: Path | None = None) -> Path:
+    """The archive in the user's cache. `copy_of` puts a file there in place of a download."""
+    # Not under FASTMAPPING_DATA, which a lab may share read-only: an absolute folder overrides it.
+    folder = Path(pooch.os_cache("fastmapping")) / "npm"
+    if copy_of:
+        if pooch.file_hash(copy_of) != SHA256:
+            raise InputError(f"{copy_of} is not what `npm pack {PACKAGE}` gives: wrong SHA-256")
+        with atomic(folder / ARCHIVE) as scratch:
+            shutil.copyfile(copy_of, scratch)
+    try:
+        return Dataset(str(folder), _address(), {ARCHIVE: SHA256}).fetch() / ARCHIVE
+    except Unavailable as reason:
+        raise Unavailable(
+            f"jsPsych is missing: {reason}. Or run `npm pack {PACKAGE}` on any machine, and then "
+            f"`fastmapping experiment fetch --from {ARCHIVE}` here."
+        ) from None
+
+
+def served_files() -> dict[str, bytes]:
+    with tarfile.open(fetch()) as archive:
+        members = {name: archive.extractfile(member) for name, member in SERVED.items()}
+        # The script's last line would send a browser's developer tools to another host.
+        return {n: f.read().partition(b"//# sourceMappingURL")[0] for n, f in members.items() if f}
+
+
+def _address() -> str:
+    """Of the archive's folder, in the registry that npm's own variable names, or the public one."""
+    if mirror := os.environ.get("NPM_CONFIG_REGISTRY") or os.environ.get("npm_config_registry"):  # noqa: SIM112
+        return f"{mirror.rstrip('/')}/jspsych/-/"
+    return str(get_download_url(f"pkg:npm/{PACKAGE}")).removesuffix(ARCHIVE)

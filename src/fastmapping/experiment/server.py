@@ -1,0 +1,154 @@
+"""The study's routes. docs/experiment.md lists them, with their limits.
+
+Each handler is a coroutine that never waits, so no request comes between another's read and write.
+"""
+
+import mimetypes
+import sqlite3
+import sys
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+import limits
+import numpy as np
+from fastapi import FastAPI, Header, HTTPException, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+
+from fastmapping.errors import InputError
+from fastmapping.experiment import wording
+from fastmapping.experiment.course import Course
+from fastmapping.experiment.pages import Answer, Page
+from fastmapping.experiment.plan import Experiment, draw_plan
+from fastmapping.experiment.store import AlreadyStarted, Participant, Store
+
+STATIC = Path(__file__).with_name("static")
+MAX_BODY_BYTES = 16_384
+MAX_STEPS = 400  # Experiment 1 has at most 123 pages, and more only for a failed practice or quiz
+MAX_PARTICIPANTS = 20_000
+# Each participant has a count of their own, so that no stranger can use it up.
+RATES = {"participant": "300/minute", "enrolment": "300/minute", "anyone": "10000/minute"}
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; font-src data:; img-src data:; base-uri 'none'",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+# The browser draws it before its first request, so that enrolling can be repeated too.
+Secret = Annotated[str, Header(alias="X-Participant-Secret", pattern="^[0-9a-f]{32,128}$")]
+
+
+@dataclass(frozen=True)
+class Study:
+    store: Store
+    consent: str
+    jspsych: dict[str, bytes]
+    completion_code: str | None = None  # by default each participant gets their own
+    rng: np.random.Generator = field(default_factory=np.random.default_rng)
+
+
+class Enrolment(BaseModel):
+    """Sent on agreeing to the consent text. Nothing is stored before that."""
+
+    experiment: Experiment
+    participant: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.@+-]{0,99}$")
+    simulated: bool = False
+
+
+class Place(BaseModel):
+    step: int | None  # None before consent
+    page: Page
+
+
+def make_app(study: Study) -> FastAPI:
+    app = FastAPI(openapi_url=None)  # its documentation pages load scripts from other hosts
+    store, allow = study.store, _limiter()
+    files = study.jspsych | {path.name: path.read_bytes() for path in STATIC.iterdir()}
+
+    def recognise(secret: str) -> Participant | None:
+        participant = store.find(secret)
+        allow(*(("participant", str(participant.id)) if participant else ("anyone",)))
+        return participant
+
+    def place_of(participant: Participant) -> Place:
+        course = Course(participant.plan, participant.code, store.answers(participant))
+        return Place(step=course.step, page=course.page)
+
+    @app.get("/api/page")
+    async def current_page(secret: Secret) -> Place:
+        if participant := recognise(secret):
+            return place_of(participant)
+        text, buttons = tuple(study.consent.split("\n\n")), (wording.DECLINE, wording.AGREE)
+        return Place(step=None, page=Page("Consent", text, buttons=buttons))
+
+    @app.put("/api/participant")
+    async def enrol(secret: Secret, who: Enrolment) -> Place:
+        if participant := recognise(secret):
+            return place_of(participant)
+        allow("enrolment")
+        if len(store) >= MAX_PARTICIPANTS:
+            raise HTTPException(403, "This study is full.")
+        plan, code = draw_plan(who.experiment, study.rng), study.completion_code
+        return place_of(
+            store.enrol(secret, who.participant, who.simulated, study.consent, plan, code)
+        )
+
+    @app.put("/api/answers/{step}")
+    async def give(secret: Secret, step: int, answer: Answer) -> Place:
+        if not (participant := recognise(secret)):
+            raise HTTPException(403, "This browser has not started the study. Please reload.")
+        answers = store.answers(participant)
+        course = Course(participant.plan, participant.code, answers)
+        if step == course.step:
+            if step >= MAX_STEPS:
+                raise HTTPException(403, "That was too many attempts, so the study ends here.")
+            store.add(participant, step, answer, course.give(answer))
+        elif not (0 <= step < course.step and answers[step] == answer):
+            raise HTTPException(412, "That is not the current page.")
+        return Place(step=course.step, page=course.page)
+
+    @app.get("/")
+    @app.get("/{name}")
+    async def static_file(name: str = "index.html") -> Response:
+        allow("anyone")
+        if name not in files:
+            raise HTTPException(404)
+        return Response(files[name], media_type=mimetypes.guess_type(name)[0])
+
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
+    app.middleware("http")(_add_headers)
+    for kind in (InputError, RequestValidationError, sqlite3.Error):
+        app.add_exception_handler(kind, _explain)
+    return app
+
+
+def _limiter() -> Callable[..., None]:
+    limiter = limits.strategies.FixedWindowRateLimiter(limits.storage.MemoryStorage())
+
+    def allow(kind: str, *who: str) -> None:
+        if not limiter.hit(limits.parse(RATES[kind]), kind, *who):
+            raise HTTPException(429, "Too many requests.", {"Retry-After": "5"})
+
+    return allow
+
+
+async def _add_headers(
+    request: Request, respond: Callable[[Request], Awaitable[Response]]
+) -> Response:
+    response = await respond(request)
+    response.headers.update(HEADERS)
+    return response
+
+
+async def _explain(_request: Request, error: Exception) -> Response:
+    if isinstance(error, sqlite3.Error):  # such as a full disk; the browser keeps trying
+        print(f"error: the study database failed: {error}", file=sys.stderr)
+        return JSONResponse({"detail": "The study cannot save just now."}, 503)
+    if isinstance(error, RequestValidationError):  # FastAPI's own reply repeats the input
+        problem = error.errors()[0]
+        return JSONResponse({"detail": f"{problem['loc'][-1]!a}: {problem['msg']}"}, 422)
+    return JSONResponse({"detail": str(error)}, 409 if isinstance(error, AlreadyStarted) else 422)

@@ -1,0 +1,72 @@
+"""The paper's two analyses that need to know who gave each response."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr, ndtri
+
+from fastmapping.errors import InputError
+from fastmapping.instructions import stimuli
+from fastmapping.instructions.gather import mean_share
+from fastmapping.instructions.measures import ANSWERS, CELL_OF, Measure, measure_responses
+from fastmapping.instructions.responses import Response
+
+FUNCTIONS = [stage.name for stage in stimuli.CURRICULUM[:3]]
+PREDICTORS = ("counter-evidence", "pool size")
+FEWEST_PARTICIPANTS = 5
+# Beyond this the likelihood has no real peak: each participant always or never keeps exclusivity.
+WIDEST_SPREAD = 10
+
+
+class MixedFit(NamedTuple):
+    coefficients: np.ndarray  # the intercept first
+    errors: np.ndarray
+    spread: float  # the standard deviation of the participants' intercepts
+
+
+def mean_over_participants(responses: list[Response]) -> Iterator[Measure]:
+    """Of each participant's accuracy on the three functions, with Student's interval."""
+    tested = [each for each in responses if each.task in FUNCTIONS]
+    if tested:
+        correct = pd.Series([each.symbols == ANSWERS[each.instruction] for each in tested])
+        means = correct.groupby(np.array([each.participant for each in tested])).mean()
+        yield mean_share("mean over participants", means)._replace(total=len(means))
+
+
+def mixed_model(responses: list[Response]) -> Iterator[Measure]:
+    """Of violating exclusivity, as the plain logit is; nothing where it is undefined."""
+    trials = [each for each in responses if each.task in CELL_OF]
+    people = np.array([each.participant for each in trials])
+    # Where a predictor separates the responses, neither model has a finite estimate.
+    if len(set(people)) < FEWEST_PARTICIPANTS or not _has_plain_logit(trials):
+        return
+    cells = np.array([CELL_OF[each.task] for each in trials])
+    violated = np.array([each.symbols == (stimuli.RED,) for each in trials])
+    fit = fit_mixed_logit(violated, np.column_stack([cells[:, 1], cells[:, 0] == 6]), people)
+    if not (fit.spread < WIDEST_SPREAD and (fit.errors > 0).all()):
+        return
+    for name, slope, error in zip(PREDICTORS, fit.coefficients[1:], fit.errors[1:], strict=True):
+        margin = ndtri(0.975) * error
+        yield Measure(f"mixed {name}", slope, slope - margin, slope + margin)
+        yield Measure(f"mixed {name} error", error)
+        yield Measure(f"mixed {name} p", 2 * ndtr(-abs(slope / error)))
+    yield Measure("mixed spread", fit.spread, total=len(set(people)))
+
+
+def fit_mixed_logit(outcomes: np.ndarray, predictors: np.ndarray, groups: np.ndarray) -> MixedFit:
+    """A random intercept for each group, by maximum likelihood with Laplace's approximation."""
+    try:
+        import gpboost
+    except ModuleNotFoundError:
+        raise InputError("the mixed model needs: pip install 'fastmapping[experiment]'") from None
+    model = gpboost.GPModel("bernoulli_logit", group_data=groups, num_parallel_threads=1)
+    design = np.column_stack([np.ones(len(outcomes)), predictors])
+    model.fit(outcomes.astype(float), design, {"delta_rel_conv": 1e-10})
+    coefficients, errors = model.get_coef(std_err=True, format_pandas=False)
+    return MixedFit(coefficients, errors, float(model.get_cov_pars(format_pandas=False)[0]) ** 0.5)
+
+
+def _has_plain_logit(trials: list[Response]) -> bool:
+    return bool(measure_responses(trials).measure.str.startswith("logit").any())
