@@ -116,4 +116,6 @@ rule write_report:
 
 onsuccess:
     if os.path.exists(rules.write_report.output.page):
-        print(f"The report is {os.path.abspath(rules.write_report.output.page)}", file=sys.stderr)
+        print(
+            f"The report is {os.path.abspath(rules.write_report.output.page)}", file=sys.stderr
+        )

@@ -11,14 +11,12 @@ from typing import Any, TypeVar
 from fastmapping.experiment import wording
 from fastmapping.experiment.entries import Entry, Phase
 from fastmapping.experiment.pages import Answer, Page, Row
-from fastmapping.experiment.plan import PRACTICE_POOL, Block, Plan
-from fastmapping.instructions import stimuli
+from fastmapping.experiment.plan import PRACTICE_POOL, Block, Plan, right_answers
 from fastmapping.instructions.assignment import Assignment
 from fastmapping.instructions.grammar import Words
 
 T = TypeVar("T")
 Pages = Generator[Page, Answer, T]
-TARGETS = dict(stimuli.TEST)
 
 
 class Course:
@@ -137,7 +135,7 @@ class Course:
         self, phase: Phase, block: Block, instruction: Words, given: Words, attempt: int = 1
     ) -> None:
         names = Assignment(block.shown_as)
-        targets = dict(block.study) | (TARGETS if self.plan.experiment == 1 else {})
+        targets = right_answers(self.plan.experiment, block.study)
         self._note(
             phase,
             task=block.task,

@@ -54,6 +54,11 @@ def draw_plan(experiment: Experiment, rng: np.random.Generator) -> Plan:
     return Plan(experiment=experiment, practice=practice, blocks=blocks)
 
 
+def right_answers(experiment: int, study: Sequence[Item]) -> dict[Words, Words]:
+    """Beyond the study items, only Experiment 1's instructions have one."""
+    return dict(study) | (dict(stimuli.TEST) if experiment == 1 else {})
+
+
 def _stage(task: Task, assignment: Assignment, catches: int, rng: np.random.Generator) -> Block:
     examples = [item for item in task.study if item not in PRIMITIVES]
     covered = [item.instruction for item in examples]

@@ -11,7 +11,7 @@ import pandas as pd
 from fastmapping.errors import InputError
 from fastmapping.experiment.entries import PHASES
 from fastmapping.experiment.pages import MAX_CIRCLES
-from fastmapping.experiment.plan import TASK_NAMED
+from fastmapping.experiment.plan import TASK_NAMED, right_answers
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.grammar import words_of
 from fastmapping.texts import as_typed, read_text
@@ -22,7 +22,6 @@ COLUMNS += ("response",)
 FLAG = {"yes": "yes", "true": "yes", "1": "yes", "no": "no", "false": "no", "0": "no"}
 # The first line that names these two columns, and the separator in it.
 HEADER = re.compile(r"^(?=.*\bsimulated\b)(?=.*\bphase\b).*?([,;\t|])", re.I | re.M)
-TARGETS = dict(stimuli.TEST)
 
 
 def read_export(path: Path) -> pd.DataFrame:
@@ -96,8 +95,7 @@ def _circles(plain: dict[str, str]) -> dict[str, str]:
     _expect("instruction", plain["instruction"], [" ".join(words) for words in known])
     if not 0 < len(circles) <= MAX_CIRCLES or not set(circles) <= set(task.pool):
         raise InputError(f"response must be 1 to {MAX_CIRCLES} of {', '.join(task.pool)}")
-    targets = dict(task.study) | (TARGETS if task.experiment == 1 else {})
-    target = targets.get(words_of(plain["instruction"]))
+    target = right_answers(task.experiment, task.study).get(words_of(plain["instruction"]))
     correct = "" if target is None else "yes" if circles == target else "no"
     return {"response": " ".join(circles), "correct": correct}
 

@@ -22,6 +22,8 @@ def serve(db: Path, host: str, port: int, consent: Path | None, code: str | None
         raise InputError("a completion code is 1 to 40 letters, digits, hyphens and underscores")
     text = read_consent(consent) if consent else wording.NO_CONSENT_TEXT
     with _listening(host, port) as listener:
+        # asyncio leaves this out for a socket from create_server, and each reply then waits 40 ms.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         address, port = listener.getsockname()[:2]
         if not consent and not ipaddress.ip_address(address).is_loopback:
             raise InputError(f"serving on {host} needs your consent text: give --consent FILE")
