@@ -17,8 +17,8 @@ from fastmapping.instructions.grammar import words_of
 from fastmapping.texts import as_typed, read_text
 
 MAX_MEGABYTES = 300
-COLUMNS = ("participant", "simulated", "experiment", "phase", "task", "attempt", "instruction")
-COLUMNS += ("response",)
+COLUMNS: tuple[str, ...] = ("participant", "simulated", "experiment", "phase", "task", "attempt")
+COLUMNS += ("instruction", "response")
 FLAG = {"yes": "yes", "true": "yes", "1": "yes", "no": "no", "false": "no", "0": "no"}
 # The first line that names these two columns, and the separator in it.
 HEADER = re.compile(r"^(?=.*\bsimulated\b)(?=.*\bphase\b).*?([,;\t|])", re.I | re.M)
