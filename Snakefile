@@ -1,14 +1,16 @@
 # Reproduces both papers. docs/workflow.md explains how it fits together.
 
 
-configfile: workflow.basedir + "/config.yaml"
+configfile: f"{workflow.basedir}/config.yaml"
 
 
 report: "workflow/captions/workflow.rst"
 
 
 include: "workflow/rules/setup.smk"
+include: "workflow/rules/resources.smk"
 include: "workflow/rules/published.smk"
+include: "workflow/rules/unity.smk"
 include: "workflow/rules/train.smk"
 include: "workflow/rules/observe.smk"
 include: "workflow/rules/concepts.smk"
@@ -17,6 +19,13 @@ include: "workflow/rules/participants.smk"
 include: "workflow/rules/instructions.smk"
 include: "workflow/rules/instruction_figures.smk"
 include: "workflow/rules/report.smk"
+
+
+# The part of training that needs no labels.
+rule agents:
+    input:
+        for_seeds(f"{MODEL}.safetensors", AGENTS),
+        expand(rules.collect_frames.output, seed=CONFIG.seeds_of("rewarded")),
 
 
 rule models:

@@ -5,6 +5,7 @@
 preset: laptop # smoke, laptop, extended or paper
 output: results # a run writes to <output>/<preset>/
 papers: [fcm, instructions] # fast concept mapping, compositional instructions, or both
+device: auto # of the tower's networks in training: cpu, cuda, or auto for cuda when there is one
 
 # Fast concept mapping
 
@@ -12,9 +13,19 @@ seeds: [5] # one network of each kind is trained for each seed; tuning saw 0 to 
 one_seed: [] # but these networks and variants only for the first
 
 tower:
-  frame_size: 84 # 84 or 168
+  backend: built-in # or unity, the real Obstacle Tower: see docs/unity.md
+  build: null # Unity's player, such as ObstacleTower/obstacletower.x86_64
+  frame_size: 84 # 84 or 168; in Unity, the player decides this and the light
   light_by: room # or floor, as in Unity's tower
   dense_reward: true # 0.1 for a key or an opened door, beside 1 for a floor
+
+unity: # for that backend only. Changing the last four reruns nothing
+  images: null # a folder of labelled images, for the classifier
+  test_images: null # another; null takes the test set out of the first
+  python: .venv-unity/bin/python # which `make unity` sets up
+  launcher: "" # goes before the command of each job that plays, such as xvfb-run -a
+  players: 8 # at once, to collect and to test; training starts ppo.worlds of them
+  timeout: 120 # seconds of silence after which a player is replaced
 
 network: # shared by the agents, the autoencoder, the classifier and the untrained control
   input: contrast # raw is 0..1; contrast is 2 * (channel / its mean over the frame - 1)

@@ -16,7 +16,7 @@ stages:
     deps:
       - ${output}/${preset}/models
     outs: # not published/, which holds the authors' files
-      - ${output}/${preset}/tower: *persist
+      - ${output}/${preset}/tower: *persist # unity, with that backend
       - ${output}/${preset}/analysis: *persist
       - ${output}/${preset}/tables: *persist
       - ${output}/${preset}/figures: *persist

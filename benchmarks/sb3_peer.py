@@ -62,7 +62,7 @@ class Features(BaseFeaturesExtractor):
 def sb3_agent(tower: TowerSettings, network: NetworkSettings, ppo: PpoSettings) -> PPO:
     return PPO(
         "MultiInputPolicy",
-        Towers(TowerVectorEnv(ppo.worlds, **tower.model_dump())),
+        Towers(TowerVectorEnv(ppo.worlds, **tower.of_built_in())),
         learning_rate=ppo.learning_rate,
         n_steps=ppo.steps_per_update,
         batch_size=network.batch_size,

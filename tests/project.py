@@ -12,6 +12,7 @@ COPIED = (
     "src",
     "workflow",
     "profiles",
+    "envs",
     "Snakefile",
     "config.yaml",
     "dvc.yaml",
@@ -53,12 +54,20 @@ class Project:
         assert old in self.read(name)
         (self.folder / name).write_text(self.read(name).replace(old, new, 1), encoding="utf-8")
 
-    def run(self, line, *arguments, fails=False, **variables):
-        """Returns all that the command printed."""
+    def _environment(self, variables):
         environment = os.environ | variables
         environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         environment["PYTHONPATH"] = str(self.folder / "src")
         environment["DVC_SITE_CACHE_DIR"] = str(self.folder.parent / "dvc-site-cache")
+        return environment
+
+    def start(self, line):
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        return subprocess.Popen(line.split(), cwd=self.folder, env=self._environment({}), **quiet)
+
+    def run(self, line, *arguments, fails=False, **variables):
+        """Returns all that the command printed."""
+        environment = self._environment(variables)
         command = [*line.split(), *arguments]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
         result = subprocess.run(command, cwd=self.folder, env=environment, timeout=1500, **pipes)

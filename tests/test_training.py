@@ -10,7 +10,8 @@ from filelock import FileLock
 from safetensors.torch import save_file
 from torch.nn import functional
 
-from fastmapping.encoders import checkpoint, fit, ppo
+from fastmapping import checkpoint
+from fastmapping.encoders import fit, ppo
 from fastmapping.encoders.advantages import estimate_advantages
 from fastmapping.encoders.curiosity import Curiosity
 from fastmapping.encoders.networks import (
@@ -30,9 +31,10 @@ from fastmapping.encoders.settings import (
     is_curious,
 )
 from fastmapping.encoders.stages import Stages
-from fastmapping.encoders.weights import load_as, load_network, save_network, write_tensors
+from fastmapping.encoders.weights import load_as, load_network, save_network
 from fastmapping.errors import InputError
 from fastmapping.names import AGENTS, CLASSES
+from fastmapping.tensor_files import write_tensors
 
 NETWORK = NetworkSettings(input="contrast", batch_size=16)
 
@@ -276,16 +278,18 @@ def test_resumed_training_ends_as_unbroken_training_does(
     assert not (folder / "net.safetensors").exists()
     assert train(smoke_config, folder) == unbroken
     assert "Going on from" in capsys.readouterr().err
-    assert not list(folder.glob(".checkpoints/*.safetensors"))
 
+    folder = tmp_path / "changed"
     interrupt(lambda: train(smoke_config, folder), monkeypatch)
     assert train(smoke_config, folder, seed=1) != unbroken
     assert "Going on from" not in capsys.readouterr().err
 
 
 def test_two_trainers_cannot_share_weights(smoke_config, tmp_path):
-    (tmp_path / ".checkpoints").mkdir()
-    with FileLock(tmp_path / ".checkpoints/net.lock"), pytest.raises(InputError, match="already"):
+    with (
+        FileLock(tmp_path / ".checkpoints/net.safetensors/lock"),
+        pytest.raises(InputError, match="already"),
+    ):
         train_agent(smoke_config, tmp_path)
 
 

@@ -4,3 +4,5 @@ rerun-incomplete: true
 max-checksum-file-size: 100000000000
 # Strictly by priority, so that the quick figures come first.
 scheduler: greedy
+# Snakemake's lock would outlive a kill. The workflow holds one that cannot.
+nolock: true

@@ -17,7 +17,7 @@ from fastmapping.instructions.settings import InstructionSettings, RnnSettings
 from fastmapping.names import AGENTS, KINDS, kind_of
 from fastmapping.report.settings import FigureSettings
 from fastmapping.section import Section
-from fastmapping.tower.settings import TestSetSettings, TowerSettings
+from fastmapping.tower.settings import USUAL_UNITY, TestSetSettings, TowerSettings, UnitySettings
 
 # The sections that a variant may change, because they shape its kind of network.
 _SHARED = ("network", "sparse", "sparsity")
@@ -40,7 +40,9 @@ class Config(Section):
     papers: list[Literal["fcm", "instructions"]] = Field(min_length=1)
     seeds: list[NonNegativeInt] = Field(min_length=1, max_length=100)
     one_seed: list[str]
+    device: encoders.Device = "auto"
     tower: TowerSettings
+    unity: UnitySettings = USUAL_UNITY
     network: encoders.NetworkSettings
     agent_steps: AgentSteps
     ppo: encoders.PpoSettings
@@ -101,6 +103,8 @@ class Config(Section):
             varied = Config.model_validate(merge(plain, changes))
         except ValidationError as error:
             raise ValueError(f"variants.{name}:\n{explain(error)}") from None
+        if (varied.tower.backend, varied.tower.build) != (self.tower.backend, self.tower.build):
+            raise ValueError(f"variants.{name} may not change tower.backend or tower.build")
         if kind in AGENTS and kind not in varied.agent_steps.trained():
             raise ValueError(f"variants.{name} needs agent_steps for the {kind} agent")
         return varied

@@ -1,31 +1,16 @@
 # The analyses. The same rules serve the authors' encodings and ours.
 
-ENCODERS = {"published": list(published.ENCODERS), "tower": [*TRAINED, *CONTROLS]}
-FIRST_SEED = {"published": 0, "tower": SEEDS[0]}
+
+include: "../functions/concepts.smk"
+
+
+ENCODERS = {"published": list(published.ENCODERS), WORLD: [*TRAINED, *CONTROLS]}
+FIRST_SEED = {"published": 0, WORLD: SEEDS[0]}
 # Followed along training: all but the variants of agents, whose curves would crowd the figure.
 TRACED = [name for name in TRAINED if name in PLAIN or name not in AGENTS]
-SAMPLED = {"published": "frame", "tower": "tower"}  # what the intervals resample
+SAMPLED = {"published": "frame", "tower": "tower", "unity": "frame"}  # what the intervals resample
 DATA = f"{OUT}/{{source}}"
 ANALYSIS = f"{OUT}/analysis/{{source}}/{{encoder}}-{{seed}}"
-
-
-def published_first(wildcards):
-    """So that the first figures need not wait for any training."""
-    return 40 if wildcards.source == "published" else 0
-
-
-def sampled(wildcards):
-    return SAMPLED[wildcards.source]
-
-
-def labels_of(w, frames):
-    own_run = f"{OUT}/{w.source}/{w.encoder}-{w.seed}.run.csv"
-    return own_run if frames == "run" else test_file("labels.csv")(w)
-
-
-def projected_frames(source):
-    """The paper projects the agent's own run, which the authors did not release."""
-    return "run" if source == "tower" else "test"
 
 
 rule sweep_encoder:
@@ -45,6 +30,11 @@ rule sweep_encoder:
     benchmark:
         f"{OUT}/benchmarks/sweep_encoder/{{source}}-{{encoder}}-{{seed}}.tsv"
     priority: published_first
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step(
             "concepts.analyse:sweep_encoder",
@@ -69,6 +59,11 @@ rule compare_methods:
         f"{OUT}/logs/compare_methods/{{source}}-{{encoder}}-{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/compare_methods/{{source}}-{{encoder}}-{{seed}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step("concepts.comparison:compare_methods", sampled=sampled, concepts=CONFIG.concepts),
     shell:
@@ -80,11 +75,16 @@ rule trace_encoder:
         encodings=rules.encode_stages.output.encodings,
         cases=test_file("cases.csv"),
     output:
-        trace=f"{OUT}/analysis/tower/{{encoder}}-{{seed}}.trace.csv",
+        trace=f"{OUT}/analysis/{WORLD}/{{encoder}}-{{seed}}.trace.csv",
     log:
         f"{OUT}/logs/trace_encoder/{{encoder}}-{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/trace_encoder/{{encoder}}-{{seed}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step(
             "concepts.analyse:trace_encoder",
@@ -108,10 +108,15 @@ rule describe_sparsity:
     benchmark:
         f"{OUT}/benchmarks/describe_sparsity/{{source}}-{{encoder}}-{{seed}}-{{frames}}.tsv"
     priority: published_first
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **step(
             "concepts.sparsity:describe_sparsity",
-            sampled=sampled,
+            sampled=lambda w: sampled(w, w.frames),
             frames_name=lambda w: {"test": "test set", "run": "own run"}[w.frames],
             fixed_activity=CONFIG.concepts.fixed_activity,
             **RESAMPLING,
@@ -132,10 +137,15 @@ rule project_code:
     benchmark:
         f"{OUT}/benchmarks/project_code/{{source}}-{{encoder}}-{{seed}}.tsv"
     priority: published_first
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step(
             "concepts.projection:project_code",
-            sampled=sampled,
+            sampled=lambda w: sampled(w, projected_frames(w.source)),
             projection=CONFIG.projection,
             **RESAMPLING,
         ),
@@ -155,6 +165,11 @@ rule work_example:
     benchmark:
         f"{OUT}/benchmarks/work_example/{{source}}-{{encoder}}-{{seed}}.tsv"
     priority: 42
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **step(
             "concepts.analyse:work_example",
@@ -166,13 +181,18 @@ rule work_example:
 
 rule measure_climbing:
     input:
-        episodes=f"{OUT}/tower/{{encoder}}-{{seed}}.episodes.csv",
+        episodes=f"{OUT}/{WORLD}/{{encoder}}-{{seed}}.episodes.csv",
     output:
-        measures=f"{OUT}/analysis/tower/{{encoder}}-{{seed}}.climbing.csv",
+        measures=f"{OUT}/analysis/{WORLD}/{{encoder}}-{{seed}}.climbing.csv",
     log:
         f"{OUT}/logs/measure_climbing/{{encoder}}-{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/measure_climbing/{{encoder}}-{{seed}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **step("report.gather:measure_climbing", **RESAMPLING),
     shell:
@@ -184,39 +204,20 @@ rule measure_reconstruction:
         errors=rules.reconstruct_frames.output.errors,
         labels=TEST_SET.labels,
     output:
-        measures=f"{OUT}/analysis/tower/autoencoder-{{seed}}.reconstruction.csv",
+        measures=f"{OUT}/analysis/{WORLD}/autoencoder-{{seed}}.reconstruction.csv",
     log:
         f"{OUT}/logs/measure_reconstruction/{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/measure_reconstruction/{{seed}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
-        **step("report.gather:measure_reconstruction", **RESAMPLING),
+        **step("report.gather:measure_reconstruction", sampled=SAMPLED[WORLD], **RESAMPLING),
     shell:
         STEP
-
-
-def parts_of(wildcards):
-    source = wildcards.source
-    learnt = [encoder for encoder in ENCODERS[source] if encoder not in ("random", "mean-colour")]
-
-    def parts(kind, encoders):
-        pattern = f"{ANALYSIS}.{kind}.csv".replace("{source}", source)
-        if source == "tower":
-            return for_seeds(pattern, encoders)
-        return expand(pattern, encoder=encoders, seed=FIRST_SEED[source])
-
-    plain = [encoder for encoder in learnt if encoder not in CONFIG.variants]
-
-    measures = parts("test.sparsity", learnt) + parts("distinctness", ["curious"])
-    if source == "tower":
-        measures += parts("run.sparsity", ["curious"]) + parts("climbing", [*AGENTS, "random"])
-        measures += parts("reconstruction", ["autoencoder"])
-    return {
-        "draw_parts": parts("draws", ENCODERS[source]),
-        "measure_parts": measures,
-        "activity_parts": parts("test.activity", plain),
-        "sample_parts": parts("test.sample", plain),
-    }
 
 
 rule gather_source:
@@ -232,20 +233,15 @@ rule gather_source:
     benchmark:
         f"{OUT}/benchmarks/gather_source/{{source}}.tsv"
     priority: 42
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step("report.gather:gather_source", shots=CONFIG.concepts.shots),
     shell:
         STEP
-
-
-def compared(wildcards):
-    """In the tower: the first seed of the agent shown beside the paper's, and of the controls."""
-    source = wildcards.source
-    in_tower = [SHOWN_AGENTS["tower"][-1], "autoencoder", "classifier"]
-    encoders = in_tower if source == "tower" else published.FILES
-    return expand(
-        rules.compare_methods.output, source=source, encoder=encoders, seed=FIRST_SEED[source]
-    )
 
 
 rule gather_methods:
@@ -258,6 +254,11 @@ rule gather_methods:
         f"{OUT}/logs/gather_methods/{{source}}.log",
     benchmark:
         f"{OUT}/benchmarks/gather_methods/{{source}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **step("report.gather:gather_methods"),
     shell:
@@ -266,14 +267,19 @@ rule gather_methods:
 
 rule gather_networks:
     input:
-        draws=f"{OUT}/tables/tower/draws.csv",
-        measures=f"{OUT}/tables/tower/measures.csv",
+        draws=f"{OUT}/tables/{WORLD}/draws.csv",
+        measures=f"{OUT}/tables/{WORLD}/measures.csv",
     output:
-        networks=f"{OUT}/tables/tower/networks.csv",
+        networks=f"{OUT}/tables/{WORLD}/networks.csv",
     log:
         f"{OUT}/logs/gather_networks/job.log",
     benchmark:
         f"{OUT}/benchmarks/gather_networks/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step("report.gather:gather_networks", shots=CONFIG.concepts.shots),
     shell:
@@ -285,11 +291,16 @@ rule gather_traces:
         parts=for_seeds(rules.trace_encoder.output.trace, TRACED),
         curves=for_seeds(f"{MODEL}.curve.csv", TRACED),
     output:
-        traces=f"{OUT}/tables/tower/traces.csv",
+        traces=f"{OUT}/tables/{WORLD}/traces.csv",
     log:
         f"{OUT}/logs/gather_traces/job.log",
     benchmark:
         f"{OUT}/benchmarks/gather_traces/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **step("report.gather:gather_traces"),
     shell:
@@ -305,6 +316,11 @@ rule gather_concepts:
         f"{OUT}/logs/gather_concepts/job.log",
     benchmark:
         f"{OUT}/benchmarks/gather_concepts/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step("report.gather:gather_concepts", shots=CONFIG.concepts.shots),
     shell:

@@ -1,62 +1,19 @@
 # One rule a figure. Those that show a single network show the first seed's.
 
+
+include: "../functions/figures.smk"
+
+
 TABLES = rules.gather_source.output
 # The paper shows its curious agent. In the tower ours stands beside it, or else the rewarded one.
 SHOWN_AGENTS = {
     "published": ["curious"],
-    "tower": ["curious", "explorer" if "explorer" in AGENTS else "rewarded"],
+    WORLD: ["curious", "explorer" if "explorer" in AGENTS else "rewarded"],
 }
 SOURCE_FIGURES = ["accuracy", "shots", "readouts", "methods", "sparsity", "thresholds"]
 AGENT_FIGURES = ["parameters", "tsne", "extraction", "detection"]
-TOWER_FIGURES = ["variants", "progress", "learning", "reconstructions", "views", "contact-sheet"]
-
-
-def figure_files(*suffixes):
-    stems = [f"{figure}-{source}" for figure in SOURCE_FIGURES for source in SOURCES]
-    stems += [
-        f"{figure}-{s}-{agent}"
-        for figure in AGENT_FIGURES
-        for s in SOURCES
-        for agent in SHOWN_AGENTS[s]
-    ]
-    stems += [f"{figure}-tower" for figure in TOWER_FIGURES]
-    files = [f"{stem}.{suffix}" for stem in stems for suffix in suffixes if suffix != "gif"]
-    files += [f"film-tower-{agent}.gif" for agent in SHOWN_AGENTS["tower"] if "gif" in suffixes]
-    return [f"{OUT}/figures/{file}" for file in files]
-
-
-def captioned(figure, suffix, variant):
-    caption = str(WORKFLOW / "captions" / f"{figure}.rst")
-    return report(
-        f"{OUT}/figures/{figure}-{variant}.{suffix}",
-        caption=caption,
-        category="Figures",
-        labels={"figure": figure, "of": variant},
-    )
-
-
-def picture(figure, variant):
-    return {
-        "png": captioned(figure, "png", variant),
-        "pdf": f"{OUT}/figures/{figure}-{variant}.pdf",
-    }
-
-
-def draw(function, *wildcards, **settings):
-    return step(
-        f"report.figures.{function}",
-        style=CONFIG.figures,
-        **{name: wildcard(name) for name in wildcards},
-        **settings,
-    )
-
-
-def of_first_seed(kind):
-    return lambda w: f"{OUT}/analysis/{w.source}/{w.agent}-{FIRST_SEED[w.source]}.{kind}"
-
-
-def frames_if_any(wildcards):
-    return TEST_SET.frames if wildcards.source == "tower" else []
+TOWER_FIGURES = ["variants", "progress", "learning", "reconstructions", "contact-sheet"]
+TOWER_FIGURES += [] if IN_UNITY else ["views"]
 
 
 rule draw_accuracy:
@@ -69,6 +26,11 @@ rule draw_accuracy:
     benchmark:
         f"{OUT}/benchmarks/draw_accuracy/{{source}}.tsv"
     priority: 42
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **draw("accuracy:draw_accuracy", "source", shots=CONFIG.concepts.shots),
     shell:
@@ -85,6 +47,11 @@ rule draw_shots:
     benchmark:
         f"{OUT}/benchmarks/draw_shots/{{source}}.tsv"
     priority: 42
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **draw("accuracy:draw_shots", "source"),
     shell:
@@ -101,6 +68,11 @@ rule draw_readouts:
     benchmark:
         f"{OUT}/benchmarks/draw_readouts/{{source}}.tsv"
     priority: 42
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **draw("accuracy:draw_readouts", "source"),
     shell:
@@ -117,6 +89,11 @@ rule draw_methods:
     benchmark:
         f"{OUT}/benchmarks/draw_methods/{{source}}.tsv"
     priority: 42
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **draw("accuracy:draw_methods", "source", shots=CONFIG.concepts.shots),
     shell:
@@ -133,6 +110,11 @@ rule draw_parameters:
     benchmark:
         f"{OUT}/benchmarks/draw_parameters/{{source}}-{{agent}}.tsv"
     priority: 42
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **draw("accuracy:draw_parameters", "source", "agent"),
     shell:
@@ -149,6 +131,11 @@ rule draw_sparsity:
     benchmark:
         f"{OUT}/benchmarks/draw_sparsity/{{source}}.tsv"
     priority: 42
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **draw("structure:draw_sparsity", "source"),
     shell:
@@ -165,6 +152,11 @@ rule draw_thresholds:
     benchmark:
         f"{OUT}/benchmarks/draw_thresholds/{{source}}.tsv"
     priority: 42
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **draw("structure:draw_thresholds", "source", fixed_activity=CONFIG.concepts.fixed_activity),
     shell:
@@ -181,6 +173,11 @@ rule draw_tsne:
     benchmark:
         f"{OUT}/benchmarks/draw_tsne/{{source}}-{{agent}}.tsv"
     priority: 42
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **draw("structure:draw_tsne", "source", "agent"),
     shell:
@@ -198,6 +195,11 @@ rule draw_extraction:
     benchmark:
         f"{OUT}/benchmarks/draw_extraction/{{source}}-{{agent}}.tsv"
     priority: 42
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **draw("method:draw_extraction", "source", "agent"),
     shell:
@@ -215,6 +217,11 @@ rule draw_detection:
     benchmark:
         f"{OUT}/benchmarks/draw_detection/{{source}}-{{agent}}.tsv"
     priority: 42
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **draw("method:draw_detection", "source", "agent"),
     shell:
@@ -226,12 +233,17 @@ rule draw_views:
         frames=TEST_SET.frames,
         labels=TEST_SET.labels,
     output:
-        **picture("views", "tower"),
+        **picture("views", WORLD),
     log:
         f"{OUT}/logs/draw_views/job.log",
     benchmark:
         f"{OUT}/benchmarks/draw_views/job.tsv"
     priority: 42
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **draw("tower:draw_views"),
     shell:
@@ -243,30 +255,40 @@ rule draw_contact_sheet:
         frames=TEST_SET.frames,
         cases=TEST_SET.cases,
     output:
-        **picture("contact-sheet", "tower"),
+        **picture("contact-sheet", WORLD),
     log:
         f"{OUT}/logs/draw_contact_sheet/job.log",
     benchmark:
         f"{OUT}/benchmarks/draw_contact_sheet/job.tsv"
     priority: 42
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
-        **draw("tower:draw_contact_sheet"),
+        **draw("tower:draw_contact_sheet", source=WORLD),
     shell:
         STEP
 
 
 rule draw_reconstructions:
     input:
-        pictures=f"{OUT}/tower/autoencoder-{SEEDS[0]}.pictures.npy",
+        pictures=f"{OUT}/{WORLD}/autoencoder-{SEEDS[0]}.pictures.npy",
     output:
-        **picture("reconstructions", "tower"),
+        **picture("reconstructions", WORLD),
     log:
         f"{OUT}/logs/draw_reconstructions/job.log",
     benchmark:
         f"{OUT}/benchmarks/draw_reconstructions/job.tsv"
     priority: 42
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
-        **draw("tower:draw_reconstructions"),
+        **draw("tower:draw_reconstructions", source=WORLD),
     shell:
         STEP
 
@@ -276,14 +298,19 @@ rule draw_learning:
         curves=for_seeds(f"{MODEL}.curve.csv", PLAIN),
         random_policy=expand(rules.run_random_policy.output, seed=SEEDS),
     output:
-        **picture("learning", "tower"),
+        **picture("learning", WORLD),
     log:
         f"{OUT}/logs/draw_learning/job.log",
     benchmark:
         f"{OUT}/benchmarks/draw_learning/job.tsv"
     priority: 42
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
-        **draw("tower:draw_learning"),
+        **draw("tower:draw_learning", source=WORLD),
     shell:
         STEP
 
@@ -292,14 +319,19 @@ rule draw_variants:
     input:
         networks=rules.gather_networks.output.networks,
     output:
-        **picture("variants", "tower"),
+        **picture("variants", WORLD),
     log:
         f"{OUT}/logs/draw_variants/job.log",
     benchmark:
         f"{OUT}/benchmarks/draw_variants/job.tsv"
     priority: 42
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
-        **draw("variants:draw_variants", shots=CONFIG.concepts.shots),
+        **draw("variants:draw_variants", source=WORLD, shots=CONFIG.concepts.shots),
     shell:
         STEP
 
@@ -308,27 +340,37 @@ rule draw_progress:
     input:
         traces=rules.gather_traces.output.traces,
     output:
-        **picture("progress", "tower"),
+        **picture("progress", WORLD),
     log:
         f"{OUT}/logs/draw_progress/job.log",
     benchmark:
         f"{OUT}/benchmarks/draw_progress/job.tsv"
     priority: 42
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
-        **draw("variants:draw_progress", shots=CONFIG.concepts.shots),
+        **draw("variants:draw_progress", source=WORLD, shots=CONFIG.concepts.shots),
     shell:
         STEP
 
 
 rule write_film:
     input:
-        film=f"{OUT}/tower/{{agent}}-{SEEDS[0]}.film.npy",
+        film=f"{OUT}/{WORLD}/{{agent}}-{SEEDS[0]}.film.npy",
     output:
-        gif=captioned("film", "gif", "tower-{agent}"),
+        gif=captioned("film", "gif", f"{WORLD}-{{agent}}"),
     log:
         f"{OUT}/logs/write_film/{{agent}}.log",
     benchmark:
         f"{OUT}/benchmarks/write_film/{{agent}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **step("report.figures.tower:write_film"),
     shell:

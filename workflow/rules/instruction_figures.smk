@@ -1,16 +1,14 @@
 # The instruction paper's figures. Without the authors' data they quote the paper's values.
 
+
+include: "../functions/instruction_figures.smk"
+
+
 INSTRUCTION_CLAIMS = local(files("fastmapping.report") / "instruction_claims.yaml")
 MEASURES = rules.gather_instructions.output.measures
 PEOPLE_MEASURES = rules.measure_people.output.measures if WITH_PEOPLE else []
 COMPARISONS = ["exclusivity", "items", "biases", "ablation"]
 INSTRUCTION_FIGURES = ["curriculum", "trials", "networks", *COMPARISONS]
-
-
-def instruction_figure_files(*suffixes):
-    stems = [f"{name}-instructions" for name in INSTRUCTION_FIGURES]
-    stems += ["curriculum-own", "trials-own"] if EXPORT else []
-    return [f"{OUT}/figures/{stem}.{suffix}" for stem in stems for suffix in suffixes]
 
 
 rule draw_curriculum:
@@ -24,6 +22,11 @@ rule draw_curriculum:
     benchmark:
         f"{OUT}/benchmarks/draw_curriculum/job.tsv"
     priority: 48
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **draw("stimuli:draw_curriculum"),
     shell:
@@ -42,6 +45,11 @@ rule draw_trials:
     benchmark:
         f"{OUT}/benchmarks/draw_trials/job.tsv"
     priority: 48
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **draw("stimuli:draw_trials"),
     shell:
@@ -63,6 +71,11 @@ if EXPORT:
         benchmark:
             f"{OUT}/benchmarks/draw_own/job.tsv"
         priority: 48
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            **SMALL,
         params:
             **draw("stimuli:draw_own"),
         shell:
@@ -81,6 +94,11 @@ rule draw_networks:
     benchmark:
         f"{OUT}/benchmarks/draw_networks/job.tsv"
     priority: 15
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **draw("learners:draw_networks", presentations=CONFIG.rnn.presentations),
     shell:
@@ -102,6 +120,11 @@ for comparison in COMPARISONS:
         benchmark:
             f"{OUT}/benchmarks/draw_{comparison}/job.tsv"
         priority: 15
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            **SMALL,
         params:
             **draw(f"learners:draw_{comparison}"),
         shell:

@@ -1,6 +1,9 @@
 # The instruction paper: people, our learners and the networks, through one battery.
 
-import hashlib
+
+include: "../functions/instructions.smk"
+
+
 import re
 
 from fastmapping.instructions.learners.biased import FITTED
@@ -28,20 +31,6 @@ wildcard_constraints:
     width=r"\d+",
 
 
-def learner_code(wildcards):
-    """A learner is found by name, so the imports of the job's function do not lead to it."""
-    source, _, _ = BUILT_IN.get(wildcards.learner, LEARNERS[wildcards.learner]).partition(":")
-    if source.startswith("fastmapping."):
-        return fingerprint(source)
-    file = Path(*source.split(".")).with_suffix(".py")
-    return hashlib.sha256(file.read_bytes()).hexdigest() if file.is_file() else ""
-
-
-def simulated(wildcards):
-    """Of one variant, only the likelihood is reported."""
-    return 0 if wildcards.variant == EVEN_ODDS else CONFIG.instructions.participants
-
-
 rule measure_people:
     input:
         people=PEOPLE,
@@ -53,6 +42,11 @@ rule measure_people:
     benchmark:
         f"{OUT}/benchmarks/measure_people/job.tsv"
     priority: 48
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **step("instructions.gather:measure_people"),
     shell:
@@ -69,6 +63,11 @@ rule score_yardsticks:
     benchmark:
         f"{OUT}/benchmarks/score_yardsticks/job.tsv"
     priority: 15
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **step("instructions.runs:score_yardsticks", folds=CONFIG.instructions.folds),
     shell:
@@ -86,6 +85,11 @@ rule run_learner:
     benchmark:
         f"{OUT}/benchmarks/run_learner/{{learner}}.tsv"
     priority: 15
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step(
             "instructions.runs:run_learner",
@@ -105,6 +109,11 @@ rule solve_episodes:
     benchmark:
         f"{OUT}/benchmarks/solve_episodes/{{learner}}.tsv"
     priority: 15
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step(
             "instructions.runs:solve_episodes",
@@ -129,6 +138,11 @@ rule run_biased:
     benchmark:
         f"{OUT}/benchmarks/run_biased/{{variant}}.tsv"
     priority: 15
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step(
             "instructions.crossvalidation:run_biased",
@@ -148,6 +162,11 @@ rule train_narrow_rnn:
     benchmark:
         f"{OUT}/benchmarks/train_narrow_rnn/{{architecture}}-{{width}}.tsv"
     priority: 15
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step(
             "instructions.rnn.runs:train_narrow",
@@ -172,6 +191,11 @@ rule run_full_size_rnn:
     benchmark:
         f"{OUT}/benchmarks/run_full_size_rnn/{{architecture}}.tsv"
     priority: 17
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step(
             "instructions.rnn.runs:run_full_size",
@@ -192,6 +216,11 @@ rule train_rnn_control:
     benchmark:
         f"{OUT}/benchmarks/train_rnn_control/{{architecture}}.tsv"
     priority: 16
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step(
             "instructions.rnn.runs:train_control",
@@ -221,6 +250,11 @@ rule gather_instructions:
     benchmark:
         f"{OUT}/benchmarks/gather_instructions/job.tsv"
     priority: 15
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **step("instructions.gather:gather_instructions"),
     shell:

@@ -1,6 +1,9 @@
 # What the networks make of towers that no training saw.
 
 
+include: "../functions/observe.smk"
+
+
 rule build_test_set:
     output:
         frames=f"{OUT}/tower/frames.npy",
@@ -11,13 +14,18 @@ rule build_test_set:
     benchmark:
         f"{OUT}/benchmarks/build_test_set/job.tsv"
     priority: 35
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step("tower.testset:build_test_set", tower=CONFIG.tower, test_set=CONFIG.test_set),
     shell:
         STEP
 
 
-TEST_SET = rules.build_test_set.output
+TEST_SET = rules.import_test_set.output if IN_UNITY else rules.build_test_set.output
 
 
 rule build_variant_test_set:
@@ -29,21 +37,15 @@ rule build_variant_test_set:
         f"{OUT}/logs/build_variant_test_set/{{encoder}}.log",
     benchmark:
         f"{OUT}/benchmarks/build_variant_test_set/{{encoder}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step("tower.testset:build_test_set", tower=section_of("tower"), test_set=CONFIG.test_set),
     shell:
         STEP
-
-
-def test_file(name):
-    """A file of the encoder's test set. A variant that lives in another tower has its own."""
-
-    def path(wildcards):
-        source, encoder = wildcards.get("source", "tower"), wildcards.encoder
-        elsewhere = source == "tower" and TRAINED.get(encoder, CONFIG).tower != CONFIG.tower
-        return f"{OUT}/{source}/{encoder}/{name}" if elsewhere else f"{OUT}/{source}/{name}"
-
-    return path
 
 
 rule encode_frames:
@@ -51,13 +53,18 @@ rule encode_frames:
         weights=f"{MODEL}.safetensors",
         frames=test_file("frames.npy"),
     output:
-        encodings=f"{OUT}/tower/{{encoder}}-{{seed}}.test.npy",
+        encodings=f"{OUT}/{WORLD}/{{encoder}}-{{seed}}.test.npy",
     log:
         f"{OUT}/logs/encode_frames/{{encoder}}-{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/encode_frames/{{encoder}}-{{seed}}.tsv"
     wildcard_constraints:
         encoder="|".join(TRAINED),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step("encoders.encode:encode_frames"),
     shell:
@@ -69,11 +76,16 @@ rule encode_stages:
         stages=f"{MODEL}.stages.safetensors",
         frames=test_file("frames.npy"),
     output:
-        encodings=f"{OUT}/tower/{{encoder}}-{{seed}}.stages.npy",
+        encodings=f"{OUT}/{WORLD}/{{encoder}}-{{seed}}.stages.npy",
     log:
         f"{OUT}/logs/encode_stages/{{encoder}}-{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/encode_stages/{{encoder}}-{{seed}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step("encoders.encode:encode_stages"),
     shell:
@@ -84,11 +96,16 @@ rule encode_control:
     input:
         frames=TEST_SET.frames,
     output:
-        encodings=f"{OUT}/tower/{{control}}-{{seed}}.test.npy",
+        encodings=f"{OUT}/{WORLD}/{{control}}-{{seed}}.test.npy",
     log:
         f"{OUT}/logs/encode_control/{{control}}-{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/encode_control/{{control}}-{{seed}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step(
             "encoders.encode:encode_control",
@@ -105,11 +122,16 @@ rule classify_frames:
         weights=f"{OUT}/models/classifier-{{seed}}.safetensors",
         frames=TEST_SET.frames,
     output:
-        answers=f"{OUT}/tower/classifier-{{seed}}.answers.csv",
+        answers=f"{OUT}/{WORLD}/classifier-{{seed}}.answers.csv",
     log:
         f"{OUT}/logs/classify_frames/{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/classify_frames/{{seed}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step("encoders.encode:classify_frames"),
     shell:
@@ -121,12 +143,17 @@ rule reconstruct_frames:
         weights=f"{OUT}/models/autoencoder-{{seed}}.safetensors",
         frames=TEST_SET.frames,
     output:
-        pictures=f"{OUT}/tower/autoencoder-{{seed}}.pictures.npy",
-        errors=f"{OUT}/tower/autoencoder-{{seed}}.errors.csv",
+        pictures=f"{OUT}/{WORLD}/autoencoder-{{seed}}.pictures.npy",
+        errors=f"{OUT}/{WORLD}/autoencoder-{{seed}}.errors.csv",
     log:
         f"{OUT}/logs/reconstruct_frames/{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/reconstruct_frames/{{seed}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step("encoders.encode:reconstruct_frames"),
     shell:
@@ -137,18 +164,24 @@ rule run_agent:
     input:
         weights=f"{OUT}/models/{{agent}}-{{seed}}.safetensors",
     output:
-        episodes=f"{OUT}/tower/{{agent}}-{{seed}}.episodes.csv",
-        encodings=f"{OUT}/tower/{{agent}}-{{seed}}.run.npy",
-        labels=f"{OUT}/tower/{{agent}}-{{seed}}.run.csv",
-        film=f"{OUT}/tower/{{agent}}-{{seed}}.film.npy",
+        episodes=f"{OUT}/{WORLD}/{{agent}}-{{seed}}.episodes.csv",
+        encodings=f"{OUT}/{WORLD}/{{agent}}-{{seed}}.run.npy",
+        labels=f"{OUT}/{WORLD}/{{agent}}-{{seed}}.run.csv",
+        film=f"{OUT}/{WORLD}/{{agent}}-{{seed}}.film.npy",
     log:
         f"{OUT}/logs/run_agent/{{agent}}-{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/run_agent/{{agent}}-{{seed}}.tsv"
     priority: 10
+    conda:
+        ENVIRONMENT
+    threads: PLAYING_THREADS
+    resources:
+        **PLAYING,
     params:
         **step(
             "encoders.episodes:run_agent",
+            PLAYERS,
             seed=wildcard("seed"),
             tower=section_of("tower", "agent"),
             test_run=CONFIG.test_run,
@@ -159,14 +192,20 @@ rule run_agent:
 
 rule run_random_policy:
     output:
-        episodes=f"{OUT}/tower/random-{{seed}}.episodes.csv",
+        episodes=f"{OUT}/{WORLD}/random-{{seed}}.episodes.csv",
     log:
         f"{OUT}/logs/run_random_policy/{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/run_random_policy/{{seed}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: PLAYING_THREADS
+    resources:
+        **PLAYING,
     params:
         **step(
             "encoders.episodes:run_random_policy",
+            PLAYERS,
             seed=wildcard("seed"),
             tower=CONFIG.tower,
             test_run=CONFIG.test_run,

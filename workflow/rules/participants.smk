@@ -21,6 +21,11 @@ if EXPORT:
         benchmark:
             f"{OUT}/benchmarks/measure_participants/job.tsv"
         priority: 49
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            **LARGE,
         params:
             **step("experiment.analysis:measure_participants"),
         shell:

@@ -1,17 +1,17 @@
 # The verdicts, and the page that shows them.
 
+
+include: "../functions/report.smk"
+
+
 REPORT_FILES = files("fastmapping.report")
 CAPTIONED = [*SOURCE_FIGURES, *AGENT_FIGURES, *TOWER_FIGURES, "film", *INSTRUCTION_FIGURES]
 PAPER_RNN = CONFIG.rnn.model_copy(update=read_yaml(WORKFLOW / "presets/paper.yaml")["rnn"])
 
 
-def of_papers(fcm, instructions=()):
-    """Those of these files that belong to the papers that the run reproduces."""
-    chosen = {"fcm": fcm, "instructions": instructions}
-    return [file for paper, paths in chosen.items() if paper in CONFIG.papers for file in paths]
-
-
 rule save_config:
+    input:
+        player=rules.probe_player.output.player if IN_UNITY and "fcm" in CONFIG.papers else [],
     output:
         saved=f"{OUT}/config.yaml",
     log:
@@ -19,6 +19,11 @@ rule save_config:
     benchmark:
         f"{OUT}/benchmarks/save_config/job.tsv"
     priority: 50
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **step("report.provenance:save_config", config=CONFIG),
     shell:
@@ -38,10 +43,16 @@ rule judge_claims:
         f"{OUT}/logs/judge_claims/job.log",
     benchmark:
         f"{OUT}/benchmarks/judge_claims/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **LARGE,
     params:
         **step(
             "report.claims:write_claims",
             shots=CONFIG.concepts.shots,
+            world=WORLD,
             smoke=CONFIG.preset == "smoke",
         ),
     shell:
@@ -58,6 +69,11 @@ rule judge_instructions:
         f"{OUT}/logs/judge_instructions/job.log",
     benchmark:
         f"{OUT}/benchmarks/judge_instructions/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **step(
             "report.instruction_claims:write_claims",
@@ -79,6 +95,11 @@ rule join_claims:
         f"{OUT}/logs/join_claims/job.log",
     benchmark:
         f"{OUT}/benchmarks/join_claims/job.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **step("report.verdicts:join_verdicts"),
     shell:
@@ -108,6 +129,11 @@ rule write_report:
         times=f"{OUT}/tables/times.csv",
     log:
         f"{OUT}/logs/write_report/job.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **SMALL,
     params:
         **step("report.page:write_report", benchmarks=f"{OUT}/benchmarks"),
     shell:
@@ -115,6 +141,7 @@ rule write_report:
 
 
 onsuccess:
+    survival.tidy(Path(OUT))
     if os.path.exists(rules.write_report.output.page):
         print(
             f"The report is {os.path.abspath(rules.write_report.output.page)}", file=sys.stderr

@@ -1,40 +1,13 @@
 # Training. The rewarded agent goes first, because the autoencoder and classifier wait for it.
 
+
+include: "../functions/train.smk"
+
+
 from fastmapping.encoders.settings import DENSE, is_curious
 
 MODEL = f"{OUT}/models/{{encoder}}-{{seed}}"
-
-
-def model_files():
-    return {
-        "weights": f"{MODEL}.safetensors",
-        "stages": f"{MODEL}.stages.safetensors",
-        "curve": f"{MODEL}.curve.csv",
-    }
-
-
-def kind(wildcards):
-    return names.kind_of(wildcards.encoder)
-
-
-def sparsity_of(wildcards):
-    settings = TRAINED[wildcards.encoder]
-    return settings.sparsity if kind(wildcards) in settings.sparse else DENSE
-
-
-def explorer_of(wildcards):
-    return TRAINED[wildcards.encoder].explorer if kind(wildcards) == "explorer" else None
-
-
-def curiosity_of(wildcards):
-    curious = is_curious(kind(wildcards), explorer_of(wildcards))
-    return TRAINED[wildcards.encoder].curiosity if curious else None
-
-
-def collected(suffix):
-    """The frames of that seed's rewarded agent, or of the only one."""
-    shared = "rewarded" in CONFIG.one_seed
-    return lambda w: f"{OUT}/models/frames-{SEEDS[0] if shared else w.seed}.{suffix}"
+DEVICE = {"device": CONFIG.device}
 
 
 rule train_agent:
@@ -47,9 +20,15 @@ rule train_agent:
     wildcard_constraints:
         encoder="|".join(AGENTS),
     priority: lambda wildcards: 45 if wildcards.encoder == "rewarded" else 30
+    conda:
+        ENVIRONMENT
+    threads: agent_threads
+    resources:
+        **agent_needs(),
     params:
         **step(
             "encoders.ppo:train_agent",
+            DEVICE | PLAYERS,
             agent=kind,
             steps=lambda w: TRAINED[w.encoder].agent_steps.trained()[kind(w)],
             seed=wildcard("seed"),
@@ -75,9 +54,15 @@ rule collect_frames:
     benchmark:
         f"{OUT}/benchmarks/collect_frames/{{seed}}.tsv"
     priority: 25
+    conda:
+        ENVIRONMENT
+    threads: PLAYING_THREADS
+    resources:
+        **PLAYING,
     params:
         **step(
             "encoders.collect:collect_frames",
+            PLAYERS,
             seed=wildcard("seed"),
             tower=CONFIG.tower,
             collect=CONFIG.collect,
@@ -98,9 +83,15 @@ rule train_autoencoder:
     wildcard_constraints:
         encoder="autoencoder[a-z-]*",
     priority: 25
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **fit_needs("autoencoder"),
     params:
         **step(
             "encoders.fit:train_autoencoder",
+            DEVICE,
             seed=wildcard("seed"),
             network=section_of("network"),
             fit=section_of("autoencoder"),
@@ -112,8 +103,8 @@ rule train_autoencoder:
 
 rule train_classifier:
     input:
-        frames=collected("npy"),
-        labels=collected("csv"),
+        frames=f"{OUT}/models/labelled.npy" if IN_UNITY else collected("npy"),
+        labels=f"{OUT}/models/labelled.csv" if IN_UNITY else collected("csv"),
     output:
         **model_files(),
     log:
@@ -123,9 +114,15 @@ rule train_classifier:
     wildcard_constraints:
         encoder="classifier[a-z-]*",
     priority: 20
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **fit_needs("classifier"),
     params:
         **step(
             "encoders.fit:train_classifier",
+            DEVICE,
             seed=wildcard("seed"),
             network=section_of("network"),
             fit=section_of("classifier"),

@@ -48,10 +48,11 @@ def encode(
     from fastmapping.encoders import images as reading
     from fastmapping.encoders.layers import layer_activations
     from fastmapping.files import atomic, write_array, write_table
+    from fastmapping.image_files import find_images
     from fastmapping.texts import not_a_formula
     from fastmapping.user_code import blaming, find
 
-    paths = reading.find_images(images)
+    paths = find_images(images)
     names = [path.relative_to(images).as_posix() for path in paths]
     if labels and (loose := [name for name in names if "/" not in name]):
         raise InputError(f"--labels needs every image in a subfolder, and {loose[0]} is not")

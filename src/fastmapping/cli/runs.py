@@ -81,7 +81,9 @@ def step(
     from pydantic import ValidationError, validate_call
 
     from fastmapping.config import explain
+    from fastmapping.survival import end_with_the_run
 
+    end_with_the_run()
     module, _, name = function.partition(":")
     try:
         call = getattr(importlib.import_module(f"fastmapping.{module}"), name)

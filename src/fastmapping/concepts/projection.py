@@ -32,9 +32,9 @@ def project_code(
     # A random start, since the default one divides by the code's spread, which may be zero.
     tsne = TSNE(perplexity=projection.perplexity, init="random", random_state=seed)
     places = tsne.fit_transform(code[rows])
-    drawn = pd.DataFrame(places, columns=["x", "y"]).join(table[list(CONCEPTS)])
+    drawn = pd.DataFrame(places, columns=["x", "y"]).join(table.filter(CONCEPTS))
 
-    marks = {"level door": [table["level_door"].to_numpy(bool)]}
+    marks = {"level door": [table["level_door"].to_numpy(bool)]} if "level_door" in table else {}
     if set(ACTION_BRANCHES) <= set(table):
         drawn["action"] = [_action_name(row) for row in table[list(ACTION_BRANCHES)].to_numpy()]
         common = drawn["action"].value_counts().index[:COMMON_ACTIONS]

@@ -51,8 +51,9 @@ def learn_curiosity(
 ) -> Tensor:
     """Train the module once on every step. A step's reward is its error just before that."""
     worlds, steps = rollout.acted.shape
-    rewards = torch.zeros(worlds, steps)
-    for batch in torch.randperm(worlds, generator=generator).split(max(batch_size // steps, 1)):
+    rewards = torch.zeros_like(rollout.acted)
+    order = torch.randperm(worlds, generator=generator).to(rewards.device)
+    for batch in order.split(max(batch_size // steps, 1)):
         frames = rollout.frames.index_select(0, batch)
         losses, rewards[batch] = module(frames, rollout.vectors[batch], rollout.choices[batch])
         optimiser.zero_grad()

@@ -11,14 +11,17 @@ from fastmapping.encoders.networks import Policy, sample_actions
 from fastmapping.encoders.runtime import seeds_for, start_torch
 from fastmapping.encoders.settings import TestRunSettings
 from fastmapping.encoders.weights import load_as
+from fastmapping.errors import InputError
 from fastmapping.files import write_array, write_table
-from fastmapping.names import ACTION_BRANCHES, ACTION_SIZES, CLASSES
+from fastmapping.names import ACTION_BRANCHES, ACTION_SIZES
 from fastmapping.progress import Progress
+from fastmapping.tower.backends import open_game, worlds_at_once
 from fastmapping.tower.game import Game
-from fastmapping.tower.settings import TowerSettings
-from fastmapping.tower.world import TEST_TOWERS
+from fastmapping.tower.settings import USUAL_UNITY, TowerSettings, UnitySettings
+from fastmapping.tower.unity.game import UnityGame
 
 FILM_FRAMES = 150
+MOST_REPLAYS = 5  # of one episode, when its player is lost
 
 
 def run_agent(
@@ -30,6 +33,7 @@ def run_agent(
     encodings: Path,
     labels: Path,
     film: Path,
+    unity: UnitySettings = USUAL_UNITY,
 ) -> None:
     """Write each episode's top floor, a sample of the steps, and a film of the first."""
     policy, generator = load_as(Policy, weights), start_torch(seed, "test run")
@@ -37,7 +41,7 @@ def run_agent(
     codes, rows = [], []
     policy.encoder.register_forward_hook(lambda _module, _frames, code: codes.append(code.numpy()))
 
-    def act(game: Game, playing: np.ndarray) -> np.ndarray:
+    def act(playing: np.ndarray) -> np.ndarray:
         seen, truth = game.observe(playing)
         vectors = policy.scale(torch.from_numpy(seen["vector"]))
         log_probabilities, _ = policy(torch.from_numpy(seen["image"]), vectors)
@@ -47,9 +51,11 @@ def run_agent(
             reel.append(seen["image"][0].copy())
         return actions
 
-    write_table(episodes, _play(act, weights.stem, tower, test_run))
+    count = worlds_at_once(test_run.episodes, tower, unity)
+    with open_game(count, tower, unity, for_test=True) as game:
+        write_table(episodes, _play(game, act, weights.stem, test_run))
     steps = pd.DataFrame(
-        np.concatenate(rows), columns=["tower", "floor", *ACTION_BRANCHES, *CLASSES]
+        np.concatenate(rows), columns=["tower", "floor", *ACTION_BRANCHES, *game.classes]
     )
     sample = np.random.default_rng(seed).permutation(len(steps))[: test_run.frames]
     write_array(encodings, np.concatenate(codes)[sample])
@@ -58,31 +64,45 @@ def run_agent(
 
 
 def run_random_policy(
-    seed: int, tower: TowerSettings, test_run: TestRunSettings, episodes: Path
+    seed: int,
+    tower: TowerSettings,
+    test_run: TestRunSettings,
+    episodes: Path,
+    unity: UnitySettings = USUAL_UNITY,
 ) -> None:
     rng = np.random.default_rng(seeds_for(seed, "random policy", 1))
 
-    def act(_game: Game, playing: np.ndarray) -> np.ndarray:
+    def act(playing: np.ndarray) -> np.ndarray:
         return rng.integers(ACTION_SIZES, size=(playing.sum(), len(ACTION_SIZES)))
 
-    write_table(episodes, _play(act, "random policy", tower, test_run))
+    count = worlds_at_once(test_run.episodes, tower, unity)
+    with open_game(count, tower, unity, for_test=True) as game:
+        write_table(episodes, _play(game, act, "random policy", test_run))
 
 
 def _play(
-    act: Callable[[Game, np.ndarray], np.ndarray],
+    game: Game | UnityGame,
+    act: Callable[[np.ndarray], np.ndarray],
     name: str,
-    tower: TowerSettings,
     test_run: TestRunSettings,
 ) -> pd.DataFrame:
     """Every episode runs to its end: stopping at a step count would drop the long, good ones."""
-    game = Game(test_run.episodes, towers=TEST_TOWERS, **tower.model_dump())
-    for n, seed in enumerate(seeds_for(test_run.seed, "test run towers", test_run.episodes)):
-        game.start(n, np.random.default_rng(seed))
-    playing = np.ones(test_run.episodes, bool)
-    actions = np.zeros((test_run.episodes, len(ACTION_SIZES)), np.int64)
+    seeds, count = seeds_for(test_run.seed, "test run towers", test_run.episodes), len(game.worlds)
+    actions = np.zeros((count, len(ACTION_SIZES)), np.int64)
     progress = Progress(f"test run of {name}", test_run.episodes, "episodes")
-    while playing.any():
-        actions[playing] = act(game, playing)
-        playing &= ~game.step(actions, playing)[1]
-        progress.update(int((~playing).sum()))
-    return pd.DataFrame({"tower": game.worlds["tower"], "top_floor": game.worlds["floor"]})
+    finished = []
+    for first in range(0, len(seeds), count):
+        some = seeds[first : first + count]
+        playing, starts = np.arange(count) < len(some), np.zeros(count, int)
+        while playing.any():
+            for n in np.flatnonzero(playing & (game.lost | (starts == 0))).tolist():
+                if starts[n] > MOST_REPLAYS:
+                    raise InputError(f"the player was lost {starts[n]} times in one test episode")
+                game.start(n, np.random.default_rng(some[n]))
+                starts[n] += 1
+            actions[playing] = act(playing)
+            playing &= ~game.step(actions, playing)[1]
+            progress.update(first + len(some) - int(playing.sum()))
+        finished.append(game.worlds[: len(some)].copy())
+    worlds = np.concatenate(finished)
+    return pd.DataFrame({"tower": worlds["tower"], "top_floor": worlds["floor"]})

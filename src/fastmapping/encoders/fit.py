@@ -10,10 +10,16 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fastmapping.encoders.checkpoint import Checkpoint, checkpoint_path
+from fastmapping.checkpoint import Checkpoint, checkpoint_path
 from fastmapping.encoders.networks import Autoencoder, Classifier, initialise
-from fastmapping.encoders.runtime import seeds_for, set_learning_rate, start_torch
-from fastmapping.encoders.settings import DENSE, FitSettings, NetworkSettings, SparsitySettings
+from fastmapping.encoders.runtime import choose_device, seeds_for, set_learning_rate, start_torch
+from fastmapping.encoders.settings import (
+    DENSE,
+    Device,
+    FitSettings,
+    NetworkSettings,
+    SparsitySettings,
+)
 from fastmapping.encoders.stages import Stages
 from fastmapping.encoders.weights import save_network
 from fastmapping.files import write_table
@@ -31,6 +37,7 @@ def train_autoencoder(
     curve: Path,
     stages: Path,
     sparsity: SparsitySettings = DENSE,
+    device: Device = "auto",
 ) -> None:
     frame_size = np.load(frames, mmap_mode="r").shape[1]
     model = Autoencoder(frame_size, network.input, sparsity.sharpness)
@@ -38,7 +45,7 @@ def train_autoencoder(
     def loss_of(codes: Tensor, prepared: Tensor, _rows: np.ndarray) -> Tensor:
         return functional.mse_loss(model.decode(codes), prepared)
 
-    _fit(model, loss_of, [frames], seed, network, fit, sparsity, weights, curve, stages)
+    _fit(model, loss_of, [frames], seed, network, fit, sparsity, device, weights, curve, stages)
 
 
 def train_classifier(
@@ -51,6 +58,7 @@ def train_classifier(
     curve: Path,
     stages: Path,
     sparsity: SparsitySettings = DENSE,
+    device: Device = "auto",
 ) -> None:
     frame_size = np.load(frames, mmap_mode="r").shape[1]
     model = Classifier(frame_size, network.input, sparsity.sharpness)
@@ -60,10 +68,22 @@ def train_classifier(
     balance = 0.5 / torch.where(targets == 1, frequency, 1 - frequency)
 
     def loss_of(codes: Tensor, _prepared: Tensor, rows: np.ndarray) -> Tensor:
-        logits = model.classes(codes)
-        return functional.binary_cross_entropy_with_logits(logits, targets[rows], balance[rows])
+        truth, weight = (each[rows].to(codes.device) for each in (targets, balance))
+        return functional.binary_cross_entropy_with_logits(model.classes(codes), truth, weight)
 
-    _fit(model, loss_of, [frames, labels], seed, network, fit, sparsity, weights, curve, stages)
+    _fit(
+        model,
+        loss_of,
+        [frames, labels],
+        seed,
+        network,
+        fit,
+        sparsity,
+        device,
+        weights,
+        curve,
+        stages,
+    )
 
 
 def _fit(
@@ -74,6 +94,7 @@ def _fit(
     network: NetworkSettings,
     fit: FitSettings,
     sparsity: SparsitySettings,
+    device: Device,
     weights: Path,
     curve: Path,
     stages: Path,
@@ -84,22 +105,23 @@ def _fit(
     name = type(model).__name__.lower()
     generator = start_torch(seed, name)
     initialise(model, generator)
+    along_the_way = Stages(model.encoder)
+    model.to(place := choose_device(device))
     optimiser = torch.optim.Adam(model.parameters(), fit.learning_rate, fused=True)
     batches = -(-count // network.batch_size)
     updates = fit.epochs * batches
-    along_the_way = Stages(model.encoder)
 
     identity = (name, seed, network, fit, sparsity, [_digest(path) for path in data])
     with checkpoint_path(weights, identity, fingerprint(__name__)) as path:
         checkpoint = Checkpoint(path, nn.ModuleList([model, along_the_way]), optimiser, generator)
         losses = (checkpoint.restore() or {"losses": []})["losses"]
-        progress = Progress(weights.stem, updates, "batches", len(losses))
+        progress = Progress(f"{weights.stem} on {place}", updates, "batches", len(losses))
         for epoch in range(len(losses) // batches, fit.epochs):
             order = np.random.default_rng(seeds_for(seed, f"{name} {epoch}", 1)).permutation(count)
             for rows in np.array_split(order, batches)[len(losses) % batches :]:
                 done = len(losses) / updates
                 set_learning_rate(optimiser, fit.learning_rate * (1 - fit.anneal * done))
-                prepared = model.encoder.prepare(torch.from_numpy(images[rows]))
+                prepared = model.encoder.prepare(torch.from_numpy(images[rows]).to(place))
                 codes, activity = model.encoder.encode(prepared)
                 loss = loss_of(codes, prepared, rows)
                 optimiser.zero_grad()
@@ -108,7 +130,7 @@ def _fit(
                 losses.append(loss.item())
                 along_the_way.keep(model.encoder, len(losses), updates)
                 progress.update(len(losses), loss=np.mean(losses[-20:]))
-                if checkpoint.due():
+                if checkpoint.due() or len(losses) == updates:
                     checkpoint.save({"losses": losses})
 
         by_epoch = np.reshape(losses, (fit.epochs, batches)).mean(axis=1)

@@ -32,12 +32,14 @@ def gains_time(before: np.ndarray, after: np.ndarray) -> np.ndarray:
 
 def find_events(rollout: Rollout, clock_reward: float) -> Tensor:
     """[world, step, event]. A cut changes the whole view although the agent did not turn."""
-    changed = np.abs(np.diff(glance(rollout.frames.numpy()), axis=1)) > PIXEL_CHANGE
+    changed = np.abs(np.diff(glance(rollout.frames), axis=1)) > PIXEL_CHANGE
     any_channel = changed[..., 0] | changed[..., 1] | changed[..., 2]
-    share = torch.from_numpy(any_channel.mean(axis=(2, 3)))
+    device = rollout.frames.device
+    share = torch.from_numpy(any_channel.mean(axis=(2, 3))).to(device)
     cut = (share > CUT_SHARE) & (rollout.choices[..., CAMERA_STILL] == 1)
     vectors = rollout.raw_vectors.numpy()
-    for_time = clock_reward * torch.from_numpy(gains_time(vectors[:, :-1], vectors[:, 1:]))
+    gained = torch.from_numpy(gains_time(vectors[:, :-1], vectors[:, 1:]))
+    for_time = clock_reward * gained.to(device)
     events = torch.stack(
         [cut, share > UPHEAVAL_SHARE, rollout.rewards > for_time, for_time > 0], -1
     )
@@ -60,4 +62,4 @@ class Foresight(nn.Module):
     def forward(self, codes: Tensor, targets: Tensor) -> Tensor:
         logits = self.heads(codes) + RARE
         errors = functional.binary_cross_entropy_with_logits(logits, targets, reduction="none")
-        return (errors @ torch.tensor(list(EVENTS.values()))).mean()
+        return (errors @ torch.tensor(list(EVENTS.values())).to(errors.device)).mean()

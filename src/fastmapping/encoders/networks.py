@@ -73,7 +73,10 @@ class Encoder(nn.Module):
         """What the network sees: 0..1, or each channel's contrast with its mean over the frame."""
         if self.input == "raw":
             return frames / 255
-        return torch.from_numpy(contrast(frames.contiguous().numpy()))
+        if frames.is_cpu:
+            return torch.from_numpy(contrast(frames.contiguous().numpy()))
+        values = frames.float()
+        return values * (2 / values.mean((1, 2), keepdim=True).clamp(min=1)) - 2
 
     def encode(self, prepared: Tensor) -> tuple[Tensor, Tensor]:
         """The code, and a smooth count of the share of its units that are on."""
@@ -136,7 +139,8 @@ def branch_log_softmax(logits: Tensor) -> Tensor:
 
 
 def sample_actions(log_probabilities: Tensor, generator: torch.Generator) -> Tensor:
-    branches = log_probabilities.exp().split(ACTION_SIZES, -1)
+    """On the CPU, where the generator and the game are."""
+    branches = log_probabilities.cpu().exp().split(ACTION_SIZES, -1)
     return torch.cat([torch.multinomial(branch, 1, generator=generator) for branch in branches], 1)
 
 

@@ -19,10 +19,12 @@ BLACK_LEVEL = 4  # keeps noise in the darkest pixels from looking like large rat
 RIDGE = 1e-6
 
 
-def glance(frames: np.ndarray) -> np.ndarray:
+def glance(frames: np.ndarray | Tensor) -> np.ndarray:
     """A coarse view of frames [..., row, column, channel], in logarithms: light then adds."""
     stride = frames.shape[-2] // GRID
     sampled = frames[..., stride // 2 :: stride, stride // 2 :: stride, :]
+    if isinstance(sampled, Tensor):
+        sampled = sampled.cpu().numpy()
     return np.log(sampled.astype(np.float32) + BLACK_LEVEL)
 
 

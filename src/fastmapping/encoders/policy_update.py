@@ -37,7 +37,7 @@ def learn_policy(
     advantages = (advantages - mean) / (variance.sqrt() + advantage_floor + 1e-8)
 
     places = acted.nonzero()
-    shuffled = places[torch.randperm(len(places), generator=generator)]
+    shuffled = places[torch.randperm(len(places), generator=generator).to(places.device)]
     health = []
     for batch in shuffled.tensor_split(-(-len(places) // batch_size)):
         at = batch.unbind(1)

@@ -2,21 +2,22 @@
 
 from pathlib import Path
 
-import pandas as pd
 import torch
 from torch import nn
 
-from fastmapping.encoders.checkpoint import Checkpoint, checkpoint_path
+from fastmapping.checkpoint import Checkpoint, checkpoint_path
 from fastmapping.encoders.curiosity import Curiosity, learn_curiosity
+from fastmapping.encoders.curve import Curve
 from fastmapping.encoders.explorer import Explorer
 from fastmapping.encoders.networks import Policy, initialise
 from fastmapping.encoders.policy_update import learn_policy
 from fastmapping.encoders.rollout import OwnReward, Rollout, no_reward, play
-from fastmapping.encoders.runtime import seeds_for, set_learning_rate, start_torch
+from fastmapping.encoders.runtime import choose_device, seeds_for, set_learning_rate, start_torch
 from fastmapping.encoders.settings import (
     DENSE,
     Agent,
     CuriositySettings,
+    Device,
     ExplorerSettings,
     NetworkSettings,
     PpoSettings,
@@ -29,10 +30,9 @@ from fastmapping.errors import InputError
 from fastmapping.files import write_table
 from fastmapping.fingerprint import fingerprint
 from fastmapping.progress import Progress
+from fastmapping.tower.backends import open_game
 from fastmapping.tower.env import TowerVectorEnv
-from fastmapping.tower.settings import TowerSettings
-
-CURVE_POINTS = 100
+from fastmapping.tower.settings import USUAL_UNITY, TowerSettings, UnitySettings
 
 
 def train_agent(
@@ -48,43 +48,52 @@ def train_agent(
     curiosity: CuriositySettings | None = None,
     explorer: ExplorerSettings | None = None,
     sparsity: SparsitySettings = DENSE,
+    device: Device = "auto",
+    unity: UnitySettings = USUAL_UNITY,
 ) -> None:
     """Train for at least `steps` steps, and write the weights, learning curve and stages."""
     _check_settings(agent, curiosity, explorer)
-    generator = start_torch(seed, agent)
-    envs = TowerVectorEnv(ppo.worlds, **tower.model_dump())
-    envs.reset(seed=seeds_for(seed, f"{agent} towers", ppo.worlds))
-    policy = Policy(tower.frame_size, network.input, sparsity.sharpness)
-    module = Curiosity(tower.frame_size, network.input, curiosity) if curiosity else None
-    additions = Explorer(envs, explorer) if explorer else None
-    networks = nn.ModuleList(part for part in (policy, module, additions) if part)
-    initialise(networks, generator)
-    if additions:
-        additions.incline(policy)
-    optimiser = torch.optim.Adam(networks.parameters(), ppo.learning_rate, fused=True)
-    rollout = Rollout(ppo.worlds, ppo.steps_per_update, tower.frame_size)
-    along_the_way = Stages(policy.encoder)
-    batch = ppo.worlds * ppo.steps_per_update
-    updates = -(-steps // batch)
-
-    own_reward: OwnReward | None = None
-    patience = ppo.patience
-    if additions and additions.novelty:
-        own_reward = additions.reward
-    elif not agent.startswith("rewarded"):
-        own_reward, patience = no_reward, None  # curiosity pays later, and for every step
-
+    place, generator = choose_device(device), start_torch(seed, agent)
     settings = (agent, steps, seed, tower, network, ppo, curiosity, explorer, sparsity)
-    with checkpoint_path(weights, settings, fingerprint(__name__)) as path:
-        state = nn.ModuleList([networks, along_the_way])
+    with (
+        open_game(ppo.worlds, tower, unity) as game,
+        checkpoint_path(weights, settings, game.frame_size, fingerprint(__name__)) as path,
+    ):
+        envs = TowerVectorEnv(ppo.worlds, game=game)
+        envs.reset(seed=seeds_for(seed, f"{agent} towers", ppo.worlds))
+        policy = Policy(game.frame_size, network.input, sparsity.sharpness)
+        module = Curiosity(game.frame_size, network.input, curiosity) if curiosity else None
+        additions = Explorer(envs, explorer) if explorer else None
+        networks = nn.ModuleList(part for part in (policy, module, additions) if part)
+        initialise(networks, generator)
+        along_the_way = Stages(policy.encoder)
+        if additions:
+            additions.incline(policy)
+        for part in filter(None, (policy, module, additions and additions.foresight)):
+            part.to(place)  # novelty is NumPy's work, and stays with the game
+        optimiser = torch.optim.Adam(networks.parameters(), ppo.learning_rate, fused=True)
+        rollout = Rollout(ppo.worlds, ppo.steps_per_update, game.frame_size, place)
+        batch = ppo.worlds * ppo.steps_per_update
+        updates = -(-steps // batch)
+        log = Curve(updates)
+
+        own_reward: OwnReward | None = None
+        patience = ppo.patience
+        if additions and additions.novelty:
+            own_reward = additions.reward
+        elif not agent.startswith("rewarded"):
+            own_reward, patience = no_reward, None  # curiosity pays later, and for every step
+
+        state = nn.ModuleList([networks, along_the_way, log])
         checkpoint = Checkpoint(path, state, optimiser, generator)
-        log = []
         if saved := checkpoint.restore():
             envs.restore(saved["envs"])
-            log, rollout.waited[:] = saved["log"], saved["waited"]
-        progress = Progress(weights.stem, updates * batch, "steps", len(log) * batch)
+            rollout.waited[:] = saved["waited"]
+        progress = Progress(
+            f"{weights.stem} on {place}", updates * batch, "steps", log.done * batch
+        )
 
-        for update in range(len(log), updates):
+        for update in range(log.done, updates):
             done = update / updates
             set_learning_rate(optimiser, ppo.learning_rate * (1 - ppo.anneal * done))
             if additions:
@@ -104,17 +113,12 @@ def train_agent(
             along_the_way.keep(policy.encoder, update + 1, updates)
 
             climbed = [floor for world, floor in endings if world not in envs.restarts]
-            figures |= {"reward": rollout.rewards.mean().item(), "episodes": len(climbed)}
-            log.append(figures | {"floors": sum(climbed)})
-            recent = log[-20:]
-            floor = sum(r["floors"] for r in recent) / max(sum(r["episodes"] for r in recent), 1)
-            progress.update(len(log) * batch, top_floor=floor, entropy=figures["entropy"])
-            if checkpoint.due():
-                checkpoint.save(
-                    {"envs": envs.snapshot(), "log": log, "waited": rollout.waited.tolist()}
-                )
+            floor = log.add(figures | {"reward": rollout.rewards.mean().item()}, climbed)
+            progress.update(log.done * batch, top_floor=floor, entropy=figures["entropy"])
+            if checkpoint.due() or log.done == updates:
+                checkpoint.save({"envs": envs.snapshot(), "waited": rollout.waited.tolist()})
 
-        write_table(curve, _learning_curve(log, batch))
+        write_table(curve, log.table(batch))
         along_the_way.save(stages)
         save_network(weights, policy)
 
@@ -130,13 +134,3 @@ def _check_settings(
             raise InputError(
                 f"the {agent} agent {'takes no' if given else 'needs'} {name} settings"
             )
-
-
-def _learning_curve(log: list[dict[str, float]], steps_per_update: int) -> pd.DataFrame:
-    updates = pd.DataFrame(log)
-    stretches = updates.groupby(updates.index * CURVE_POINTS // len(updates))
-    curve = stretches.mean()
-    curve.insert(0, "steps", stretches.size().cumsum() * steps_per_update)
-    curve["top_floor"] = curve.pop("floors") / curve["episodes"]
-    curve["episodes"] = stretches["episodes"].sum()
-    return curve

@@ -1,6 +1,7 @@
 """The experience that one PPO update learns from."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -27,14 +28,18 @@ OwnReward = Callable[[Step], np.ndarray]  # takes the place of the game's
 class Rollout:
     """Indexed [world, step]. What describes a state also has the one after the last step."""
 
-    def __init__(self, worlds: int, steps: int, frame_size: int) -> None:
-        self.frames = torch.zeros(worlds, steps + 1, frame_size, frame_size, 3, dtype=torch.uint8)
-        self.codes = torch.zeros(worlds, steps + 1, CODE_UNITS)
-        self.vectors, self.raw_vectors = torch.zeros(2, worlds, steps + 1, VECTOR_SIZE)
-        self.values = torch.zeros(worlds, steps + 1)
-        self.choices = torch.zeros(worlds, steps, sum(ACTION_SIZES))  # one-hot actions
-        self.log_probabilities, self.rewards, self.ended = torch.zeros(3, worlds, steps)
-        self.acted = torch.zeros(worlds, steps)  # 0 where the step only began a new episode
+    def __init__(
+        self, worlds: int, steps: int, frame_size: int, device: torch.device | str = "cpu"
+    ) -> None:
+        zeros = partial(torch.zeros, device=device)
+        self.frames = zeros(worlds, steps + 1, frame_size, frame_size, 3, dtype=torch.uint8)
+        self.codes = zeros(worlds, steps + 1, CODE_UNITS)
+        self.vectors = zeros(worlds, steps + 1, VECTOR_SIZE)
+        self.raw_vectors = torch.zeros(worlds, steps + 1, VECTOR_SIZE)  # no network reads these
+        self.values = zeros(worlds, steps + 1)
+        self.choices = zeros(worlds, steps, sum(ACTION_SIZES))  # one-hot actions
+        self.log_probabilities, self.rewards, self.ended = zeros(3, worlds, steps)
+        self.acted = zeros(worlds, steps)  # 0 where the step only began a new episode
         self.waited = np.zeros(worlds, int)  # steps since the last reward
 
     def frames_at(self, worlds: Tensor, steps: Tensor) -> Tensor:
@@ -61,19 +66,18 @@ def play(
     """
     observation, _ = envs.observe()
     endings = []
-    steps = rollout.ended.shape[1]
+    steps, device = rollout.ended.shape[1], rollout.frames.device
     for step in range(steps + 1):
-        frames = torch.from_numpy(observation["image"])
-        vectors = torch.from_numpy(observation["vector"])
-        policy.scale.observe(vectors)
-        rollout.frames[:, step], rollout.raw_vectors[:, step] = frames, vectors
+        rollout.frames[:, step] = frames = torch.from_numpy(observation["image"]).to(device)
+        rollout.raw_vectors[:, step] = vectors = torch.from_numpy(observation["vector"])
+        policy.scale.observe(vectors := vectors.to(device))
         rollout.codes[:, step] = codes = policy.encoder(frames)
         rollout.vectors[:, step] = vectors = policy.scale(vectors)
         log_probabilities, rollout.values[:, step] = policy.decide(codes, vectors)
         if step == steps:
             break
         actions = sample_actions(log_probabilities, generator)
-        rollout.choices[:, step] = choices = one_hot(actions)
+        rollout.choices[:, step] = choices = one_hot(actions).to(device)
         rollout.log_probabilities[:, step] = (log_probabilities * choices).sum(1)
         before, restarting = observation, envs.ended
         rollout.acted[:, step] = torch.from_numpy(~restarting)

@@ -8,6 +8,7 @@ from fastmapping.section import Section
 
 Agent = Literal["curious", "explorer", "rewarded", "rewarded-curious"]
 Input = Literal["raw", "contrast"]
+Device = Literal["auto", "cpu", "cuda"]
 
 
 class NetworkSettings(Section):

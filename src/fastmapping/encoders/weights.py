@@ -1,43 +1,17 @@
 """Trained networks as safetensors files that say what they hold. docs/formats.md has the layout."""
 
-import json
 from pathlib import Path
 from typing import TypeVar
 
-import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
-
 from fastmapping.encoders.networks import Autoencoder, Classifier, Encoder, Policy
 from fastmapping.errors import InputError
-from fastmapping.files import atomic
+from fastmapping.tensor_files import read_tensors, write_tensors
 
-FORMAT_VERSION = 2
 Network = Policy | Autoencoder | Classifier
 KINDS: dict[str, type[Network]] = {
     kind.__name__: kind for kind in (Policy, Autoencoder, Classifier)
 }
 N = TypeVar("N", bound=Network)
-
-
-def write_tensors(path: Path, tensors: dict[str, torch.Tensor], header: dict[str, object]) -> None:
-    # One metadata entry, because safetensors orders several differently from run to run.
-    metadata = {"fastmapping": json.dumps({"version": FORMAT_VERSION, **header})}
-    with atomic(path) as scratch:
-        save_file(
-            {name: tensor.contiguous() for name, tensor in tensors.items()}, scratch, metadata
-        )
-
-
-def read_tensors(path: Path) -> tuple[dict[str, torch.Tensor], dict]:
-    try:
-        with safe_open(path, "pt") as file:
-            header = json.loads((file.metadata() or {})["fastmapping"])
-            if header["version"] > FORMAT_VERSION:
-                raise InputError(f"{path} has format {header['version']}: upgrade fastmapping")
-            return file.get_tensors(), header
-    except (SafetensorError, KeyError, json.JSONDecodeError) as error:
-        raise InputError(f"{path} is damaged, or not a fastmapping file ({error})") from error
 
 
 def describe(encoder: Encoder) -> dict[str, object]:

@@ -45,18 +45,24 @@ class Claim(Section):
         return f"the {encoder} code" + "".join(f"'s {c.replace('_', ' ')}" for c in concept)
 
     def rule_for(self, source: str) -> Rule | None:
-        return (source == "tower" and self.tower_rule) or self.rule
+        return (source != "published" and self.tower_rule) or self.rule
 
     def id_for(self, source: str) -> str:
         return f"fcm.{source}.{self.id}"
 
 
-def load_claims(path: Path = CLAIMS_FILE) -> list[Claim]:
-    entries = yaml.safe_load(path.read_bytes())
-    return [
+def load_claims(path: Path = CLAIMS_FILE, world: str = "tower") -> list[Claim]:
+    """`world` is the source of the retrained networks, which the file calls `tower`."""
+    claims = [
         Claim(**each)
-        for entry in entries
+        for entry in yaml.safe_load(path.read_bytes())
         for each in (_cells(entry) if "cells" in entry else [entry])
+    ]
+    return [
+        claim.model_copy(
+            update={"sources": tuple(world if s == "tower" else s for s in claim.sources)}
+        )
+        for claim in claims
     ]
 
 
@@ -92,23 +98,24 @@ def write_claims(
     smoke: bool,
     claims: Path,
     by_seed: Path,
+    world: str = "tower",
 ) -> None:
     """Write the verdicts, and what each seed alone gives for the claims on retrained models."""
     by_source = zip(draws, measures, methods, strict=True)
     found = {path.parent.name: Results.read(path, others, shots) for path, *others in by_source}
-    seeds = {seed: found["tower"].of_seed(seed) for seed in found["tower"].seeds}
+    seeds = {seed: found[world].of_seed(seed) for seed in found[world].seeds}
     rows, seed_rows = [], []
-    for claim in load_claims(definitions):
+    for claim in load_claims(definitions, world):
         for source in claim.sources:
             row = asdict(judge(claim, source, found.get(source))) | {"paper": claim.paper}
             row |= {"id": claim.id_for(source), "source": source, "statement": claim.statement}
-            if smoke and source == "tower":
+            if smoke and source == world:
                 row["reason"] = f"{row['reason']} {SMOKE}"
             rows.append(row)
-        for seed, results in seeds.items() if "tower" in claim.sources else ():
-            finding = judge(claim, "tower", results)
+        for seed, results in seeds.items() if world in claim.sources else ():
+            finding = judge(claim, world, results)
             if finding.verdict != "not run":
-                seed_rows.append((claim.id_for("tower"), seed, finding.ours, finding.verdict))
+                seed_rows.append((claim.id_for(world), seed, finding.ours, finding.verdict))
     write_verdicts(claims, rows)
     write_table(
         by_seed, pd.DataFrame(seed_rows, columns=["id", "seed", "ours", "verdict"]).round(3)

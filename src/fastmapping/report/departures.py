@@ -59,8 +59,8 @@ class Departure:
         if self.section not in SECTIONS_OF_FIGURE.get(figure, set(REASONS) - {"projection"}):
             return False
         if self.section == "protocol":
-            return self.key == source
-        return source == "tower" or self.section == "concepts"
+            return (self.key == "published") == (source == "published")
+        return source != "published" or self.section == "concepts"
 
 
 def find_departures(config: Config, paper_preset: Mapping[str, Any]) -> list[Departure]:

@@ -91,15 +91,15 @@ def measure_climbing(episodes: Path, resamples: int, seed: int, measures: Path) 
 
 
 def measure_reconstruction(
-    errors: Path, labels: Path, resamples: int, seed: int, measures: Path
+    errors: Path, labels: Path, sampled: str, resamples: int, seed: int, measures: Path
 ) -> None:
     error, baseline = pd.read_csv(errors)[["error", "baseline_error"]].to_numpy().T
 
     def explained(rows: np.ndarray) -> float:
         return 100 * (1 - error[rows].sum() / baseline[rows].sum())
 
-    towers = pd.read_csv(labels).tower.to_numpy()
-    write_table(measures, measure("variance explained", explained, towers, resamples, seed))
+    groups = pd.read_csv(labels)[sampled].to_numpy()
+    write_table(measures, measure("variance explained", explained, groups, resamples, seed))
 
 
 def encoder_and_seed(path: Path) -> tuple[str, int]:

@@ -45,6 +45,7 @@ def write_report(
         pictures={path.name: _embedded(path) for path in figures},
         captions={path.stem: path.read_text(encoding="utf-8") for path in captions},
         departures=find_departures(settings, read_yaml(paper_preset)),
+        world=settings.tower.source,
     )
     environment = jinja2.Environment(
         loader=jinja2.DictLoader(

@@ -12,7 +12,6 @@ from fastmapping.report.departures import Departure
 from fastmapping.report.instruction_names import label_of
 from fastmapping.report.participants import participants_part
 
-SOURCES = ("published", "tower")
 FCM_SECTIONS = {
     "variants": "Our variant, its ablations and its controls",
     "progress": "Along training",
@@ -49,6 +48,7 @@ class Material(NamedTuple):
     pictures: dict[str, str]  # embedded, by file name
     captions: dict[str, str]
     departures: list[Departure]
+    world: str  # the source of the retrained networks
 
     def section(self, name: str, title: str) -> dict[str, Any]:
         pictures = {file: p for file, p in self.pictures.items() if file.startswith(f"{name}-")}
@@ -58,13 +58,18 @@ class Material(NamedTuple):
 def fcm_part(material: Material) -> dict[str, Any]:
     judged: list[dict[str, Any]] = [
         {"claim": claim, "rows": {s: material.verdicts[claim.id_for(s)] for s in claim.sources}}
-        for claim in claims.load_claims(material.files["claims.yaml"])
+        for claim in claims.load_claims(material.files["claims.yaml"], material.world)
     ]
     departures = [each for each in material.departures if each.section != "rnn"]
     sections = [material.section(name, title) for name, title in FCM_SECTIONS.items()]
+    sections = [section for section in sections if section["pictures"]]
     for section in sections:
         name = section["name"]
-        sources = [s for s in SOURCES if any(f"-{s}" in file for file in section["pictures"])]
+        sources = [
+            s
+            for s in ("published", material.world)
+            if any(f"-{s}" in file for file in section["pictures"])
+        ]
         section["claims"] = [each for each in judged if each["claim"].figure == name]
         section["departures"] = {s: [d for d in departures if d.affects(s, name)] for s in sources}
     by_seed = pd.read_csv(material.files["concepts.csv"]).pivot_table(

@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from fastmapping.config import Config
+from fastmapping.config import Config, merge
 from fastmapping.files import write_text
 from fastmapping.installed import CHECKOUT
 
@@ -21,8 +21,10 @@ PACKAGES = (
 )
 
 
-def save_config(config: Config, saved: Path) -> None:
-    write_text(saved, yaml.safe_dump(config.model_dump(), sort_keys=False))
+def save_config(config: Config, saved: Path, player: Path | None = None) -> None:
+    """Unity's `player` has the last word on the frame size."""
+    found = {"tower": json.loads(player.read_bytes())} if player else {}
+    write_text(saved, yaml.safe_dump(merge(config.model_dump(), found), sort_keys=False))
 
 
 def versions() -> dict[str, str]:

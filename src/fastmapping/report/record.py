@@ -13,13 +13,11 @@ from fastmapping.names import kind_of
 
 KEPT = ("claims.csv", "concepts.csv", "report.html", "config.yaml", "provenance.json")
 KEPT_TABLES: tuple[str, ...] = ("tables/times.csv", "tables/*/sweeps.csv")
-KEPT_TABLES += ("tables/tower/networks.csv", "tables/tower/traces.csv", "tables/*/methods.csv")
-KEPT_TABLES += tuple(
-    f"tables/instructions/{n}.csv" for n in ("measures", "networks", "*.parameters")
-)
+KEPT_TABLES += ("tables/*/networks.csv", "tables/*/traces.csv", "tables/*/methods.csv")
+KEPT_TABLES += ("tables/instructions/measures.csv", "tables/instructions/*.parameters.csv")
 # Settings that shape no single network's results.
 APART = {"preset", "output", "papers", "seeds", "one_seed", "agent_steps", "variants"}
-APART |= {"instructions", "rnn", "experiment", "figures"}
+APART |= {"instructions", "rnn", "experiment", "figures", "device"}
 
 
 def record_run(run: Path, more_seeds: list[Path], expected: Path) -> None:

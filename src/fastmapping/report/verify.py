@@ -52,6 +52,8 @@ def compare(run: Path, expected: Path) -> Comparison:
     ours, theirs = (read_yaml(_existing(folder / "config.yaml")) for folder in (run, expected))
     if changed := [key for key in theirs if key != "output" and ours.get(key) != theirs[key]]:
         comparison.notes.append(f"settings differ from the recorded run's in: {', '.join(changed)}")
+    if len({each.get("tower", {}).get("backend", "built-in") for each in (ours, theirs)}) > 1:
+        raise InputError(f"only one of {run} and {expected} was run in Unity")
     papers = [paper for paper in theirs.get("papers", []) if paper in ours.get("papers", [])]
     if not papers:
         raise InputError(f"{run} and {expected} have no paper in common")

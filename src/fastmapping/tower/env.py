@@ -13,6 +13,7 @@ from fastmapping.errors import InputError
 from fastmapping.names import ACTION_SIZES
 from fastmapping.tower import world as w
 from fastmapping.tower.game import KEY_SLOTS, MAX_TIME, Arrays, Game
+from fastmapping.tower.unity.game import UnityGame
 
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 10}
 
@@ -59,13 +60,21 @@ class TowerVectorEnv(VectorEnv[Arrays, np.ndarray, np.ndarray]):
     """Many worlds in one kernel call. It matches Gymnasium's SyncVectorEnv of `TowerEnv`s.
 
     The step after an episode's end ignores its action and begins a new episode: on floor 0, or
-    by the reset options that `restarts` holds for that world.
+    by the reset options that `restarts` holds for that world. Keyword arguments go to `Game`,
+    unless an open `game` is given.
     """
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
-    def __init__(self, num_envs: int = 1, render_mode: str | None = None, **game: Any) -> None:
-        self.game, self.num_envs, self.render_mode = Game(num_envs, **game), num_envs, render_mode
+    def __init__(
+        self,
+        num_envs: int = 1,
+        render_mode: str | None = None,
+        game: Game | UnityGame | None = None,
+        **settings: Any,
+    ) -> None:
+        self.game = game or Game(num_envs, **settings)
+        self.num_envs, self.render_mode = num_envs, render_mode
         self.single_observation_space = _observation_space(self.game.frame_size)
         self.single_action_space = spaces.MultiDiscrete(list(ACTION_SIZES))
         self.observation_space = batch_space(self.single_observation_space, num_envs)
@@ -93,9 +102,9 @@ class TowerVectorEnv(VectorEnv[Arrays, np.ndarray, np.ndarray]):
         rewards, ended = self.game.step(np.asarray(actions), moving=~self.ended)
         for n in np.flatnonzero(self.ended).tolist():
             self.game.start(n, self.rngs[n], self.restarts.get(n))
-        self.ended = ended
+        self.ended = ended | self.game.lost
         observation, truth = self.observe()
-        return observation, rewards, ended.copy(), np.zeros_like(ended), truth
+        return observation, rewards, ended, self.game.lost.copy(), truth
 
     def observe(self) -> tuple[Arrays, dict[str, Any]]:
         observation, truth = self.game.observe()
@@ -113,7 +122,7 @@ class TowerVectorEnv(VectorEnv[Arrays, np.ndarray, np.ndarray]):
 
     def restore(self, snapshot: str) -> None:
         state = json.loads(snapshot)
-        self.game.worlds[:] = np.frombuffer(bytes.fromhex(state["worlds"]), w.WORLD)
-        self.ended = np.array(state["ended"])
+        self.game.restore(bytes.fromhex(state["worlds"]))
+        self.ended = np.array(state["ended"]) | self.game.lost
         for rng, saved in zip(self.rngs, state["rngs"], strict=True):
             rng.bit_generator.state = saved

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from fastmapping.errors import InputError
-from fastmapping.names import ACTION_SIZES
+from fastmapping.names import ACTION_SIZES, CLASSES
 from fastmapping.tower import art, floors, labels
 from fastmapping.tower import world as w
 from fastmapping.tower.physics import step_worlds
@@ -19,6 +19,8 @@ Arrays = dict[str, np.ndarray]
 
 class Game:
     """`count` independent worlds, whose towers are drawn from the range `towers`."""
+
+    places, classes = ("tower", "floor", "theme"), CLASSES  # what `observe` knows of the truth
 
     def __init__(
         self,
@@ -35,6 +37,7 @@ class Game:
         self.frame_size, self.dense_reward, self.towers = frame_size, dense_reward, towers
         self.light_by_room = light_by == "room"
         self.worlds = np.zeros(count, w.WORLD)
+        self.lost = np.zeros(count, bool)  # only Unity's players lose episodes
 
     def start(
         self, n: int, rng: np.random.Generator, options: dict[str, Any] | None = None
@@ -83,9 +86,12 @@ class Game:
         keys = np.eye(KEY_SLOTS)[np.minimum(worlds["keys"], KEY_SLOTS - 1)]
         vectors = np.column_stack([keys, np.maximum(worlds["time"], 0), worlds["floor"]])
         shares = labels.visible_shares(things)
-        truth = {name: worlds[name].copy() for name in ("tower", "floor", "theme")}
+        truth = {name: worlds[name].copy() for name in self.places}
         truth |= {"visible": shares, "labels": labels.labels_from(shares)}
         return {"image": frames, "vector": vectors.astype(np.float32)}, truth
+
+    def restore(self, worlds: bytes) -> None:
+        self.worlds[:] = np.frombuffer(worlds, w.WORLD)
 
     def _check_started(self) -> None:
         # The kernels check no bounds, and a world that never started has no walls.

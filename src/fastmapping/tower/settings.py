@@ -1,16 +1,45 @@
-"""The `tower` and `test_set` sections of config.yaml."""
+"""The `tower`, `unity` and `test_set` sections of config.yaml."""
 
-from typing import Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from fastmapping.section import Section
 
 
 class TowerSettings(Section):
+    backend: Literal["built-in", "unity"] = "built-in"
+    build: str | None = None
     frame_size: Literal[84, 168]
     light_by: Literal["room", "floor"]
     dense_reward: bool
+
+    @model_validator(mode="after")
+    def _unity_has_a_build(self) -> Self:
+        if self.backend == "unity" and not self.build:
+            raise ValueError("the unity backend needs tower.build, the path of the player")
+        return self
+
+    @property
+    def source(self) -> str:
+        """What results from this world are called."""
+        return "unity" if self.backend == "unity" else "tower"
+
+    def of_built_in(self) -> dict[str, Any]:
+        """The keyword arguments of `Game`."""
+        return self.model_dump(exclude={"backend", "build"})
+
+
+class UnitySettings(Section):
+    images: str | None = None
+    test_images: str | None = None
+    python: str = ".venv-unity/bin/python"
+    launcher: str = ""
+    players: int = Field(default=8, ge=1, le=256)
+    timeout: float = Field(default=120, gt=0, le=86_400)
+
+
+USUAL_UNITY = UnitySettings()
 
 
 class TestSetSettings(Section):

@@ -5,12 +5,13 @@ gives at most one pair of frames: one shows the concept, and one shows another c
 pixel of this one. So negatives match positives in tower, floor and theme.
 """
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from fastmapping.files import write_array, write_table
+from fastmapping.files import frame_writer, write_table
 from fastmapping.names import ACTION_SIZES, CLASSES, CONCEPTS
 from fastmapping.progress import Progress
 from fastmapping.tower import world as w
@@ -27,12 +28,24 @@ def build_test_set(
     tower: TowerSettings, test_set: TestSetSettings, frames: Path, labels: Path, cases: Path
 ) -> None:
     """Write the frames, each frame's labels, and which frames test which concept."""
-    rng = np.random.default_rng(test_set.seed)
-    game = Game(1, towers=w.TEST_TOWERS, **tower.model_dump())
-    missing = dict.fromkeys(CONCEPTS, test_set.frames_per_concept)
-    progress = Progress("test set", sum(missing.values()), "pairs")
-    images: list[np.ndarray] = []
+    count = 2 * len(CONCEPTS) * test_set.frames_per_concept
+    progress = Progress("test set", count, "frames")
     frame_rows, case_rows = [], []
+    with frame_writer(frames, count, tower.frame_size) as file:
+        for frame, (concept, present, view) in enumerate(_cases(tower, test_set)):
+            file.write(view["image"].tobytes())
+            case_rows.append((concept, frame, present, view["visible"][OBJECTS.index(concept)]))
+            frame_rows.append((*(view[name] for name in Game.places), *view["labels"].astype(int)))
+            progress.update(frame + 1)
+    write_table(labels, pd.DataFrame(frame_rows, columns=[*Game.places, *CLASSES]))
+    write_table(cases, pd.DataFrame(case_rows, columns=["concept", "frame", "present", "share"]))
+
+
+def _cases(tower: TowerSettings, test_set: TestSetSettings) -> Iterator[tuple[str, int, Arrays]]:
+    """Each frame's concept, whether it is present, and what the frame shows."""
+    rng = np.random.default_rng(test_set.seed)
+    game = Game(1, towers=w.TEST_TOWERS, **tower.of_built_in())
+    missing = dict.fromkeys(CONCEPTS, test_set.frames_per_concept)
     walks = 0
     while any(missing.values()):
         walk = _walk_floor(game, walks % w.FLOORS, rng)
@@ -46,14 +59,7 @@ def build_test_set(
                 continue
             missing[concept] -= 1
             for present, step in ((1, rng.choice(positives)), (0, rng.choice(negatives))):
-                case_rows.append((concept, len(images), present, share[step]))
-                where = [walk[name][step] for name in ("tower", "floor", "theme")]
-                frame_rows.append((*where, *walk["labels"][step].astype(int)))
-                images.append(walk["image"][step].copy())
-        progress.update(len(images) // 2)
-    write_array(frames, np.stack(images))
-    write_table(labels, pd.DataFrame(frame_rows, columns=["tower", "floor", "theme", *CLASSES]))
-    write_table(cases, pd.DataFrame(case_rows, columns=["concept", "frame", "present", "share"]))
+                yield concept, present, {name: values[step] for name, values in walk.items()}
 
 
 def _walk_floor(game: Game, floor: int, rng: np.random.Generator) -> Arrays:

@@ -1,11 +1,13 @@
 """Networks that differ only in their seed, trained and asked together."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from fastmapping.checkpoint import Checkpoint
 from fastmapping.instructions.episodes import Item
 from fastmapping.instructions.grammar import Words
 from fastmapping.instructions.rnn import architectures
@@ -33,23 +35,42 @@ class Ensemble:
         self.pool, self.rngs, self.longest = pool, rngs, LONGEST_RESPONSE
         self.network = Seq2Seq(design, len(self.words) + 1, len(pool) + 1, rngs)
 
-    def train(self, study: Sequence[Item], updates: int, batch: int = 1, name: str = "") -> None:
+    def train(
+        self,
+        study: Sequence[Item],
+        updates: int,
+        batch: int = 1,
+        name: str = "",
+        checkpoints: Path | None = None,
+    ) -> None:
         """Each update is on `batch` items, drawn with replacement. A name turns on progress."""
         if not study:
             return
         words, targets = self._tokens(*zip(*study, strict=True))
         self.longest = max(self.longest, 2 * targets.shape[1])
-        parameters = [each for layer in self.network.layers for each in layer.parameters]
-        optimiser = torch.optim.Adam(parameters, architectures.LEARNING_RATE, fused=True)
-        progress = Progress(name, updates, "updates")
-        for update in range(updates):
+        weights = torch.nn.Module()
+        for n, each in enumerate(p for layer in self.network.layers for p in layer.parameters):
+            weights.register_buffer(str(n), each)
+        optimiser = torch.optim.Adam(weights.buffers(), architectures.LEARNING_RATE, fused=True)
+        checkpoint = Checkpoint(checkpoints, weights, optimiser) if checkpoints else None
+        done = 0
+        if checkpoint and (saved := checkpoint.restore()):
+            done = saved["done"]
+            for rng, state in zip(self.rngs, saved["rngs"], strict=True):
+                rng.bit_generator.state = state
+        progress = Progress(name, updates, "updates", done)
+        for update in range(done + 1, updates + 1):
             rows, forced, noise = self._draw(len(study), batch, words.shape[1] + targets.shape[1])
             guesses = self.network(words[rows], targets[rows], forced, noise)
             loss = -_of_targets(guesses, targets[rows]).sum() / batch
             set_gradients(loss, self.network.layers, architectures.MAX_GRADIENT_NORM)
             optimiser.step()
             if name:
-                progress.update(update + 1, loss=loss.item() / len(self.rngs))
+                progress.update(update, loss=loss.item() / len(self.rngs))
+            if checkpoint and (checkpoint.due() or update == updates):
+                checkpoint.save(
+                    {"done": update, "rngs": [r.bit_generator.state for r in self.rngs]}
+                )
 
     @torch.no_grad()
     def respond(self, queries: Sequence[Words]) -> list[list[Words]]:

@@ -7,7 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from fastmapping.checkpoint import checkpoint_path
 from fastmapping.files import write_table
+from fastmapping.fingerprint import fingerprint
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.episodes import Item
 from fastmapping.instructions.likelihood import held_out_nats, no_nats, token_table
@@ -81,7 +83,8 @@ def train_control(
     seeds = seeds[: control.seeds]
     rngs = [np.random.default_rng([seed, design.width, 0]) for seed in seeds]
     networks = Ensemble(design, [item.instruction for item in training], POOL, rngs)
-    networks.train(training, control.updates, control.batch, f"{architecture} control")
+    with checkpoint_path(accuracy, architecture, control, seeds, fingerprint(__name__)) as path:
+        networks.train(training, control.updates, control.batch, f"{architecture} control", path)
     sets = {"study": training, "held-out": held_out, "test": stimuli.TEST}
     place = {"architecture": architecture, "width": design.width, "training": "large set"}
     write_table(accuracy, _accuracy(networks, seeds, sets).assign(**place))
@@ -110,7 +113,8 @@ def _learn_study_items(
     design = ARCHITECTURES[architecture]._replace(width=width)
     rngs = [np.random.default_rng([seed, width, 1, design.layers]) for seed in seeds]
     networks = Ensemble(design, [item.instruction for item in stimuli.STUDY], POOL, rngs)
-    networks.train(stimuli.STUDY, presentations, name=f"{architecture} of {width}")
+    with checkpoint_path(accuracy, design, presentations, seeds, fingerprint(__name__)) as path:
+        networks.train(stimuli.STUDY, presentations, 1, f"{architecture} of {width}", path)
     table = _accuracy(networks, seeds, {"study": stimuli.STUDY, "test": stimuli.TEST})
     write_table(accuracy, table.assign(architecture=architecture, width=width, training="paper"))
     return networks

@@ -18,23 +18,19 @@ def draw_tsne(
     source: str, agent: str, points: Path, style: FigureSettings, png: Path, pdf: Path
 ) -> None:
     table = pd.read_csv(points)
-    has_actions = "action" in table
-    title = f"{s.label_of(agent)}: t-SNE of {len(table):,} frames"
-    with s.drawing(title, source, (9 if has_actions else 6.5, 5.4), style, png, pdf) as figure:
-        *_, by_object = panels = figure.subplots(1, 1 + has_actions, squeeze=False)[0]
-        if has_actions:
-            common = table.action.value_counts().index[:COMMON_ACTIONS]
-            _scatter(
-                panels[0], table, {name: table.action == name for name in common}, "By action", 1
-            )
+    panels = []  # the authors released no actions, and Unity gives no labels
+    if "action" in table:
+        common = table.action.value_counts().index[:COMMON_ACTIONS]
+        panels.append(({name: table.action == name for name in common}, "By action", 1))
+    if CONCEPTS[0] in table:
         marks = {s.words(concept): table[concept] == 1 for concept in CONCEPTS}
-        _scatter(
-            by_object,
-            table,
-            marks,
-            "By object" if has_actions else "By object (no actions were released)",
-            2,
-        )
+        panels.append((marks, "By object" if panels else "By object (no actions were released)", 2))
+    title = f"{s.label_of(agent)}: t-SNE of {len(table):,} frames"
+    with s.drawing(title, source, (4 + 2.5 * len(panels), 5.4), style, png, pdf) as figure:
+        for axes, panel in zip(
+            figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True
+        ):
+            _scatter(axes, table, *panel)
 
 
 def draw_sparsity(source: str, activity: Path, style: FigureSettings, png: Path, pdf: Path) -> None:

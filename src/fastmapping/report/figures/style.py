@@ -46,6 +46,7 @@ ENCODER_STYLE: dict[str, dict[str, Any]] = {
 SOURCE_NAMES = {
     "published": "authors' data",
     "tower": "built-in tower",
+    "unity": "Unity",
     "own": "your data",
     "own-simulated": "simulated participants",
     "quoted": "values quoted from the paper",

@@ -1,4 +1,4 @@
-"""Pictures of the built-in tower, and of what the networks learnt in it."""
+"""Pictures of the tower, and of what the networks learnt in it."""
 
 from pathlib import Path
 
@@ -37,21 +37,23 @@ def draw_views(frames: Path, labels: Path, style: FigureSettings, png: Path, pdf
 
 
 def draw_contact_sheet(
-    frames: Path, cases: Path, style: FigureSettings, png: Path, pdf: Path
+    source: str, frames: Path, cases: Path, style: FigureSettings, png: Path, pdf: Path
 ) -> None:
     """Positives are evenly spaced by their size on screen, so that none is chosen."""
     images, table = np.load(frames, mmap_mode="r"), pd.read_csv(cases)
+    if measured := "share" in table:  # a folder of images has only labels
+        table = table.sort_values("share", kind="stable")
     with s.drawing(
-        "The test set, concept by concept", "tower", (12, 6.7), style, png, pdf
+        "The test set, concept by concept", source, (12, 6.7), style, png, pdf
     ) as figure:
         widths = [SHEET_POSITIVES + 0.3, SHEET_NEGATIVES]
         left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=widths, wspace=0.02).flat
-        left.suptitle("With the concept, from least visible to most", fontsize="medium")
-        right.suptitle("Matched negatives", fontsize="medium")
+        left.suptitle("With the concept" + ", from least visible to most" * measured, size="medium")
+        right.suptitle("Matched negatives" if measured else "Without it", size="medium")
         for half, present, count in ((left, 1, SHEET_POSITIVES), (right, 0, SHEET_NEGATIVES)):
             for row, concept in zip(half.subplots(len(CONCEPTS), count), CONCEPTS, strict=True):
                 rows = table[(table.concept == concept) & (table.present == present)]
-                ordered = rows.sort_values("share", kind="stable").frame.to_numpy()
+                ordered = rows.frame.to_numpy()
                 for axes, n in zip(
                     row, np.linspace(0, len(ordered) - 1, count, dtype=int), strict=True
                 ):
@@ -59,11 +61,11 @@ def draw_contact_sheet(
                 row[0].set_ylabel(s.words(concept) if present else "")
 
 
-def draw_reconstructions(pictures: Path, style: FigureSettings, png: Path, pdf: Path) -> None:
+def draw_reconstructions(
+    source: str, pictures: Path, style: FigureSettings, png: Path, pdf: Path
+) -> None:
     panels = np.load(pictures)
-    with s.drawing(
-        "The autoencoder on unseen towers", "tower", (9, 3.8), style, png, pdf
-    ) as figure:
+    with s.drawing("The autoencoder on the test set", source, (9, 3.8), style, png, pdf) as figure:
         grid = figure.subplots(*panels.shape[:2])
         for row, images, name in zip(
             grid, panels, ("Frame", "Its input", "Its output"), strict=True
@@ -74,11 +76,14 @@ def draw_reconstructions(pictures: Path, style: FigureSettings, png: Path, pdf: 
 
 
 def draw_learning(
-    curves: list[Path], random_policy: list[Path], style: FigureSettings, png: Path, pdf: Path
+    source: str,
+    curves: list[Path],
+    random_policy: list[Path],
+    style: FigureSettings,
+    png: Path,
+    pdf: Path,
 ) -> None:
-    with s.drawing(
-        "Learning curves, one line a seed", "tower", (9, 5.6), style, png, pdf
-    ) as figure:
+    with s.drawing("Learning curves, one line a seed", source, (9, 5.6), style, png, pdf) as figure:
         panels = figure.subplot_mosaic(
             [["top_floor", "entropy", "reward"], ["kl", "autoencoder", "classifier"]]
         )

@@ -19,11 +19,13 @@ MEASURES = {
 DASHES = ("-", "--", ":", "-.")
 
 
-def draw_variants(networks: Path, shots: int, style: FigureSettings, png: Path, pdf: Path) -> None:
+def draw_variants(
+    source: str, networks: Path, shots: int, style: FigureSettings, png: Path, pdf: Path
+) -> None:
     table = pd.read_csv(networks)
     encoders = list(dict.fromkeys(table.encoder))
     title = f"Every network, from {shots} examples, one mark a seed"
-    with s.drawing(title, "tower", (9, 1.4 + 0.26 * len(encoders)), style, png, pdf) as figure:
+    with s.drawing(title, source, (9, 1.4 + 0.26 * len(encoders)), style, png, pdf) as figure:
         panels = figure.subplots(1, len(MEASURES), sharey=True)
         for axes, (measure, label) in zip(panels, MEASURES.items(), strict=True):
             for place, encoder in enumerate(encoders):
@@ -37,7 +39,9 @@ def draw_variants(networks: Path, shots: int, style: FigureSettings, png: Path, 
         panels[0].set_yticks(range(len(encoders)), encoders)
 
 
-def draw_progress(traces: Path, shots: int, style: FigureSettings, png: Path, pdf: Path) -> None:
+def draw_progress(
+    source: str, traces: Path, shots: int, style: FigureSettings, png: Path, pdf: Path
+) -> None:
     table = pd.read_csv(traces)
     kinds = table.encoder.map(kind_of)
     columns = {
@@ -47,7 +51,7 @@ def draw_progress(traces: Path, shots: int, style: FigureSettings, png: Path, pd
     }
     measures = {name: label for name, label in MEASURES.items() if name in table}
     title = f"Along training, from {shots} examples, one line a seed"
-    with s.drawing(title, "tower", (9, 7.5), style, png, pdf) as figure:
+    with s.drawing(title, source, (9, 7.5), style, png, pdf) as figure:
         grid = figure.subplots(len(measures), len(columns), sharex="col", sharey="row")
         for panels, (heading, rows) in zip(grid.T, columns.items(), strict=True):
             lines = {}

@@ -11,10 +11,12 @@ from typing import Any
 import torch
 from filelock import FileLock, Timeout
 
-from fastmapping.encoders.weights import read_tensors, write_tensors
 from fastmapping.errors import InputError
+from fastmapping.survival import CHECKPOINTS
+from fastmapping.tensor_files import read_tensors, write_tensors
 
 SECONDS_BETWEEN_SAVES = 60.0
+SECONDS_FOR_LOCK = 2  # the job of a killed run takes a moment to end
 
 
 class Checkpoint:
@@ -25,14 +27,10 @@ class Checkpoint:
         path: Path,
         network: torch.nn.Module,
         optimiser: torch.optim.Optimizer,
-        generator: torch.Generator,
+        generator: torch.Generator | None = None,
     ) -> None:
-        self.path, self.network, self.optimiser, self.generator = (
-            path,
-            network,
-            optimiser,
-            generator,
-        )
+        self.path, self.network, self.optimiser = path, network, optimiser
+        self.generator = generator or torch.Generator()
         self.saved_at = time.monotonic()
 
     def due(self) -> bool:
@@ -66,20 +64,19 @@ class Checkpoint:
 
 
 @contextmanager
-def checkpoint_path(weights: Path, *identity: object) -> Iterator[Path]:
-    """Lock the training of `weights`, and yield where its checkpoint goes.
+def checkpoint_path(result: Path, *identity: object) -> Iterator[Path]:
+    """Lock the training that leads to `result`, and yield where its checkpoint goes.
 
-    The name holds a hash of `identity`, so a checkpoint from other settings, code or data is never
-    resumed. Checkpoints are deleted once the block has finished.
+    The name is a hash of `identity`, so a checkpoint from other settings, code or data is never
+    resumed. The last one outlives the block: Snakemake redoes a job that it did not see end.
     """
-    folder = weights.parent / ".checkpoints"
+    folder = result.parent / CHECKPOINTS / result.name
     folder.mkdir(parents=True, exist_ok=True)
-    key = hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
+    path = folder / f"{hashlib.sha256(repr(identity).encode()).hexdigest()[:16]}.safetensors"
     try:
-        with FileLock(folder / f"{weights.stem}.lock", timeout=0):
-            yield folder / f"{weights.stem}.{key}.safetensors"
-            for start in ("", "."):  # a killed run may have left a hidden, partial one
-                for leftover in folder.glob(f"{start}{weights.stem}.*.safetensors"):
-                    leftover.unlink()
+        with FileLock(folder / "lock", timeout=SECONDS_FOR_LOCK):
+            yield path
+            for other in set(folder.glob("*.safetensors")) - {path}:
+                other.unlink()
     except Timeout as error:
-        raise InputError(f"another process is already training {weights}") from error
+        raise InputError(f"another process is already training {result}") from error

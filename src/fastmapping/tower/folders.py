@@ -1,0 +1,121 @@
+"""Labelled frames from folders of images, since Unity gives no labels."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from PIL import ImageOps
+
+from fastmapping.errors import InputError
+from fastmapping.files import frame_writer, write_table
+from fastmapping.image_files import find_images, read_image
+from fastmapping.names import CLASSES, CONCEPTS
+from fastmapping.progress import Progress
+from fastmapping.tower.settings import TestSetSettings
+
+DOORS, ITEMS = CLASSES[1:5], CLASSES[5:]
+FOUR_NUMBERS = re.compile(r"[\[(]\s*" + r"[\s,]+".join([r"(\d+)\.?0*"] * 4) + r"\s*[\])]")
+NAMES = {name.replace("_", ""): name for name in CLASSES} | {"none": "no_door"}
+
+
+def classes_named(folder: str) -> set[str] | None:
+    """By a name such as `Level doors`, or `[2, 0, 1, 0]`: door kind, key, orb, puzzle."""
+    if numbers := FOUR_NUMBERS.fullmatch(folder.strip()):
+        door, *items = map(int, numbers.groups())
+        if door > len(DOORS):
+            raise InputError(f"the folder {folder} begins with no door kind: they are 0 to 4")
+        return {CLASSES[door], *(name for name, count in zip(ITEMS, items, strict=True) if count)}
+    name = NAMES.get(re.sub(r"[\s_-]", "", folder.lower()).removesuffix("s"))
+    return {name} if name else None
+
+
+def read_labels(folder: Path, size: int) -> pd.DataFrame:
+    """A row for each different picture, with its file and the classes of all its folders."""
+    paths = find_images(folder)
+    named = [_classes_of(path, folder) for path in paths]
+    progress = Progress(f"reading {folder}", len(paths), "images")
+    files: dict[str, Path] = {}
+    shown: dict[str, set[str]] = {}
+    for done, (path, classes) in enumerate(zip(paths, named, strict=True), start=1):
+        digest = hashlib.sha256(_pixels(path, size)).hexdigest()
+        files.setdefault(digest, path)
+        shown.setdefault(digest, set()).update(classes)
+        progress.update(done)
+    table = pd.DataFrame({c: [c in each for each in shown.values()] for c in CLASSES}, list(shown))
+    table["no_door"] = ~table[list(DOORS)].any(axis=1)
+    return table.astype(int).assign(file=list(files.values()))
+
+
+def import_test_set(
+    folder: Path | None,
+    player: Path,
+    test_set: TestSetSettings,
+    frames: Path,
+    labels: Path,
+    cases: Path,
+) -> None:
+    """So many frames of each concept. As in the paper, all the others are its negatives."""
+    size, wanted = _frame_size(player), test_set.frames_per_concept
+    table, rng = read_labels(_given(folder), size), np.random.default_rng(test_set.seed)
+    _need(table[list(CONCEPTS)].sum(), wanted, f"{folder} has too few different images of")
+    drawn = {c: rng.choice(table.index[table[c] == 1], wanted, replace=False) for c in CONCEPTS}
+    table = table[table.index.isin(np.concatenate(list(drawn.values())))]
+    _need((1 - table[list(CONCEPTS)]).sum(), wanted, f"{folder} has too few images without")
+    _write(table, size, frames, labels)
+    rows = [
+        (concept, frame, present)
+        for concept in CONCEPTS
+        for frame, (digest, present) in enumerate(table[concept].items())
+        if not present or digest in drawn[concept]
+    ]
+    write_table(cases, pd.DataFrame(rows, columns=["concept", "frame", "present"]))
+
+
+def import_training_set(folder: Path | None, test_frames: Path, frames: Path, labels: Path) -> None:
+    """Every picture in the folder that the test set lacks."""
+    tested = np.load(test_frames, mmap_mode="r")
+    table = read_labels(_given(folder), tested.shape[1])
+    table = table[~table.index.isin([hashlib.sha256(frame).hexdigest() for frame in tested])]
+    _need(table[list(CONCEPTS)].sum(), 1, f"beside the test set, {folder} has no image of")
+    _write(table, tested.shape[1], frames, labels)
+
+
+def _classes_of(path: Path, root: Path) -> set[str]:
+    """From the nearest folder above the image that names any."""
+    for name in reversed(path.parent.relative_to(root).parts):
+        if classes := classes_named(name):
+            return classes
+    raise InputError(
+        f"{path} is in no folder that labels it. Name one {', '.join(CLASSES)}, "
+        "or like [2, 0, 1, 0]"
+    )
+
+
+def _given(folder: Path | None) -> Path:
+    if folder is None:
+        raise InputError("Unity gives no labels: set unity.images to a folder of labelled images")
+    return folder.expanduser()
+
+
+def _need(counts: pd.Series, least: int, complaint: str) -> None:
+    if len(short := counts[counts < least]):
+        lacking = (f"{name} ({count} of {least})" for name, count in short.items())
+        raise InputError(f"{complaint} {', '.join(lacking)}")
+
+
+def _frame_size(player: Path) -> int:
+    return json.loads(player.read_bytes())["frame_size"]
+
+
+def _pixels(path: Path, size: int) -> bytes:
+    return ImageOps.fit(read_image(path), (size, size)).tobytes()
+
+
+def _write(table: pd.DataFrame, size: int, frames: Path, labels: Path) -> None:
+    with frame_writer(frames, len(table), size) as file:
+        for path in table.file:
+            file.write(_pixels(path, size))
+    write_table(labels, table.reset_index(drop=True).rename_axis("frame").reset_index())

@@ -1,0 +1,1 @@
+"""The real Obstacle Tower. docs/unity.md says how to run in it."""

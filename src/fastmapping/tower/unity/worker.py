@@ -1,0 +1,93 @@
+"""Runs one player through obstacle-tower-env, in Unity's own environment: it imports none of ours.
+
+Arguments: the build, and a socket's file descriptor. Requests are lines of JSON. A reply is a line
+of JSON and then a frame's bytes. The worker leads a process group, which ends with it.
+"""
+
+import json
+import logging
+import os
+import queue
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+NEVER = 10**6  # seconds; the other side keeps the time, since Unity's package can overstay its own
+ANY_PORT = -5005  # as a worker id, which the package adds to 5005
+
+
+def serve(build: str, channel: socket.socket, requests: queue.Queue[dict[str, Any]]) -> None:
+    import numpy as np
+    from obstacle_tower_env import ObstacleTowerEnv
+
+    logging.disable(logging.INFO)
+    take_over_launch(lambda status: stop(channel, f"it exited with status {status}"))
+    env = ObstacleTowerEnv(build, ANY_PORT, retro=False, timeout_wait=NEVER)
+    while request := requests.get():
+        if "reset" in request:
+            seen, reward, ended = env.reset(request["reset"]), 0.0, False
+        else:
+            seen, reward, ended, _ = env.step(np.array(request["step"]))
+        image, keys, time, floor = seen
+        reply = {"shape": image.shape, "keys": int(keys), "time": float(time), "floor": int(floor)}
+        line = json.dumps(reply | {"reward": float(reward), "ended": ended}) + "\n"
+        channel.sendall(line.encode() + (255 * image).round().astype(np.uint8).tobytes())
+
+
+def take_over_launch(on_exit: Callable[[int], None]) -> None:
+    """ML-Agents would listen on every interface, and start the player where no signal finds it."""
+    import grpc
+    from mlagents_envs import env_utils
+
+    make_server, ports = grpc.server, []
+
+    def loopback_server(*arguments: Any) -> Any:
+        server = make_server(*arguments)
+        listen = server.add_insecure_port
+        server.add_insecure_port = lambda _address: ports.append(listen("127.0.0.1:0"))
+        return server
+
+    def launch(build: str, _arguments: list[str]) -> subprocess.Popen[bytes]:
+        direct = os.environ | {"no_grpc_proxy": "localhost,127.0.0.1"}
+        player = subprocess.Popen([build, "--mlagents-port", str(ports[0])], env=direct)
+        threading.Thread(target=lambda: on_exit(player.wait()), daemon=True).start()
+        return player
+
+    grpc.server, env_utils.launch_executable = loopback_server, launch
+
+
+def stop(channel: socket.socket, reason: str) -> NoReturn:
+    try:
+        channel.sendall(json.dumps({"error": reason}).encode() + b"\n")
+    finally:
+        os.killpg(os.getpid(), signal.SIGKILL)
+    raise SystemExit(1)
+
+
+def listen(channel: socket.socket, requests: queue.Queue[dict[str, Any]]) -> None:
+    """In a thread of its own, so that a hung player cannot hide that the other side is gone."""
+    try:
+        for line in channel.makefile("rb"):
+            requests.put(json.loads(line))
+    finally:
+        stop(channel, "closed")
+
+
+def main() -> None:
+    build, channel = sys.argv[1], socket.socket(fileno=int(sys.argv[2]))
+    requests: queue.Queue[dict[str, Any]] = queue.Queue()
+    threading.Thread(target=listen, args=(channel, requests), daemon=True).start()
+    try:
+        serve(build, channel, requests)
+    except ImportError as error:
+        stop(channel, f"{sys.executable} lacks Unity's package ({error}): run `make unity`")
+    except Exception as error:
+        stop(channel, f"{type(error).__name__}: {error}")
+
+
+if __name__ == "__main__":
+    main()
