@@ -87,14 +87,40 @@ def test_simulated_rows_never_count_among_people(export, tmp_path):
     assert set(tables["measures"].who) == {"own"}
 
 
-def test_a_lab_can_exclude_someone_or_everyone(export, tmp_path):
+@pytest.mark.parametrize("reason", ["pilot", "Outside aid"])
+def test_a_labs_exclusion_counts_and_outlasts_the_next_export(export, tmp_path, command, reason):
     def one_row(table):
-        table.loc[table.index[table.response == MARKUP][0], "excluded"] = "pilot"
+        table.loc[table.index[table.response == MARKUP][0], "excluded"] = reason
         return table
 
-    assert counted(analysed(edited(export, tmp_path, one_row), tmp_path))["kept"] == [2, 22, 3]
-    tables = analysed(edited(export, tmp_path, lambda t: t.assign(excluded="pilot")), tmp_path)
+    marked = edited(export, tmp_path, one_row)
+    before = counted(analysed(marked, tmp_path))
+    assert before["kept"] == [2, 22, 3]
+    assert command(f"experiment export --db {export.parent}/study.db --out {marked}").code == 0
+    assert counted(analysed(marked, tmp_path)) == before
+
+
+def test_excluding_everyone_gives_a_warning(export, tmp_path):
+    with pytest.warns(match="every response"):
+        tables = analysed(edited(export, tmp_path, lambda t: t.assign(excluded="pilot")), tmp_path)
     assert tables["measures"].empty
+
+
+def test_an_export_overwrites_nothing_else(export, tmp_path, command):
+    with open_store(tmp_path / "pilot.db", create=True):
+        (tmp_path / "notes.csv").write_text("a,b\n1,2\n")
+    ours, out = f"--db {export.parent}/study.db", f"--out {tmp_path}/out.csv"
+    assert command(f"experiment export {ours} {out} --roster {tmp_path}/ids.csv").code == 0
+    assert (tmp_path / "ids.csv").stat().st_mode & 0o077 == 0
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    for options, cause in (
+        (f"{ours} --out {tmp_path}/pilot.db", "must end in .csv"),
+        (f"{ours} --out {tmp_path}/notes.csv", "not overwritten"),
+        (f"{ours} {out} --roster {tmp_path}/notes.csv", "no earlier roster"),
+        (f"--db {tmp_path}/pilot.db {out}", "only other participants"),
+    ):
+        assert cause in command(f"experiment export {options}").err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
 def test_typed_text_stays_text(export, tmp_path):
@@ -128,6 +154,8 @@ def test_the_export_joins_the_report_as_simulated(project, export):
         lambda t: t[t.columns[::-1]].to_csv(index=False).encode(),
         lambda t: (t[:99].to_csv(index=False) + "\ufeff" + t[99:].to_csv(index=False)).encode(),
         lambda t: t.replace({"simulated": {"yes": "TRUE"}}).to_csv(index=False).encode(),
+        lambda t: t.replace({"excluded": {"": "no"}}).to_csv(index=False).encode(),
+        lambda t: t.rename(columns={"participant": "ï..participant"}).to_csv().encode(),
     ],
 )
 def test_an_export_saved_again_reads_the_same(export, tmp_path, save):
@@ -146,6 +174,9 @@ def test_an_export_saved_again_reads_the_same(export, tmp_path, save):
         (lambda t: t.replace("RED", "PINK"), "response must be"),
         (lambda t: t[t.instruction != "zup fep"], "one row for each of its 10 test items"),
         (lambda t: t[t.phase != "catch"], "5 catch trials"),
+        (lambda t: t[t.instruction != "aid"], "2 survey questions"),
+        (lambda t: t[t.phase != "study"], "whole study cycles"),
+        (lambda t: t[t.phase == "test"], "its consent row"),
     ],
 )
 def test_a_damaged_export_is_explained(export, tmp_path, change, cause):

@@ -231,6 +231,7 @@ def test_consent_is_the_labs_text_and_declining_stores_nothing(
         tmp_path / "s.db", "--consent", tmp_path / "consent.txt", "--completion-code", "C1"
     )
     try:
+        assert "check its accents" in server.log.read_text()
         tab = Tab(browser, server, "experiment=3&participant=unwilling")
         expect(tab.page.locator("main p")).to_have_text(text.split("\r\n\r\n"))
         tab.push("I do not agree")
@@ -246,10 +247,23 @@ def test_consent_is_the_labs_text_and_declining_stores_nothing(
         server.kill()
 
 
+def test_declining_in_a_second_tab_does_not_deny_what_the_first_stored(browser, study, export):
+    first = Tab(browser, study, "experiment=2&participant=anna+lab@example.org")
+    first.screen()
+    second = first.page.context.new_page()
+    second.goto(first.page.url)
+    second.locator("h1").wait_for()
+    first.go_on(Visitor(), until="Practice")
+    second.get_by_role("button", name="I do not agree").click()
+    expect(second.locator("h1")).to_have_text("Practice")
+    assert set(export(study).recruitment_id) == {"anna+lab@example.org"}
+
+
 def test_links_that_cannot_start_say_why(browser, study):
     for query, message in (
         ("experiment=1&assignmentId=ASSIGNMENT_ID_NOT_AVAILABLE", "preview"),
         ("experiment=1&PROLIFIC_PID={{%PROLIFIC_PID%}}", "not valid"),
+        ("experiment=1&PROLIFIC_PID=", "not valid"),
         ("participant=a", "names no experiment"),
     ):
         expect(Tab(browser, study, query).page.locator("main")).to_contain_text(message)

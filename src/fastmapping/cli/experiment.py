@@ -56,18 +56,23 @@ def export(
     ] = None,
 ) -> None:
     """Write every response as a tidy CSV, under pseudonyms. The study may be running."""
-    from fastmapping.experiment.export import export_table, roster_table, write_for_spreadsheets
+    from fastmapping.experiment import export as tables
     from fastmapping.experiment.store import open_store
 
     keep_apart([out, roster], [db])
+    for path in filter(None, (out, roster)):
+        if path.suffix.lower() != ".csv":
+            raise InputError(f"{path} would hold CSV, so its name must end in .csv")
+    if roster:
+        tables.check_is_roster(roster)
     with open_store(db) as store:
-        table, ids = export_table(store), roster_table(store)
-    write_for_spreadsheets(out, table)
+        table, ids = tables.export_table(store), tables.roster_table(store)
+    tables.write_for_spreadsheets(out, tables.with_earlier_marks(table, out))
     simulated = table[table.simulated == "yes"].drop_duplicates(["experiment", "participant"])
     finished = (ids.finished == "yes").sum()
     print(f"{out}: {len(ids)} started, {finished} finished, {len(simulated)} simulated")
     if roster:
-        write_for_spreadsheets(roster, ids)
+        tables.write_for_spreadsheets(roster, ids, mode=0o600)
         print(f"{roster}: their recruitment ids, which are not for sharing")
 
 

@@ -38,7 +38,8 @@ def run_agent(
     """Write each episode's top floor, a sample of the steps, and a film of the first."""
     policy, generator = load_as(Policy, weights), start_torch(seed, "test run")
     reel: list[np.ndarray] = []
-    codes, rows = [], []
+    codes: list[np.ndarray] = []
+    rows: list[np.ndarray] = []
     policy.encoder.register_forward_hook(lambda _module, _frames, code: codes.append(code.numpy()))
 
     def act(playing: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The paper's analyses of a lab's own participants, from their export."""
 
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
@@ -9,16 +10,19 @@ import pandas as pd
 
 from fastmapping.errors import InputError
 from fastmapping.experiment.exclusions import (
+    BY_THE_LAB,
     REASONS,
     SIMULATED,
     SITTING,
     STUDY_PHASE,
     UNFINISHED,
     exclusions,
+    marks,
 )
 from fastmapping.experiment.plan import Experiment, draw_plan
 from fastmapping.experiment.reading import read_export
 from fastmapping.experiment.settings import OWN, OWN_SIMULATED
+from fastmapping.experiment.wording import SURVEY
 from fastmapping.files import write_table
 from fastmapping.instructions.gather import for_figure_3
 from fastmapping.instructions.grammar import words_of
@@ -26,8 +30,6 @@ from fastmapping.instructions.measures import Measure, measure_responses
 from fastmapping.instructions.participants import mean_over_participants, mixed_model
 from fastmapping.instructions.responses import Response
 from fastmapping.texts import not_a_formula
-
-BY_THE_LAB = "marked in the file"
 
 
 def measure_participants(
@@ -39,6 +41,9 @@ def measure_participants(
         Response(row.task, row.participant, words_of(row.instruction), words_of(row.response))
         for row in entries.query("phase == 'test' and excluded == ''").itertuples()
     ]
+    if not responses:
+        reasons = ", ".join(sorted(set(entries.excluded) - {""}))
+        warnings.warn(f"every response in {export} is excluded: {reasons}", stacklevel=1)
     more = [*mean_over_participants(responses), *mixed_model(responses)]
     tables = [measure_responses(responses), pd.DataFrame(more, columns=Measure._fields)]
     who = OWN if (entries.simulated == "no").any() else OWN_SIMULATED
@@ -54,31 +59,37 @@ def measure_participants(
 
 
 def judged(entries: pd.DataFrame) -> pd.DataFrame:
-    """The rules are applied anew. A reason that is none of ours excludes its participant."""
-    marked = ~entries.excluded.isin(["", *REASONS])
-    by_the_lab = marked.groupby([entries[key] for key in SITTING]).transform("any")
-    return entries.assign(excluded=exclusions(entries).mask(by_the_lab, BY_THE_LAB))
+    """The rules are applied anew. A reason that they don't give excludes its participant."""
+    return entries.assign(excluded=exclusions(entries).mask(marks(entries).notna(), BY_THE_LAB))
 
 
 def _check_whole(entries: pd.DataFrame, export: Path) -> None:
     """Rows lost to a spreadsheet's filter would change the exclusions without a word."""
     whole = {n: draw_plan(n, np.random.default_rng(0)).blocks for n in get_args(Experiment)}
     for (experiment, participant), rows in entries.groupby(SITTING):
-        if rows.excluded.isin([UNFINISHED, BY_THE_LAB, SIMULATED]).any():
+        if rows.excluded.isin([BY_THE_LAB, SIMULATED]).any():
             continue
-        blocks = whole[experiment]
+        blocks, lacks = whole[experiment], []
         catches = [words in dict(block.study) for block in blocks for words in block.asked]
         for phase, number, name in (
             ("test", catches.count(False), "test items"),
             ("catch", catches.count(True), "catch trials"),
+            ("survey", len(SURVEY), "survey questions"),
         ):
             given = rows[rows.phase == phase]
             if not len(given) == len(given.drop_duplicates(["task", "instruction"])) == number:
-                raise InputError(
-                    f"{export}: {participant} finished Experiment {experiment}, but does not have "
-                    f"one row for each of its {number} {name}. To leave someone out, write a "
-                    "reason in the column `excluded`."
-                )
+                lacks.append(f"one row for each of its {number} {name}")
+        for block in (block for block in blocks if block.cycles):
+            cycles = rows[(rows.phase == "study") & (rows.task == block.task)].attempt
+            if set(cycles.value_counts()) != {len(block.cycles[0])}:
+                lacks.append(f"whole study cycles of {block.task}")
+        if rows.excluded.eq(UNFINISHED).any():
+            lacks = [] if rows.phase.eq("consent").any() else ["its consent row"]
+        if lacks:
+            raise InputError(
+                f"{export}: {participant} in Experiment {experiment} does not have {lacks[0]}. "
+                "To leave someone out, write a reason in the column `excluded`."
+            )
 
 
 def _counts(entries: pd.DataFrame) -> Iterator[tuple[int, str, int]]:

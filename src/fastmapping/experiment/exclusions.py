@@ -5,6 +5,7 @@ import pandas as pd
 SIMULATED, UNFINISHED = "simulated", "unfinished"
 CATCH, STUDY_PHASE, AID = "catch trials", "study phase", "outside aid"
 REASONS = (SIMULATED, UNFINISHED, CATCH, AID, STUDY_PHASE)
+BY_THE_LAB = "marked in the file"
 CATCHES_MISSED = {1: 2, 2: 1}  # that exclude a participant, by experiment
 SITTING = ["experiment", "participant"]
 
@@ -31,3 +32,12 @@ def exclusions(entries: pd.DataFrame) -> pd.Series:
         STUDY_PHASE: is_tested & (count(in_clean_cycle, "task") == 0),
     }
     return pd.Series("", entries.index).case_when([(applies[r], r) for r in REASONS])
+
+
+def marks(entries: pd.DataFrame) -> pd.Series:
+    """What a lab wrote in `excluded`, on each row of the participants that it marked; else NaN."""
+    written, by_rule = entries.excluded, exclusions(entries)
+    # Joining exports changes which rows count as simulated, and so which of our reasons they get.
+    is_ours = (written == by_rule) | (written.isin(REASONS) & (by_rule == SIMULATED))
+    is_mark = ~is_ours & ~written.isin(["", SIMULATED])
+    return written.where(is_mark).groupby([entries[key] for key in SITTING]).transform("first")

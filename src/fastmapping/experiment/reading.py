@@ -20,8 +20,13 @@ MAX_MEGABYTES = 300
 COLUMNS: tuple[str, ...] = ("participant", "simulated", "experiment", "phase", "task", "attempt")
 COLUMNS += ("instruction", "response")
 FLAG = {"yes": "yes", "true": "yes", "1": "yes", "no": "no", "false": "no", "0": "no"}
+MANGLED_MARK = re.compile(r"^(ï\.\.|x\.u\.feff\.)")  # what R makes of a byte-order mark
 # The first line that names these two columns, and the separator in it.
 HEADER = re.compile(r"^(?=.*\bsimulated\b)(?=.*\bphase\b).*?([,;\t|])", re.I | re.M)
+
+
+class NoResponses(InputError):
+    """The file has only an export's header."""
 
 
 def read_export(path: Path) -> pd.DataFrame:
@@ -35,7 +40,7 @@ def read_export(path: Path) -> pd.DataFrame:
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
     if not rows:
-        raise InputError(f"{path} holds no responses")
+        raise NoResponses(f"{path} holds no responses")
     table = pd.DataFrame(rows)
     once = ["experiment", "participant", "phase", "task", "attempt", "instruction"]
     if len(repeated := table[table.duplicated(once)]):
@@ -51,7 +56,7 @@ def _records(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     above, below = text[: header.start()].count("\n"), io.StringIO(text[header.start() :])
     reader = csv.reader(below, delimiter=header[1], skipinitialspace=True, strict=True)
     try:
-        names = [name.strip().lower() for name in next(reader)]
+        names = [MANGLED_MARK.sub("", name.strip().lower()) for name in next(reader)]
         if unclear := [name for name in COLUMNS if names.count(name) != 1]:
             raise InputError(f"{path} must have one column named {unclear[0]}")
         for cells in reader:
@@ -74,6 +79,8 @@ def _entry(cells: dict[str, str]) -> dict[str, object]:
     if not plain["participant"] or not re.fullmatch("[0-9]{1,4}", plain["attempt"]):
         raise InputError("it needs a participant, and a whole number as its attempt")
     entry: dict[str, object] = {**plain, "simulated": FLAG[plain["simulated"]], "correct": ""}
+    if FLAG.get(plain["excluded"]) == "no":
+        entry["excluded"] = ""
     entry |= {name: int(plain[name]) for name in ("experiment", "attempt")}
     if plain["phase"] in ("study", "test", "catch"):
         entry |= _circles(plain)

@@ -65,7 +65,7 @@ class AlreadyStarted(InputError):
 def open_store(path: Path, create: bool = False) -> Iterator["Store"]:
     if create and not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(0o600)
+        path.touch()
     if not path.is_file():
         raise InputError(f"there is no study database at {path}")
     try:
@@ -81,6 +81,7 @@ def open_store(path: Path, create: bool = False) -> Iterator["Store"]:
 
 def _prepare(db: sqlite3.Connection, path: Path, create: bool) -> None:
     if create and not db.execute("SELECT 1 FROM sqlite_master").fetchall():
+        path.chmod(0o600)
         key = f"INSERT INTO study VALUES (x'{secrets.token_hex(32)}');"
         db.executescript(f"BEGIN; {SCHEMA} {key} COMMIT;")
     [(application,)], [(version,)] = (

@@ -1,6 +1,6 @@
 // Finds out who is here, and runs the server's pages as a jsPsych timeline until the last.
 import { Connection } from "./connection.js";
-import { element } from "./dom.js";
+import { announce, element } from "./dom.js";
 import { Memory, randomHex } from "./memory.js";
 import { PagePlugin } from "./page.js";
 
@@ -22,8 +22,10 @@ function linkWith(name, value) {
 }
 
 function participantOf(parameters) {
-  const given = ID_PARAMETERS.map((name) => parameters.get(name)).find(Boolean);
-  if (given) {
+  const named = ID_PARAMETERS.filter((name) => parameters.has(name));
+  if (named.length) {
+    // A link's plain + arrives as a space.
+    const given = (named.map((name) => parameters.get(name)).find(Boolean) ?? "").replaceAll(" ", "+");
     if (/^[A-Za-z0-9][\w.@+-]{0,99}$/.test(given)) return given;
     throw new Error("The participant id in this link is not valid. Please write to the researchers.");
   }
@@ -54,16 +56,21 @@ async function run(experiment, participant) {
       // A browser that a program drives says so, and its responses are never taken for a person's.
       place = await server.enrol({ experiment, participant, simulated: Boolean(navigator.webdriver) });
     } else {
-      place = null;
+      const now = await server.currentPage(); // another tab may have agreed
+      place = now.step === null ? null : now;
     }
-    memory.set("draft", null);
+    announce("");
+    if (memory.get("draft")?.step !== place?.step) memory.set("draft", null);
   }
 
   const trial = {
     type: PagePlugin,
     page: () => place.page,
     draft: () => (memory.get("draft")?.step === place.step ? memory.get("draft") : null),
-    on_draft: (given) => memory.set("draft", { ...given, step: place.step }),
+    on_draft(given) {
+      // A tab that fell behind leaves the other's circles alone.
+      if (!(memory.get("draft")?.step > place.step)) memory.set("draft", { ...given, step: place.step });
+    },
     on_finish: store,
   };
   await initJsPsych({ display_element: display }).run([{ timeline: [trial], loop_function: () => place !== null }]);
