@@ -9,6 +9,7 @@ FIRST_SEED = {"published": 0, WORLD: SEEDS[0]}
 # Followed along training: all but the variants of agents, whose curves would crowd the figure.
 TRACED = [name for name in TRAINED if name in PLAIN or name not in AGENTS]
 SAMPLED = {"published": "frame", "tower": "tower", "unity": "frame"}  # what the intervals resample
+PROTOCOL = {"published": CONFIG.protocol.published, WORLD: CONFIG.protocol.tower}
 DATA = f"{OUT}/{{source}}"
 ANALYSIS = f"{OUT}/analysis/{{source}}/{{encoder}}-{{seed}}"
 
@@ -41,7 +42,7 @@ rule sweep_encoder:
             name=lambda w: f"{w.source} {w.encoder} seed {w.seed}",
             sampled=sampled,
             concepts=CONFIG.concepts,
-            protocol=lambda w: getattr(CONFIG.protocol, w.source),
+            protocol=lambda w: PROTOCOL[w.source],
             full=lambda w: w.encoder in names.KINDS,
         ),
     shell:
