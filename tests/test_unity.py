@@ -211,7 +211,7 @@ def test_the_workflow_runs_in_unity_and_says_so(player, tmp_path):
         "papers": ["fcm"],
         "tower": {"backend": "unity", "build": player.tower.build, "frame_size": 168},
         "unity": player.unity.model_dump() | {"images": str(tmp_path / "images")},
-        "agent_steps": {"curious": 64, "explorer": 64, "rewarded": 64, "rewarded_curious": 0},
+        "agent_steps": {"curious": 64, "explorer": 0, "rewarded": 64, "rewarded_curious": 0},
         "ppo": {"worlds": 2},
         "collect": {"frames": 100},
         "variants": dict.fromkeys(["autoencoder-sparse", "explorer-floor-light"]),

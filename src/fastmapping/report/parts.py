@@ -50,8 +50,11 @@ class Material(NamedTuple):
     departures: list[Departure]
     world: str  # the source of the retrained networks
 
+    def pictures_of(self, name: str) -> dict[str, str]:
+        return {file: p for file, p in self.pictures.items() if file.startswith(f"{name}-")}
+
     def section(self, name: str, title: str) -> dict[str, Any]:
-        pictures = {file: p for file, p in self.pictures.items() if file.startswith(f"{name}-")}
+        pictures = self.pictures_of(name)
         return {"name": name, "title": title, "caption": self.captions[name], "pictures": pictures}
 
 
@@ -61,8 +64,8 @@ def fcm_part(material: Material) -> dict[str, Any]:
         for claim in claims.load_claims(material.files["claims.yaml"], material.world)
     ]
     departures = [each for each in material.departures if each.section != "rnn"]
-    sections = [material.section(name, title) for name, title in FCM_SECTIONS.items()]
-    sections = [section for section in sections if section["pictures"]]
+    drawn = [each for each in FCM_SECTIONS.items() if material.pictures_of(each[0])]
+    sections = [material.section(name, title) for name, title in drawn]
     for section in sections:
         name = section["name"]
         sources = [
