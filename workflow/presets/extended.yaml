@@ -16,7 +16,7 @@ variants:
     ppo: {learning_rate: 1.0e-4, anneal: false, gamma: 0.999, gae_lambda: 0.9,
           entropy_weight: 5.0e-3, max_gradient_norm: null, patience: null}
   autoencoder-long: {autoencoder: {epochs: 20}}
-one_seed: [rewarded, rewarded-curious, explorer-floor-light, explorer-curiosity, explorer-raw,
+one_seed: [rewarded-curious, explorer-floor-light, explorer-curiosity, explorer-raw,
            explorer-dense, explorer-no-foresight, explorer-no-wanderers, explorer-paper-ppo,
            explorer-any-direction, explorer-no-clock, autoencoder-long, classifier-sparse]
 instructions: {participants: 2000}
