@@ -4,16 +4,28 @@ papers:
 - fcm
 - instructions
 seeds:
-- 0
+- 5
+one_seed: []
+device: auto
 tower:
+  backend: built-in
+  build: null
   frame_size: 84
   light_by: room
   dense_reward: true
+unity:
+  images: null
+  test_images: null
+  python: .venv-unity/bin/python
+  launcher: ''
+  players: 8
+  timeout: 120.0
 network:
   input: contrast
   batch_size: 256
 agent_steps:
   curious: 600000
+  explorer: 500000
   rewarded: 900000
   rewarded_curious: 0
 ppo:
@@ -31,6 +43,24 @@ ppo:
 curiosity:
   reward: released
   strength: 1.0
+explorer:
+  reward: novelty
+  slow_features: 2
+  first_radius: 0.25
+  radius: 0.45
+  memory: 20
+  forward: true
+  clock: 1.0
+  foresight: 5.0
+  advantage_floor: 0.05
+  wanderers: 0.3
+  warm_up: 0.3
+sparse:
+- explorer
+sparsity:
+  penalty: 0.3
+  sharpness: 6.0
+  warm_up: 0.3
 collect:
   frames: 35000
   frames_per_class: 1000
@@ -43,6 +73,13 @@ classifier:
   epochs: 12
   learning_rate: 0.001
   anneal: true
+variants:
+  autoencoder-sparse:
+    sparse:
+    - autoencoder
+  classifier-sparse:
+    sparse:
+    - classifier
 test_set:
   frames_per_concept: 250
   seed: 0
@@ -127,6 +164,8 @@ rnn:
     updates: 1500
     batch: 16
     seeds: 1
+experiment:
+  export: null
 figures:
   dpi: 120
   font_size: 9.0
