@@ -81,6 +81,7 @@ rule trace_encoder:
         f"{OUT}/logs/trace_encoder/{{encoder}}-{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/trace_encoder/{{encoder}}-{{seed}}.tsv"
+    priority: 32
     conda:
         ENVIRONMENT
     threads: 1

@@ -81,6 +81,7 @@ rule encode_stages:
         f"{OUT}/logs/encode_stages/{{encoder}}-{{seed}}.log",
     benchmark:
         f"{OUT}/benchmarks/encode_stages/{{encoder}}-{{seed}}.tsv"
+    priority: 32
     conda:
         ENVIRONMENT
     threads: 1

@@ -1,4 +1,4 @@
-# What jobs ask a cluster for: about twice what they took in docs/cluster.md. Minutes and MB.
+# What jobs ask a cluster for, with room to spare. Minutes and MB.
 
 SMALL = {"mem_mb": 1000, "runtime": 15, "gpu": 0}
 LARGE = {"mem_mb": 3000, "runtime": 120, "gpu": 0}
