@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import numpy as np
 import pytest
-from visitors import Visitor, walk
+from visitors import Inducer, Visitor, walk
 
 from fastmapping.errors import InputError
 from fastmapping.experiment import wording
@@ -14,7 +14,6 @@ from fastmapping.experiment.pages import Answer
 from fastmapping.experiment.plan import draw_plan
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.assignment import Assignment
-from fastmapping.instructions.learners.protocol import ask, load_learner
 
 
 def phases(entries, phase):
@@ -78,14 +77,6 @@ def test_experiment_2_has_the_models_trials_and_two_catch_trials():
 
 
 def test_what_the_pages_show_suffices_for_the_right_answers():
-    """`rules` sees only the screen, and so checks renaming and scoring from outside."""
-
-    class Inducer(Visitor):
-        def guess(self, page, words):
-            study = [(row["instruction"], row["circles"]) for row in page["shown"]]
-            study = tuple(stimuli.Item(*item) for item in study)
-            return list(ask(load_learner("rules"), study, (words,), page["pool"], self.rng)[0])
-
     assert [entry.correct for entry in phases(walk(1, Inducer(), 3)[2], "test")] == [True] * 10
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, logsumexp
-from visitors import Visitor, take_part
+from visitors import Biased, Inducer, Visitor, take_part
 
 from fastmapping.errors import InputError
 from fastmapping.experiment.analysis import measure_participants
@@ -74,6 +74,19 @@ def test_each_experiment_has_the_papers_own_exclusions(export, tmp_path):
     names = ["accuracy functions", "accuracy compositions", "concatenation", "free all three"]
     assert list(totals[[*names, "mixed spread"]]) == [15, 10, 66, 3, 22]
     assert set(tables["measures"].who) == {"own-simulated"}
+
+
+def test_ideal_participants_score_in_full_whatever_their_words_and_colours(tmp_path):
+    with open_store(tmp_path / "study.db", create=True) as store:
+        store.db.execute("PRAGMA synchronous = OFF")
+        for seed in range(3):
+            for experiment, kind in enumerate([Inducer, Biased, Biased], start=1):
+                take_part(store, experiment, f"sim{seed}", kind(seed))
+        write_for_spreadsheets(tmp_path / "export.csv", export_table(store))
+    values = analysed(tmp_path / "export.csv", tmp_path)["measures"].set_index("measure").value
+    names = ["accuracy all", "mean over participants", "exclusivity strict", "exclusivity 6 2"]
+    names += ["concatenation", "conflict one-to-one", "free all three"]
+    assert dict(values[names]) == dict.fromkeys(names, 1)
 
 
 def test_simulated_rows_never_count_among_people(export, tmp_path):

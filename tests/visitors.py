@@ -14,6 +14,8 @@ from fastmapping.experiment import wording
 from fastmapping.experiment.course import Course
 from fastmapping.experiment.pages import Answer
 from fastmapping.experiment.plan import draw_plan
+from fastmapping.instructions.learners.protocol import ask, load_learner
+from fastmapping.instructions.stimuli import Item
 
 RIGHT = {q.text: right for quiz in wording.QUIZ.values() for q, right in quiz.items()}
 
@@ -62,6 +64,28 @@ class Visitor:
 
     def guess(self, page, words):
         return self.rng.choice(page["pool"], self.rng.integers(1, 3)).tolist()
+
+
+class Inducer(Visitor):
+    """`rules` sees only the screen, and so checks renaming and scoring from outside."""
+
+    def guess(self, page, words):
+        study = tuple(Item(row["instruction"], row["circles"]) for row in page["shown"])
+        return list(ask(load_learner("rules"), study, (words,), page["pool"], self.rng)[0])
+
+
+class Biased(Visitor):
+    """Gives each word one colour, a new word an unused one if it can, and keeps their order."""
+
+    def answer(self, page):
+        self.meant = {" ".join(row["instruction"]): row["circles"] for row in page["shown"]}
+        return super().answer(page)
+
+    def guess(self, page, words):
+        for word in words:
+            used = {colour for circles in self.meant.values() for colour in circles}
+            self.meant.setdefault(word, [min(page["pool"], key=used.__contains__)])
+        return [colour for word in words for colour in self.meant[word]]
 
 
 def walk(experiment, visitor, seed=0):
