@@ -1,5 +1,6 @@
 """The commands around a run of the workflow."""
 
+import gc
 import importlib
 import json
 from pathlib import Path
@@ -85,11 +86,16 @@ def step(
 
     end_with_the_run()
     module, _, name = function.partition(":")
+    # Imports leave no garbage, and searching them for it takes a tenth of a short job.
+    gc.disable()
     try:
         call = getattr(importlib.import_module(f"fastmapping.{module}"), name)
         keywords = {key: value for text in arguments for key, value in json.loads(text).items()}
     except (ModuleNotFoundError, AttributeError, json.JSONDecodeError) as error:
         raise InputError(f"cannot call {function} with these arguments: {error}") from error
+    finally:
+        gc.freeze()
+        gc.enable()
     try:
         validate_call(call)(**keywords)
     except ValidationError as error:
