@@ -96,10 +96,15 @@ def bench_ppo() -> None:
         read_yaml(ROOT / "config.yaml"), {"preset": "laptop"}, ROOT / "workflow/presets"
     )
     settings = config.tower, config.network, config.ppo.model_copy(update={"patience": None})
-    files = Path("agent.safetensors"), Path("curve.csv"), Path("stages.safetensors")
+
+    def train() -> None:
+        # A new folder each time, or it would go on from the last run's final checkpoint.
+        with tempfile.TemporaryDirectory() as folder:
+            files = Path(folder, "agent"), Path(folder, "curve"), Path(folder, "stages")
+            train_agent("rewarded", STEPS, 0, *settings, *files)
+
     ours, peer = in_turns(
-        lambda: rate(STEPS, lambda: train_agent("rewarded", STEPS, 0, *settings, *files)),
-        lambda: rate(STEPS, lambda: sb3_agent(*settings).learn(STEPS)),
+        lambda: rate(STEPS, train), lambda: rate(STEPS, lambda: sb3_agent(*settings).learn(STEPS))
     )
     print(
         f"PPO steps/s: ours {ours:,.0f}, Stable-Baselines3 {peer:,.0f}: "
