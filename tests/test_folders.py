@@ -81,12 +81,23 @@ def test_a_picture_in_two_folders_shows_both(tmp_path):
     ]
 
 
+def test_each_folders_label_and_any_contradiction_are_shown(tmp_path, capsys):
+    fill_folders(tmp_path, {"level_door/north": 2, "none": 1})
+    shutil.copy(tmp_path / "level_door/north/0.png", tmp_path / "none/copy.png")
+    with pytest.warns(UserWarning, match=r"with a door and with none.*1, such as .*north/0\.png"):
+        assert list(folders.read_labels(tmp_path, 84).no_door) == [0, 0, 1]
+    assert "north: 2 images of level_door" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
         ({"key": 9}, r"too few different images of key \(9 of 10\)"),
         ({"orb": 10}, "beside the test set.*no image of orb"),
         ({"windows": 1}, "windows/0.png is in no folder that labels it"),
+        ({"orb/Negatives": 1}, "label of .*orb/Negatives is unclear"),
+        ({"puzzle/day 1/no_puzzle": 1}, "no_puzzle is unclear"),
+        ({"level_door/key": 1}, "level_door/key is unclear"),
         ({"[7, 0, 0, 0]": 1}, "no door kind"),
     ],
 )

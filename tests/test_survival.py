@@ -112,7 +112,7 @@ def test_a_killed_run_takes_its_jobs_along_and_the_same_command_goes_on(tmp_path
     project = Project.fresh(tmp_path / "project")
     project.edit("src/fastmapping/checkpoint.py", "SAVES = 60.0", "SAVES = 0.5")
     project.edit("workflow/presets/smoke.yaml", " rewarded: 1024", " rewarded: 15_000")
-    line = "snakemake results/smoke/models/rewarded-0.safetensors --cores 1"
+    line = "fastmapping run --cores 1 -- results/smoke/models/rewarded-0.safetensors"
     with project.start(line) as run:
         wait_until(lambda: any(project.results.glob("models/.checkpoints/*/[!.]*.safetensors")))
         jobs = psutil.Process(run.pid).children(recursive=True)

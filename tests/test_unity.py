@@ -6,6 +6,7 @@ import shlex
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from project import ROOT, Project
 from test_folders import fill_folders
 from test_training import NETWORK, interrupt, outputs
 
+from fastmapping.config import read_yaml, resolve
 from fastmapping.encoders import episodes, ppo
 from fastmapping.encoders.weights import load_network
 from fastmapping.errors import InputError
@@ -233,7 +235,23 @@ def test_the_workflow_runs_in_unity_and_says_so(player, tmp_path):
     project.edit("mine.yaml", "timeout: 120", "timeout: 500")
     would_run = project.would_run("--configfile", "mine.yaml", **alone)
     assert would_run == {"save_config", "write_report"}
-    next((tmp_path / "images/key").iterdir()).unlink()
+    first, second = (tmp_path / f"images/{name}/0.png" for name in ("key", "orb"))
+    first.write_bytes(second.read_bytes())
     would_run = project.would_run("--configfile", "mine.yaml", **alone)
     assert "import_test_set" in would_run
     assert "train_agent" not in would_run
+
+    project.edit("mine.yaml", ".x86_64", ".misspelt")
+    failure = project.run("snakemake --cores all --configfile mine.yaml", fails=True, **alone)
+    assert "there is no file" in failure and "Error in rule" not in failure
+    assert (project.results / "models/curious-0.safetensors").exists()
+
+
+def test_the_spelling_of_a_setting_makes_no_other_run():
+    def tower(**changes):
+        overrides = {"tower": {"backend": "unity", **changes}}
+        return resolve(read_yaml(ROOT / "config.yaml"), overrides, ROOT / "workflow/presets").tower
+
+    plain = tower(build="a/b", frame_size=168)
+    assert tower(build="./a//b", frame_size="168") == plain
+    assert tower(build=str(Path.cwd() / "a/b"), frame_size=168) == plain

@@ -48,7 +48,10 @@ class Checkpoint:
         """The state given to the last `save`, or None when there was none."""
         if not self.path.exists():
             return None
-        tensors, header = read_tensors(self.path)
+        try:
+            tensors, header = read_tensors(self.path)
+        except InputError as error:
+            raise InputError(f"{error}. Deleting it starts this training over") from error
         self.generator.set_state(tensors.pop("generator"))
         weights, optimiser = {}, self.optimiser.state_dict()
         for key, tensor in tensors.items():

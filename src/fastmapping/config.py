@@ -7,7 +7,14 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 import yaml
-from pydantic import Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
+from pydantic import (
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from fastmapping.concepts.settings import ConceptSettings, ProjectionSettings, Protocols
 from fastmapping.encoders import settings as encoders
@@ -63,6 +70,17 @@ class Config(Section):
     rnn: RnnSettings
     experiment: ExperimentSettings
     figures: FigureSettings
+
+    @field_validator("tower")
+    @classmethod
+    def _one_spelling_of_the_build(cls, tower: TowerSettings) -> TowerSettings:
+        """Another spelling of its path would count as another build, and retrain."""
+        if not tower.build:
+            return tower
+        build = Path(tower.build)
+        if build.is_relative_to(Path.cwd()):
+            build = build.relative_to(Path.cwd())
+        return tower.model_copy(update={"build": str(build)})
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:

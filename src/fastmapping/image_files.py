@@ -7,7 +7,6 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from fastmapping.errors import InputError
-from fastmapping.user_code import blaming
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".ppm", ".pgm")
 MAX_IMAGES = 2_000_000
@@ -36,8 +35,11 @@ def _visible(names: list[str]) -> list[str]:
 
 
 def read_image(path: Path) -> Image.Image:
-    with blaming(f"{path} could not be read"), Image.open(path) as image:
-        return _upright(image)
+    try:
+        with Image.open(path) as image:
+            return _upright(image)
+    except Exception as error:  # PIL's decoders raise many kinds
+        raise InputError(f"{path} could not be read: {error}") from error
 
 
 def _upright(image: Image.Image) -> Image.Image:

@@ -7,11 +7,35 @@ def listing(folder):
     def digest(wildcards):
         from fastmapping.image_files import find_images
 
+        root = Path(folder or "").expanduser()
         try:
-            paths = find_images(Path(folder).expanduser()) if folder else []
-            found = [(str(path), path.stat().st_size) for path in paths]
-        except (InputError, OSError):  # the job will say what is wrong
+            found = [
+                (str(path.relative_to(root)), hashlib.sha256(path.read_bytes()).digest())
+                for path in (find_images(root) if folder else [])
+            ]
+        except (InputError, OSError):  # check_unity or the job will say what is wrong
             found = []
         return hashlib.sha256(repr(found).encode()).hexdigest()
 
     return digest
+
+
+def check_unity(planned):
+    """Before those rules start: a cluster would submit each failing job many times."""
+    if not IN_UNITY:
+        return
+    from fastmapping.image_files import find_images
+    from fastmapping.tower.folders import given_folder
+    from fastmapping.tower.unity.player import check_files
+
+    if planned & {
+        "probe_player",
+        "train_agent",
+        "collect_frames",
+        "run_agent",
+        "run_random_policy",
+    }:
+        check_files(Path(CONFIG.tower.build).expanduser().absolute(), CONFIG.unity)
+    reading = {"import_test_set": TEST_IMAGES, "import_training_set": CONFIG.unity.images}
+    for name in planned & reading.keys():
+        find_images(given_folder(reading[name]))

@@ -54,6 +54,7 @@ STEP = "{params.python} -m fastmapping step {params.function} {params.settings:q
 onstart:
     try:
         workflow.folder_lock = survival.claim_folder(Path(OUT))
+        check_unity({job.rule.name for job in workflow.dag.needrun_jobs()})
     except InputError as error:
         sys.exit(f"error: {error}")
 

@@ -22,7 +22,7 @@ def run(
         list[str] | None, Argument(help="After --, options for Snakemake, such as --dry-run.")
     ] = None,
     folder: Annotated[
-        Path, Option("--dir", file_okay=False, help="Results go to results/<preset>/ in it.")
+        Path, Option("--dir", file_okay=False, help="Where it runs, and writes results/.")
     ] = Path(),
     preset: Annotated[
         str | None, Option(help="smoke, laptop (the default), extended or paper.")
@@ -34,15 +34,20 @@ def run(
         Path | None, Option(exists=True, dir_okay=False, help="YAML with the settings to change.")
     ] = None,
     cores: Annotated[int | None, Option(min=1, help="Default: all.")] = None,
+    slurm: Annotated[bool, Option("--slurm", help="Submit the jobs to Slurm.")] = False,
 ) -> None:
     """Reproduce both papers: every figure, and the report. It needs no checkout."""
-    from fastmapping.installed import run_workflow
+    from fastmapping.installed import PROJECT, run_workflow
 
     settings = [*(config or []), *([f"preset={preset}"] if preset else [])]
     if unclear := [setting for setting in settings if "=" not in setting]:
         raise InputError(f"--config takes KEY=VALUE, not {unclear[0]!r}")
     more = [*(more or []), *(["--configfile", str(configfile.resolve())] if configfile else [])]
-    raise typer.Exit(run_workflow(folder, str(cores or "all"), settings, more))
+    if slurm:
+        more += ["--profile", str(PROJECT / "profiles/slurm")]
+    if cores or not slurm:  # on a cluster, `all` would cap each job at the login node's cores
+        more += ["--cores", str(cores or "all")]
+    run_workflow(folder, settings, more)
 
 
 def verify(run: Run, expected: Expected = None) -> None:

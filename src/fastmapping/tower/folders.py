@@ -3,6 +3,9 @@
 import hashlib
 import json
 import re
+import sys
+import warnings
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +21,7 @@ from fastmapping.tower.settings import TestSetSettings
 
 DOORS, ITEMS = CLASSES[1:5], CLASSES[5:]
 FOUR_NUMBERS = re.compile(r"[\[(]\s*" + r"[\s,]+".join([r"(\d+)\.?0*"] * 4) + r"\s*[\])]")
+NEGATION = re.compile(r"(no[tn]?|neg(atives?)?|without|absent|false)($|[\s_-])", re.IGNORECASE)
 NAMES = {name.replace("_", ""): name for name in CLASSES} | {"none": "no_door"}
 
 
@@ -36,6 +40,7 @@ def read_labels(folder: Path, size: int) -> pd.DataFrame:
     """A row for each different picture, with its file and the classes of all its folders."""
     paths = find_images(folder)
     named = [_classes_of(path, folder) for path in paths]
+    _show_folders(paths, named)
     progress = Progress(f"reading {folder}", len(paths), "images")
     files: dict[str, Path] = {}
     shown: dict[str, set[str]] = {}
@@ -45,7 +50,14 @@ def read_labels(folder: Path, size: int) -> pd.DataFrame:
         shown.setdefault(digest, set()).update(classes)
         progress.update(done)
     table = pd.DataFrame({c: [c in each for each in shown.values()] for c in CLASSES}, list(shown))
-    table["no_door"] = ~table[list(DOORS)].any(axis=1)
+    has_door = table[list(DOORS)].any(axis=1)
+    if len(both := table.index[has_door & table["no_door"]]):
+        warnings.warn(
+            f"images that are filed both with a door and with none count as showing it: "
+            f"{len(both):,}, such as {files[both[0]]}",
+            stacklevel=2,
+        )
+    table["no_door"] = ~has_door
     return table.astype(int).assign(file=list(files.values()))
 
 
@@ -59,7 +71,7 @@ def import_test_set(
 ) -> None:
     """So many frames of each concept. As in the paper, all the others are its negatives."""
     size, wanted = _frame_size(player), test_set.frames_per_concept
-    table, rng = read_labels(_given(folder), size), np.random.default_rng(test_set.seed)
+    table, rng = read_labels(given_folder(folder), size), np.random.default_rng(test_set.seed)
     _need(table[list(CONCEPTS)].sum(), wanted, f"{folder} has too few different images of")
     drawn = {c: rng.choice(table.index[table[c] == 1], wanted, replace=False) for c in CONCEPTS}
     table = table[table.index.isin(np.concatenate(list(drawn.values())))]
@@ -77,27 +89,42 @@ def import_test_set(
 def import_training_set(folder: Path | None, test_frames: Path, frames: Path, labels: Path) -> None:
     """Every picture in the folder that the test set lacks."""
     tested = np.load(test_frames, mmap_mode="r")
-    table = read_labels(_given(folder), tested.shape[1])
+    table = read_labels(given_folder(folder), tested.shape[1])
     table = table[~table.index.isin([hashlib.sha256(frame).hexdigest() for frame in tested])]
     _need(table[list(CONCEPTS)].sum(), 1, f"beside the test set, {folder} has no image of")
     _write(table, tested.shape[1], frames, labels)
 
 
 def _classes_of(path: Path, root: Path) -> set[str]:
-    """From the nearest folder above the image that names any."""
-    for name in reversed(path.parent.relative_to(root).parts):
-        if classes := classes_named(name):
-            return classes
-    raise InputError(
-        f"{path} is in no folder that labels it. Name one {', '.join(CLASSES)}, "
-        "or like [2, 0, 1, 0]"
-    )
+    """From the one folder above the image that names any."""
+    found: set[str] = set()
+    for name in path.parent.relative_to(root).parts:
+        classes = classes_named(name)
+        if found and (classes not in (None, found) or (not classes and NEGATION.match(name))):
+            raise InputError(
+                f"the label of {path.parent} is unclear, since {name} is inside a folder that "
+                "labels it otherwise: move it out, to the folder of each concept that it shows"
+            )
+        found = classes or found
+    if not found:
+        raise InputError(
+            f"{path} is in no folder that labels it. Name one {', '.join(CLASSES)}, "
+            "or like [2, 0, 1, 0]"
+        )
+    return found
 
 
-def _given(folder: Path | None) -> Path:
+def _show_folders(paths: list[Path], named: list[set[str]]) -> None:
+    labels = (", ".join(sorted(classes)) for classes in named)
+    counts = Counter(zip((path.parent for path in paths), labels, strict=True))
+    for (folder, label), count in counts.items():
+        print(f"{folder}: {count:,} images of {label}", file=sys.stderr)
+
+
+def given_folder(folder: Path | str | None) -> Path:
     if folder is None:
         raise InputError("Unity gives no labels: set unity.images to a folder of labelled images")
-    return folder.expanduser()
+    return Path(folder).expanduser()
 
 
 def _need(counts: pd.Series, least: int, complaint: str) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from fastmapping.section import Section
 
@@ -13,6 +13,12 @@ class TowerSettings(Section):
     frame_size: Literal[84, 168]
     light_by: Literal["room", "floor"]
     dense_reward: bool
+
+    @field_validator("frame_size", mode="before")
+    @classmethod
+    def _size_from_text(cls, size: object) -> object:
+        """Snakemake's --config hands nested values over as text."""
+        return int(size) if isinstance(size, str) and size.isdecimal() else size
 
     @model_validator(mode="after")
     def _unity_has_a_build(self) -> Self:

@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import shlex
 import signal
 import socket
 import subprocess
@@ -32,13 +33,17 @@ class Reply(NamedTuple):
     ended: bool
 
 
-def check_machine(build: Path, unity: UnitySettings) -> None:
+def check_files(build: Path, unity: UnitySettings) -> None:
     if not build.is_file():
         raise InputError(f"tower.build must name the player's file, and there is no file {build}")
     if not os.access(build, os.X_OK):
-        raise InputError(f"the build may not be run: try chmod +x {build}")
+        raise InputError(f"the build may not be run: try chmod +x {shlex.quote(str(build))}")
     if not Path(unity.python).expanduser().is_file():
         raise InputError(f"there is no {unity.python}: run `make unity`, or set unity.python")
+
+
+def check_machine(build: Path, unity: UnitySettings) -> None:
+    check_files(build, unity)
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         raise InputError("Unity needs a display. Without one, set unity.launcher to xvfb-run -a")
 
