@@ -44,4 +44,4 @@ def fit_needs(section):
         settings = TRAINED[wildcards.encoder]
         return minutes_for(getattr(settings, section).epochs * CONFIG.collect.frames, settings)
 
-    return {"mem_mb": 1000 + 1000 * frame_cost(CONFIG), "runtime": runtime, "gpu": GPUS}
+    return {"mem_mb": 1000 + 1500 * frame_cost(CONFIG), "runtime": runtime, "gpu": GPUS}

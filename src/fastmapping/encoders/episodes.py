@@ -1,13 +1,14 @@
 """The test run: whole episodes in unseen towers, the same towers for every policy."""
 
 from collections.abc import Callable
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import torch
 
-from fastmapping.encoders.networks import Policy, sample_actions
+from fastmapping.encoders.networks import CODE_UNITS, Policy, sample_actions
 from fastmapping.encoders.runtime import seeds_for, start_torch
 from fastmapping.encoders.settings import TestRunSettings
 from fastmapping.encoders.weights import load_as
@@ -37,31 +38,37 @@ def run_agent(
 ) -> None:
     """Write each episode's top floor, a sample of the steps, and a film of the first."""
     policy, generator = load_as(Policy, weights), start_torch(seed, "test run")
-    reel: list[np.ndarray] = []
-    codes: list[np.ndarray] = []
-    rows: list[np.ndarray] = []
-    policy.encoder.register_forward_hook(lambda _module, _frames, code: codes.append(code.numpy()))
+    # One buffer each: an array a step would split up the heap, until a run took gigabytes.
+    reel, codes, rows = BytesIO(), BytesIO(), BytesIO()
+
+    @policy.encoder.register_forward_hook
+    def keep(_module: object, _frames: object, code: torch.Tensor) -> None:
+        codes.write(code.numpy().tobytes())
 
     def act(playing: np.ndarray) -> np.ndarray:
         seen, truth = game.observe(playing)
         vectors = policy.scale(torch.from_numpy(seen["vector"]))
         log_probabilities, _ = policy(torch.from_numpy(seen["image"]), vectors)
         actions = sample_actions(log_probabilities, generator).numpy()
-        rows.append(np.column_stack([truth["tower"], truth["floor"], actions, truth["labels"]]))
-        if playing[0] and len(reel) < FILM_FRAMES:
-            reel.append(seen["image"][0].copy())
+        row = np.column_stack([truth["tower"], truth["floor"], actions, truth["labels"]])
+        rows.write(row.astype(np.int64).tobytes())
+        if playing[0] and reel.tell() < FILM_FRAMES * seen["image"][0].size:
+            reel.write(seen["image"][0].tobytes())
         return actions
 
     count = worlds_at_once(test_run.episodes, tower, unity)
     with open_game(count, tower, unity, for_test=True) as game:
         write_table(episodes, _play(game, act, weights.stem, test_run))
-    steps = pd.DataFrame(
-        np.concatenate(rows), columns=["tower", "floor", *ACTION_BRANCHES, *game.classes]
-    )
+    columns, size = ["tower", "floor", *ACTION_BRANCHES, *game.classes], game.frame_size
+    steps = pd.DataFrame(_array(rows, np.int64, len(columns)), columns=columns)
     sample = np.random.default_rng(seed).permutation(len(steps))[: test_run.frames]
-    write_array(encodings, np.concatenate(codes)[sample])
+    write_array(encodings, _array(codes, np.float32, CODE_UNITS)[sample])
     write_table(labels, steps.iloc[sample])
-    write_array(film, np.stack(reel))
+    write_array(film, _array(reel, np.uint8, size, size, 3))
+
+
+def _array(written: BytesIO, dtype: type, *shape: int) -> np.ndarray:
+    return np.frombuffer(written.getbuffer(), dtype).reshape(-1, *shape)
 
 
 def run_random_policy(
