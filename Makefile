@@ -35,7 +35,7 @@ unity: .venv-unity/installed ## Unity's package, in an environment of its own
 smoke-slurm: $(INSTALLED) ## smoke from empty, through a one-node Slurm that it starts and ends
 	.ci/with-slurm $(BIN)/snakemake --profile profiles/slurm --slurm-status-command squeue \
 	  --slurm-init-seconds-before-status-checks 1 --seconds-between-status-checks 1 \
-	  --forceall --config preset=smoke output=results/slurm
+	  --retries 0 --forceall --config preset=smoke output=results/slurm
 
 smoke-conda: $(INSTALLED) ## smoke from empty, with every job in conda's environment
 	$(SNAKEMAKE) --sdm conda --forceall --config preset=smoke output=results/conda
