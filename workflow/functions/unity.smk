@@ -1,23 +1,26 @@
 # What rules/unity.smk looks up.
 
+from functools import cache
+
 
 def listing(folder):
     """Changes when a file below the folder does. Snakemake would see only the folder's own date."""
+    return lambda wildcards: digest_images(folder)
 
-    def digest(wildcards):
-        from fastmapping.image_files import find_images
 
-        root = Path(folder or "").expanduser()
-        try:
-            found = [
-                (str(path.relative_to(root)), hashlib.sha256(path.read_bytes()).digest())
-                for path in (find_images(root) if folder else [])
-            ]
-        except (InputError, OSError):  # check_unity or the job will say what is wrong
-            found = []
-        return hashlib.sha256(repr(found).encode()).hexdigest()
+@cache  # both imports usually read one folder
+def digest_images(folder):
+    from fastmapping.image_files import find_images
 
-    return digest
+    root = Path(folder or "").expanduser()
+    try:
+        found = [
+            (str(path.relative_to(root)), hashlib.sha256(path.read_bytes()).digest())
+            for path in (find_images(root) if folder else [])
+        ]
+    except (InputError, OSError):  # check_unity or the job will say what is wrong
+        found = []
+    return hashlib.sha256(repr(found).encode()).hexdigest()
 
 
 def check_unity(planned):
