@@ -22,6 +22,7 @@ OBJECTS = CLASSES[1:]  # every class but `no_door`
 _MEMBERS = np.array([[thing in SHOWN_BY[name][0] for name in OBJECTS] for thing in range(w.THINGS)])
 _LEAST_SHARES = np.array([SHOWN_BY[name][1] for name in OBJECTS])
 _IS_DOOR = np.array([name.endswith("_door") for name in OBJECTS])
+_IN_EACH_BYTE = np.uint64(0x0101010101010101)
 
 
 def visible_shares(things: np.ndarray) -> np.ndarray:
@@ -40,11 +41,16 @@ def labels_from(shares: np.ndarray) -> np.ndarray:
 
 @njit(cache=True)
 def _count_things(things: np.ndarray) -> np.ndarray:
-    """Pixels come in eights, [frame, eight, pixel]. Most eights show nothing, and are skipped."""
+    """Pixels come in eights, [frame, eight, pixel]. Most eights show nothing, or one thing."""
     counts, eights = np.zeros((len(things), w.THINGS), np.int64), things.view(np.uint64)
     for n in range(len(things)):
         for eight in range(things.shape[1]):
-            if eights[n, eight, 0]:
+            word = eights[n, eight, 0]
+            if not word:
+                continue
+            if word == things[n, eight, 0] * _IN_EACH_BYTE:
+                counts[n, things[n, eight, 0]] += 8
+            else:
                 for pixel in range(8):
                     counts[n, things[n, eight, pixel]] += 1
     return counts

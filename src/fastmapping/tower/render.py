@@ -86,9 +86,9 @@ def _sheet(camera: Camera, surface: int, depth: float) -> int:
 @njit(cache=True)
 def _texel(across: float, down: float) -> int:
     """The offset into a sheet, which repeats every whole unit."""
-    return (int(across * art.TEXELS) & LAST_TEXEL) * art.TEXELS + (
-        int(down * art.TEXELS) & LAST_TEXEL
-    )
+    # AVX2 turns floats into 32-bit integers four at a time, but into 64-bit ones singly.
+    column, row = np.int32(across * art.TEXELS), np.int32(down * art.TEXELS)
+    return (column & LAST_TEXEL) * art.TEXELS + (row & LAST_TEXEL)
 
 
 @njit(cache=True, error_model="numpy")
@@ -99,7 +99,8 @@ def _level_rows(
     depths = np.array([abs(depth_at(camera, row, height)) for row in range(camera.size)])
     # Seen at a slant, a level surface flickers at half the distance that a wall does.
     sheets = np.array([_sheet(camera, surface, 2 * depth) for depth in depths])
-    return depths, sheets, np.array([_fog(depth, 1.0) for depth in depths])
+    fogs = np.array([_fog(depth, 1.0) for depth in depths])
+    return depths, sheets.astype(np.uint32), fogs.astype(np.uint32)
 
 
 @njit(cache=True, error_model="numpy")
@@ -190,11 +191,11 @@ def _draw_upright(
     height = w.WALL_HEIGHT if thing == w.WALL else w.DOOR_HEIGHT
     start, tint = _sheet(camera, thing, depth) + _texel(across, 0.0), light | _fog(depth, shade)
     scale = art.TEXELS * 2**16 / height  # texels with 16 bits of fraction
-    down = int((height - height_at(camera, first, depth)) * scale)
+    down = np.uint32(int((height - height_at(camera, first, depth)) * scale))
     step = int(depth / camera.focal * scale)
     for row in range(np.uint64(first), np.uint64(end)):
         texels[row], tints[row] = start + (down >> 16 & LAST_TEXEL), tint
-        down += step
+        down = np.uint32(down + step)
 
 
 @njit(cache=True)
@@ -289,12 +290,17 @@ def _draw_sprite(
     span = width * camera.focal / depth
     left = camera.size / 2 + right * camera.focal / depth - span / 2
     first, end = math.ceil(left - 0.5), math.ceil(left + span - 0.5)
+    top, bottom = row_of(camera, base + height, depth), row_of(camera, base, depth)
+    downs = np.empty(camera.size, np.uint8)
+    for row in range(top, bottom):
+        downs[row] = _texel(0.0, 1 - (height_at(camera, row, depth) - base) / height)
+    tint = light | _fog(depth, 1.0)
     for column in range(max(first, 0), min(end, camera.size)):
         if depth >= wall_depths[column]:
             continue
-        for row in range(row_of(camera, base + height, depth), row_of(camera, base, depth)):
-            down = 1 - (height_at(camera, row, depth) - base) / height
-            texel = sprite[_texel((column + 0.5 - left) / span, down)]
+        across = np.uint32(_texel((column + 0.5 - left) / span, 0.0))
+        for row in range(np.uint64(top), np.uint64(bottom)):
+            texel = sprite[across + downs[row]]
             if texel and depth < depths[column, row]:
-                texels[column, row], tints[column, row] = texel, light | _fog(depth, 1.0)
+                texels[column, row], tints[column, row] = texel, tint
                 things[column, row], depths[column, row] = thing, depth

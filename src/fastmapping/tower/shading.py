@@ -35,8 +35,8 @@ def _channel(texel: int, tint: int, shift: int) -> np.uint32:
 def unpack(colours: np.ndarray, frame: np.ndarray) -> None:
     """Four pixels of three bytes make three words."""
     words = frame.reshape(-1).view(np.uint32).reshape(len(frame), -1, 3)
-    for n in range(words.shape[1]):
-        for row in range(len(frame)):
+    for row in range(len(frame)):  # writing in order is quicker than reading in order
+        for n in range(words.shape[1]):
             a, b = colours[4 * n, row], colours[4 * n + 1, row]
             c, d = colours[4 * n + 2, row], colours[4 * n + 3, row]
             words[row, n, 0] = a | b << 24
