@@ -25,6 +25,7 @@ from fastmapping.tower.physics import is_open
 NEAR = 0.02
 FOG = 0.05  # light falls as 1 / (1 + FOG * depth)
 SIDE_SHADE = 0.82  # for faces along one axis, so that corners show
+SLANT = 2  # ground and ceiling flicker at half the distance that a wall does
 BLOCK_HEIGHT, PLATE_HEIGHT = 0.7, 0.02
 BLUR_LEVELS = len(art.BLURS)
 LAST_TEXEL = art.TEXELS - 1
@@ -93,14 +94,15 @@ def _texel(across: float, down: float) -> int:
 
 @njit(cache=True, error_model="numpy")
 def _level_rows(
-    camera: Camera, surface: int, height: float
+    camera: Camera, surface: int, height: float, slant: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Depth, sheet and fog for each row of a level surface, which all columns share."""
-    depths = np.array([abs(depth_at(camera, row, height)) for row in range(camera.size)])
-    # Seen at a slant, a level surface flickers at half the distance that a wall does.
-    sheets = np.array([_sheet(camera, surface, 2 * depth) for depth in depths])
-    fogs = np.array([_fog(depth, 1.0) for depth in depths])
-    return depths, sheets.astype(np.uint32), fogs.astype(np.uint32)
+    depths = np.empty(camera.size)
+    sheets, fogs = np.empty(camera.size, np.uint32), np.empty(camera.size, np.uint32)
+    for row in range(camera.size):
+        depths[row] = depth = abs(depth_at(camera, row, height))
+        sheets[row], fogs[row] = _sheet(camera, surface, slant * depth), _fog(depth, 1.0)
+    return depths, sheets, fogs
 
 
 @njit(cache=True, error_model="numpy")
@@ -110,9 +112,9 @@ def _draw_rooms(canvas: Canvas, camera: Camera, world: w.World) -> None:
     In place of each texel it notes where in the theme's surfaces that is.
     """
     cells = world["cells"]
-    ground = _level_rows(camera, art.GROUND, 0.0)
-    ceiling = _level_rows(camera, art.CEILING, w.WALL_HEIGHT)
-    lintel = _level_rows(camera, art.CEILING, w.DOOR_HEIGHT)
+    ground = _level_rows(camera, art.GROUND, 0.0, SLANT)
+    ceiling = _level_rows(camera, art.CEILING, w.WALL_HEIGHT, SLANT)
+    lintel = _level_rows(camera, art.CEILING, w.DOOR_HEIGHT, SLANT)
     for column in range(camera.size):
         strip = canvas.texels[column], canvas.tints[column]
         ray_x, ray_y = direction = ray(camera, column)
@@ -221,8 +223,14 @@ def _draw_box(
 ) -> None:
     texels, tints, things, depths, wall_depths = canvas
     x0, y0, x1, y1, height = box
+    first, end = columns_around(camera, x0, y0, x1, y1)
+    if first >= end:
+        return
     light = _light_at(world, (x0 + x1) / 2, (y0 + y1) / 2)
-    for column in range(*columns_around(camera, x0, y0, x1, y1)):
+    top_depths, top_sheets, top_fogs = _level_rows(camera, thing, height, slant=1)
+    # A hurdle's stripes run across it, whichever way it lies.
+    striped_by_y = thing == w.HURDLE and x1 - x0 <= y1 - y0
+    for column in range(first, end):
         ray_x, ray_y = ray(camera, column)
         at_x0, at_x1 = (x0 - camera.x) / ray_x, (x1 - camera.x) / ray_x
         at_y0, at_y1 = (y0 - camera.y) / ray_y, (y1 - camera.y) / ray_y
@@ -231,22 +239,25 @@ def _draw_box(
         far = min(max(at_x0, at_x1), max(at_y0, at_y1), wall_depths[column])
         if near >= far:
             continue
-        edge = row_of(camera, height, near)
-        for row in range(row_of(camera, height, far), row_of(camera, 0.0, near)):
-            depth = depth_at(camera, row, height) if row < edge else near
-            if depth >= depths[column, row]:
-                continue
-            x, y = camera.x + depth * ray_x, camera.y + depth * ray_y
-            if row < edge:
-                across, down, shade = x - x0, y - y0, 1.0
-            else:
-                across = y - y0 if enters_x > enters_y else x - x0
-                down, shade = 1 - height_at(camera, row, depth) / height, SIDE_SHADE
-            if thing == w.HURDLE:  # stripes run across it, whichever way it lies
-                across = x - x0 if x1 - x0 > y1 - y0 else y - y0
-            texel = surfaces[_sheet(camera, thing, depth) + _texel(across, down)]
-            texels[column, row], tints[column, row] = texel, light | _fog(depth, shade)
-            things[column, row], depths[column, row] = thing, depth
+        top, edge = row_of(camera, height, far), row_of(camera, height, near)
+        for row in range(np.uint64(top), np.uint64(edge)):
+            depth = top_depths[row]
+            if depth < depths[column, row]:
+                x, y = camera.x + depth * ray_x - x0, camera.y + depth * ray_y - y0
+                texel = surfaces[top_sheets[row] + np.uint32(_texel(y if striped_by_y else x, y))]
+                texels[column, row], tints[column, row] = texel, light | top_fogs[row]
+                things[column, row], depths[column, row] = thing, depth
+
+        by_y = striped_by_y if thing == w.HURDLE else enters_x > enters_y
+        across = camera.y + near * ray_y - y0 if by_y else camera.x + near * ray_x - x0
+        start = _sheet(camera, thing, near) + _texel(across, 0.0)
+        tint = light | _fog(near, SIDE_SHADE)
+        for row in range(np.uint64(edge), np.uint64(row_of(camera, 0.0, near))):
+            if near < depths[column, row]:
+                down = 1 - height_at(camera, row, near) / height
+                texel = surfaces[np.uint32(start + _texel(0.0, down))]
+                texels[column, row], tints[column, row] = texel, tint
+                things[column, row], depths[column, row] = thing, near
 
 
 @njit(cache=True)

@@ -35,10 +35,10 @@ def _channel(texel: int, tint: int, shift: int) -> np.uint32:
 def unpack(colours: np.ndarray, frame: np.ndarray) -> None:
     """Four pixels of three bytes make three words."""
     words = frame.reshape(-1).view(np.uint32).reshape(len(frame), -1, 3)
+    fours = colours.reshape(-1, 4, len(frame))
     for row in range(len(frame)):  # writing in order is quicker than reading in order
-        for n in range(words.shape[1]):
-            a, b = colours[4 * n, row], colours[4 * n + 1, row]
-            c, d = colours[4 * n + 2, row], colours[4 * n + 3, row]
+        for n in range(len(fours)):
+            a, b, c, d = fours[n, 0, row], fours[n, 1, row], fours[n, 2, row], fours[n, 3, row]
             words[row, n, 0] = a | b << 24
             words[row, n, 1] = b >> 8 | c << 16
             words[row, n, 2] = c >> 16 | d << 8
