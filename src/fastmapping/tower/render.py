@@ -85,7 +85,7 @@ def _sheet(camera: Camera, surface: int, depth: float) -> int:
 
 
 @njit(cache=True)
-def _texel(across: float, down: float) -> int:
+def _texel(across: float, down: float) -> np.int32:
     """The offset into a sheet, which repeats every whole unit."""
     # AVX2 turns floats into 32-bit integers four at a time, but into 64-bit ones singly.
     column, row = np.int32(across * art.TEXELS), np.int32(down * art.TEXELS)
