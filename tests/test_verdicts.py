@@ -182,15 +182,34 @@ def test_more_seeds_may_come_from_a_larger_run_but_not_from_other_settings(
     assert record({"variants": {"autoencoder-sparse": {"sparse": []}}}) == 2
 
 
+def test_more_seeds_add_only_to_the_networks_that_the_run_has(run, command, tmp_path):
+    (run / "tables").mkdir(exist_ok=True)
+    shutil.copy(EXPECTED / "seeds/claims.csv", run / "tables/claims_by_seed.csv")
+    (run / "report.html").touch()
+    other = shutil.copytree(run, tmp_path / "other")
+    concepts = pd.read_csv(run / "concepts.csv")
+    more = concepts.query("source == 'tower' and encoder == 'curious'").assign(seed=9)
+    # The run has this encoder too, but only on the authors' data.
+    pd.concat([more, more.assign(encoder="rewarded-curious")]).to_csv(
+        other / "concepts.csv", index=False
+    )
+    assert command(f"record {run} --more-seeds {other} --expected {tmp_path}/e").code == 0
+    recorded = pd.read_csv(tmp_path / "e/seeds/concepts.csv")
+    assert set(recorded.query("seed == 9").encoder) == {"curious"}
+    assert len(recorded) == len(concepts) + len(more)
+
+
 @pytest.mark.parametrize("preset", ["laptop", "extended"])
 def test_the_recorded_runs_have_todays_claims_and_settings(preset):
     recorded = EXPECTED.with_name(preset)
     settings = read_yaml(recorded / "config.yaml")
     today = resolve(read_yaml(ROOT / "config.yaml"), {"preset": preset}, ROOT / "workflow/presets")
-    ids = [claim.full_id for claim in instruction_claims.load_claims()]
-    if preset == "laptop" or "fcm" in settings["papers"]:
-        assert settings == today.model_dump()
-        ids[:0] = [claim.id_for(source) for claim in CLAIMS.values() for source in claim.sources]
-    else:
-        assert today.model_dump(include={"instructions", "rnn"}).items() <= settings.items()
+    assert settings == today.model_dump()
+    ids = [claim.id_for(source) for claim in CLAIMS.values() for source in claim.sources]
+    ids += [claim.full_id for claim in instruction_claims.load_claims()]
     assert pd.read_csv(recorded / "claims.csv").id.tolist() == ids
+
+
+def test_the_recorded_runs_are_small_enough_for_git():
+    files = [path for path in EXPECTED.parent.rglob("*") if path.is_file()]
+    assert 0 < sum(path.stat().st_size for path in files) < 15e6

@@ -1,22 +1,47 @@
 preset: extended
 output: results
 papers:
+- fcm
 - instructions
 seeds:
-- 0
-- 3
-- 4
+- 5
+- 6
+- 7
+one_seed:
+- rewarded-curious
+- explorer-floor-light
+- explorer-curiosity
+- explorer-raw
+- explorer-dense
+- explorer-no-foresight
+- explorer-no-wanderers
+- explorer-paper-ppo
+- explorer-any-direction
+- explorer-no-clock
+- autoencoder-long
+- classifier-sparse
+device: auto
 tower:
+  backend: built-in
+  build: null
   frame_size: 84
   light_by: room
   dense_reward: true
+unity:
+  images: null
+  test_images: null
+  python: .venv-unity/bin/python
+  launcher: ''
+  players: 8
+  timeout: 120.0
 network:
   input: contrast
   batch_size: 256
 agent_steps:
   curious: 600000
+  explorer: 500000
   rewarded: 900000
-  rewarded_curious: 900000
+  rewarded_curious: 600000
 ppo:
   worlds: 64
   steps_per_update: 16
@@ -32,6 +57,24 @@ ppo:
 curiosity:
   reward: released
   strength: 1.0
+explorer:
+  reward: novelty
+  slow_features: 2
+  first_radius: 0.25
+  radius: 0.45
+  memory: 20
+  forward: true
+  clock: 1.0
+  foresight: 5.0
+  advantage_floor: 0.05
+  wanderers: 0.3
+  warm_up: 0.3
+sparse:
+- explorer
+sparsity:
+  penalty: 0.3
+  sharpness: 6.0
+  warm_up: 0.3
 collect:
   frames: 35000
   frames_per_class: 1000
@@ -44,6 +87,50 @@ classifier:
   epochs: 12
   learning_rate: 0.001
   anneal: true
+variants:
+  autoencoder-sparse:
+    sparse:
+    - autoencoder
+  classifier-sparse:
+    sparse:
+    - classifier
+  explorer-floor-light:
+    tower:
+      light_by: floor
+  explorer-curiosity:
+    explorer:
+      reward: curiosity
+  explorer-raw:
+    network:
+      input: raw
+  explorer-dense:
+    sparse: []
+  explorer-any-direction:
+    explorer:
+      forward: false
+  explorer-no-clock:
+    explorer:
+      clock: 0
+  explorer-no-foresight:
+    explorer:
+      foresight: 0
+  explorer-no-wanderers:
+    explorer:
+      wanderers: 0
+  explorer-paper-ppo:
+    explorer:
+      advantage_floor: 0
+    ppo:
+      learning_rate: 0.0001
+      anneal: false
+      gamma: 0.999
+      gae_lambda: 0.9
+      entropy_weight: 0.005
+      max_gradient_norm: null
+      patience: null
+  autoencoder-long:
+    autoencoder:
+      epochs: 20
 test_set:
   frames_per_concept: 250
   seed: 0
@@ -107,7 +194,7 @@ protocol:
   published: authors
   tower: held-out
 projection:
-  frames: 8400
+  frames: 3000
   perplexity: 30.0
 instructions:
   participants: 2000
@@ -128,6 +215,8 @@ rnn:
     updates: 1500
     batch: 16
     seeds: 5
+experiment:
+  export: null
 figures:
   dpi: 120
   font_size: 9.0

@@ -1,4 +1,4 @@
-"""Keeps a run in results/expected/, small enough for git."""
+"""Keeps a run in results/expected/, small enough for git. Its films stay in the report."""
 
 import shutil
 from pathlib import Path
@@ -31,9 +31,7 @@ def record_run(run: Path, more_seeds: list[Path], expected: Path) -> None:
             raise InputError(f"{folder} and {run} differ in more than their seeds")
     if "fcm" in read_yaml(run / "config.yaml")["papers"]:
         _record_seeds(runs, expected)
-    for path in (
-        path for pattern in (*KEPT, *KEPT_TABLES, "figures/*.gif") for path in run.glob(pattern)
-    ):
+    for path in (path for pattern in (*KEPT, *KEPT_TABLES) for path in run.glob(pattern)):
         with atomic(expected / path.relative_to(run)) as scratch:
             shutil.copyfile(path, scratch)
     for path in run.glob("figures/*.png"):
@@ -46,7 +44,8 @@ def record_run(run: Path, more_seeds: list[Path], expected: Path) -> None:
 def _record_seeds(runs: list[Path], expected: Path) -> None:
     concepts = pd.concat(pd.read_csv(folder / "concepts.csv") for folder in runs)
     claims = pd.concat(pd.read_csv(folder / "tables/claims_by_seed.csv") for folder in runs)
-    concepts = concepts[concepts.encoder.isin(pd.read_csv(runs[0] / "concepts.csv").encoder)]
+    own = pd.read_csv(runs[0] / "concepts.csv")[["source", "encoder"]].drop_duplicates()
+    concepts = concepts.merge(own)
     write_table(
         expected / "seeds/concepts.csv",
         concepts.drop_duplicates(["source", "encoder", "seed", "concept"]),
