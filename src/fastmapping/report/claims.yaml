@@ -491,7 +491,7 @@
   rule: {above: 62}
   <<: &variant {figure: variants, own: true, sources: [tower]}
 - id: explorer-beats-autoencoder
-  statement: They are read better from the explorer than from the autoencoder at its best setting.
+  statement: They are read better from the explorer than from the best of this run's autoencoders.
   unit: points
   measured: the difference in mean five-shot accuracy
   ours: &lead {difference: [*explorer, {best_setting: [autoencoder]}]}

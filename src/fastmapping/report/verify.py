@@ -35,6 +35,8 @@ class Comparison:
         groups = {"Not run": self.not_run, "Notes": self.notes, "Differences": self.differences}
         lists = [f"{title}:\n  " + "\n  ".join(lines) for title, lines in groups.items() if lines]
         total = f"{self.agreed} agree, {len(self.differences)} differ, {len(self.not_run)} not run."
+        if self.notes:  # a changed verdict may be among them
+            total += " Read the notes too."
         return "\n".join([*lists, total])
 
 

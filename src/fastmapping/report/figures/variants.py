@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.ticker import MultipleLocator
 
 from fastmapping.names import AGENTS, kind_of
 from fastmapping.report.figures import style as s
@@ -24,6 +25,8 @@ def draw_variants(
 ) -> None:
     table = pd.read_csv(networks)
     encoders = list(dict.fromkeys(table.encoder))
+    autoencoders = table[table.encoder.map(kind_of) == "autoencoder"].groupby("encoder").mean()
+    control = autoencoders.loc[autoencoders["mean"].idxmax()]
     title = f"Every network, from {shots} examples, one mark a seed"
     with s.drawing(title, source, (9, 1.4 + 0.26 * len(encoders)), style, png, pdf) as figure:
         panels = figure.subplots(1, len(MEASURES), sharey=True)
@@ -35,6 +38,9 @@ def draw_variants(
                 if place % 2:
                     axes.axhspan(place - 0.5, place + 0.5, color="#F5F5F5", zorder=-1)
             axes.axvline(50 if "%" in label else 0, color=s.PALE, zorder=0)
+            if "%" in label:
+                axes.axvline(control[measure], color="grey", linestyle=":", linewidth=1, zorder=0)
+                axes.xaxis.set_major_locator(MultipleLocator(10))
             axes.set(xlabel=label, ylim=(len(encoders) - 0.5, -0.5))
         panels[0].set_yticks(range(len(encoders)), encoders)
 
