@@ -42,14 +42,21 @@ class Towers(VecEnv):
     close = set_attr = env_method = env_is_wrapped = _unused
 
 
+def plain(layers: nn.Sequential) -> list[nn.Module]:
+    return [
+        nn.Linear(layer.in_features, layer.out_features) if isinstance(layer, nn.Linear) else layer
+        for layer in layers
+    ]
+
+
 class Features(BaseFeaturesExtractor):
     """Our layers and input in plain PyTorch, as a user of the library would write them."""
 
     def __init__(self, space: spaces.Dict, layers: Encoder) -> None:
         super().__init__(space, 2 * CODE_UNITS)
         self.convolutions = nn.Sequential(layers.conv1, nn.ELU(), layers.conv2, nn.ELU())
-        self.dense = nn.Sequential(nn.Flatten(), *layers.dense, nn.SiLU())
-        self.vector_encoder = dense(VECTOR_SIZE, CODE_UNITS, CODE_UNITS)
+        self.dense = nn.Sequential(nn.Flatten(), *plain(layers.dense), nn.SiLU())
+        self.vector_encoder = nn.Sequential(*plain(dense(VECTOR_SIZE, CODE_UNITS, CODE_UNITS)))
         self.highest = torch.from_numpy(space["vector"].high)
 
     def forward(self, seen: dict[str, torch.Tensor]) -> torch.Tensor:

@@ -5,16 +5,18 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
 import vizdoom
 from sb3_peer import sb3_agent
+from torch import nn
 from torch.utils.flop_counter import FlopCounterMode
 
 from fastmapping.config import Config, read_yaml, resolve
-from fastmapping.encoders.networks import VECTOR_SIZE, Policy
+from fastmapping.encoders.networks import VECTOR_SIZE, Policy, QuickLinear
 from fastmapping.encoders.ppo import train_agent
 from fastmapping.names import ACTION_SIZES
 from fastmapping.tower.env import TowerVectorEnv
@@ -74,8 +76,9 @@ def vizdoom_rate(rng: np.random.Generator) -> float:
 def operations_a_step(config: Config) -> int:
     """The policy sees each frame once to act, and once more, forward and back, to learn."""
     size = config.tower.frame_size
-    policy = Policy(size, config.network.input)
-    seen = torch.ones(1, size, size, 3, dtype=torch.uint8), torch.ones(1, VECTOR_SIZE)
+    with torch.device("meta"):  # the counter overlooks what oneDNN multiplies on a CPU
+        policy = Policy(size, config.network.input)
+        seen = torch.ones(1, size, size, 3, dtype=torch.uint8), torch.ones(1, VECTOR_SIZE)
     with FlopCounterMode(display=False) as counter:
         policy(*seen)
         sum(output.sum() for output in policy(*seen)).backward()
@@ -111,7 +114,9 @@ def bench_ppo() -> None:
         f"{ours / peer:.2f}x (target: 1.3x)."
     )
     matrix = torch.ones(MATRIX, MATRIX)
-    limit = rate(2 * MATRIX**3, lambda: matrix @ matrix, repeats=30) / operations_a_step(config)
+    routes = nn.Linear(MATRIX, MATRIX), QuickLinear(MATRIX, MATRIX)
+    quickest = max(rate(2 * MATRIX**3, partial(route, matrix), repeats=30) for route in routes)
+    limit = quickest / operations_a_step(config)
     print(
         f"Matrix multiplication would allow {limit:,.0f} steps/s: ours is {ours / limit:.0%} of it."
     )

@@ -19,6 +19,7 @@ from fastmapping.encoders.networks import (
     Classifier,
     Encoder,
     Policy,
+    QuickLinear,
     initialise,
     one_hot,
 )
@@ -64,6 +65,17 @@ def test_the_quick_encoder_equals_the_plain_one(size, sharpness):
     maps = functional.elu(encoder.conv2(maps)).permute(0, 2, 3, 1).flatten(1)
     drive = encoder.dense[2](functional.silu(encoder.dense[0](maps)))
     torch.testing.assert_close(encoder(frames), functional.silu(sharpness * drive) / sharpness)
+
+
+@pytest.mark.parametrize("batch", [(), (0,), (7,), (3, 4)])
+def test_the_quick_dense_layer_has_a_plain_ones_values_and_gradients(batch):
+    generator, layer = torch.Generator().manual_seed(0), seeded(QuickLinear(40, 24))
+    layer.bias.data = torch.randn(24, generator=generator)
+    input = torch.randn(*batch, 40, generator=generator, requires_grad=True)
+    outputs = layer(input), input @ layer.weight.T + layer.bias
+    torch.testing.assert_close(*outputs)
+    upstream, leaves = torch.randn(*batch, 24, generator=generator), [input, *layer.parameters()]
+    torch.testing.assert_close(*(torch.autograd.grad(each, leaves, upstream) for each in outputs))
 
 
 def test_inputs_follow_their_definitions():
