@@ -277,7 +277,7 @@
     figure: sparsity
     measured: its value over the agent's own test run
     unreleased: &run_unreleased >-
-      The 8,400-frame run was not released. Shown instead is the same measure on the authors'
+      We have not obtained the 8,400-frame run. Shown instead is the same measure on the authors'
       labelled frames.
 - id: share-active
   statement: That is 3.15% of its units.
@@ -373,7 +373,7 @@
   bounds: [0, 1]
   measured: the same for each of the five most common actions, averaged
   ours: {measure: [curious, distinctness of actions]}
-  unreleased: The agent's actions were not released.
+  unreleased: We have not obtained the agent's actions.
   rule: {above: 0.7}
 - id: agent-reaches-level-five
   statement: The curious agent passes level and green doors up to level five, where keys stop it.
@@ -390,7 +390,7 @@
   figure: learning
   unit: ""
   sources: [published]
-  unreleased: The paper gives no measure of what the policy has mastered, and no episodes were released.
+  unreleased: The paper gives no measure of what the policy has mastered, and we have no episodes.
 - id: worked-example
   statement: In the worked example the level door has an evidence of 0.66, and the orb is found too.
   figure: detection
