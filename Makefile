@@ -49,7 +49,7 @@ expected: $(INSTALLED) ## Record laptop and extended, whose further seeds give v
 # PyTorch's CUDA libraries stay out of the lock, so that it installs a CPU build too.
 lock: ## Pin the newest versions that pyproject.toml allows, and the same PyTorch
 	$(PYTHON) -m venv --clear .venv
-	$(BIN)/pip install $$(grep '^torch==' $(LOCK)) -e '.[dvc,experiment,slurm,dev]'
+	$(BIN)/pip install $$(grep '^torch==' $(LOCK)) -e '.[dvc,experiment,slurm,tables,dev]'
 	$(BIN)/pip freeze --exclude-editable | grep -Eiv '^(nvidia|cuda|triton)' | sed 's/+.*//' > $(LOCK)
 
 $(INSTALLED): $(LOCK) pyproject.toml

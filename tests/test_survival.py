@@ -76,10 +76,10 @@ def test_a_full_disk_names_the_file_and_leaves_the_last_checkpoint(
 
 
 def test_what_a_killed_writer_left_is_removed_by_the_next(tmp_path):
-    for name in (".a[1].npy.77.partial.npy", ".b.npy.77.partial.npy"):
+    for name in (".a[1].npy.0.partial.npy", ".b.npy.0.partial.npy"):
         (tmp_path / name).touch()
     write_array(tmp_path / "a[1].npy", np.zeros(1))
-    assert {path.name for path in tmp_path.iterdir()} == {"a[1].npy", ".b.npy.77.partial.npy"}
+    assert {path.name for path in tmp_path.iterdir()} == {"a[1].npy", ".b.npy.0.partial.npy"}
 
 
 def test_tidying_keeps_the_checkpoints_of_unfinished_training(smoke_config, tmp_path, monkeypatch):

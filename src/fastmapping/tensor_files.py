@@ -1,7 +1,6 @@
 """Tensors in a safetensors file, with a header of ours that has a version."""
 
 import json
-import os
 from pathlib import Path
 
 import torch
@@ -18,10 +17,8 @@ def write_tensors(path: Path, tensors: dict[str, torch.Tensor], header: dict[str
     # One metadata entry, because safetensors orders several differently from run to run.
     metadata = {"fastmapping": json.dumps({"version": FORMAT_VERSION, **header})}
     content = save({name: each.cpu().contiguous() for name, each in tensors.items()}, metadata)
-    with atomic(path) as scratch, scratch.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())  # or a power cut could leave an empty file for the last good one
+    with atomic(path) as scratch:
+        scratch.write_bytes(content)
 
 
 def read_tensors(path: Path) -> tuple[dict[str, torch.Tensor], dict]:

@@ -205,3 +205,18 @@ def _numbers(path: Path, line: int, cells: list[str]) -> np.ndarray:
             problem = f"{cell!r} is not a number. Labels belong in a file of their own"
         raise InputError(f"{path}, line {line}: {problem}")
     return np.array(numbers, float)
+
+
+def write_encodings(
+    path: Path, values: np.ndarray, names: list[str], origin: dict[str, str]
+) -> None:
+    """As .npz or .npy, with the rows' names and how they were made, such as the model and layer."""
+    from fastmapping.files import atomic
+
+    arrays = {USUAL_KEY: values, NAMES_KEY: np.array(names), "origin": np.array([*origin.items()])}
+    with atomic(path) as scratch, scratch.open("wb") as file:
+        if path.suffix.lower() == ".npz":
+            np.savez(file, **arrays)
+        else:
+            for array in arrays.values():  # numpy.load returns the first
+                np.save(file, array)

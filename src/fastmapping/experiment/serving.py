@@ -47,7 +47,7 @@ def serve(db: Path, host: str, port: int, consent: Path | None, code: str | None
 
 def read_consent(path: Path) -> str:
     """Plain text, with an empty line between paragraphs."""
-    paragraphs = re.split(r"\n\s*\n", read_text(path, megabytes=1, is_prose=True).strip())
+    paragraphs = re.split(r"\n\s*\n", read_text(path, megabytes=1).strip())
     text = "\n\n".join(paragraphs)
     if not 0 < len(text) <= MAX_CONSENT_CHARACTERS:
         raise InputError(f"{path} must hold 1 to {MAX_CONSENT_CHARACTERS:,} characters of text")
