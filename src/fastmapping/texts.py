@@ -48,3 +48,8 @@ def not_a_formula(cell: str) -> str:
 def as_typed(cell: str) -> str:
     """Undoes `not_a_formula`."""
     return cell.removeprefix("'") if FORMULA.match(cell) else cell
+
+
+def natural_key(name: str) -> list[str | int]:
+    """Sorts names as people number them, with 2.png before 10.png."""
+    return [int(part) if n % 2 else part for n, part in enumerate(re.split(r"([0-9]{1,18})", name))]
