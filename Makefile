@@ -1,13 +1,18 @@
 PYTHON ?= python3
+OLDEST_PYTHON ?= python3.11
+NEWEST_PYTHON ?= python3.13
 UNITY_PYTHON ?= python3.11
 BIN := .venv/bin
 INSTALLED := .venv/installed
 LOCK := envs/requirements.lock
+CHECK_SYSTEM := -I src/fastmapping/systems.py
+QUICK_TESTS := -m pytest -m "not slow"
 SNAKEMAKE := $(BIN)/snakemake --cores all
 # As the workflow sets them, for ours and the peers alike.
 MALLOC := MALLOC_MMAP_THRESHOLD_=1073741824 MALLOC_TRIM_THRESHOLD_=1073741824
 
-.PHONY: figures test lint bench install unity smoke-slurm smoke-conda expected lock
+.PHONY: figures test test-fast test-minimum test-newest lint bench
+.PHONY: install unity smoke-slurm smoke-conda expected lock
 
 figures: $(INSTALLED) ## Every figure and the report; PRESET=smoke overrides config.yaml's preset
 	$(SNAKEMAKE) $(if $(PRESET),--config preset=$(PRESET))
@@ -15,17 +20,29 @@ figures: $(INSTALLED) ## Every figure and the report; PRESET=smoke overrides con
 test: $(INSTALLED)
 	$(BIN)/pytest
 
+test-fast: $(INSTALLED) ## The quick tests, which need no workflow run, browser or Unity
+	$(BIN)/python $(QUICK_TESTS)
+
+test-minimum: .venv-minimum/installed ## Those, with the oldest versions that pyproject.toml allows
+	.venv-minimum/bin/python $(QUICK_TESTS)
+
+test-newest: .venv-newest/installed ## Those, on the newest Python that we support
+	.venv-newest/bin/python $(QUICK_TESTS)
+
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/mypy
 	$(BIN)/snakemake --lint
+	if command -v actionlint > /dev/null; then actionlint; fi
 
 bench: $(INSTALLED) ## Speed, each figure beside its peer
 	$(BIN)/pip install --quiet --requirement envs/bench.txt --constraint $(LOCK)
 	$(MALLOC) $(BIN)/python benchmarks/training.py
 	$(BIN)/python benchmarks/concepts.py
+	$(BIN)/python benchmarks/encode.py
+	$(BIN)/python benchmarks/scaling.py
 	$(MALLOC) $(BIN)/python benchmarks/instructions.py
 
 install: $(INSTALLED)
@@ -47,18 +64,36 @@ expected: $(INSTALLED) ## Record laptop and extended, whose further seeds give v
 	$(BIN)/fastmapping record results/extended
 
 # PyTorch's CUDA libraries stay out of the lock, so that it installs a CPU build too.
+# pip freeze forgets that GPBoost is for some machines only.
 lock: ## Pin the newest versions that pyproject.toml allows, and the same PyTorch
+	@$(PYTHON) $(CHECK_SYSTEM)
 	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install $$(grep '^torch==' $(LOCK)) -e '.[dvc,experiment,slurm,tables,dev]'
-	$(BIN)/pip freeze --exclude-editable | grep -Eiv '^(nvidia|cuda|triton)' | sed 's/+.*//' > $(LOCK)
+	$(BIN)/pip freeze --exclude-editable | grep -Eiv '^(nvidia|cuda|triton)' \
+	  | sed -e 's/+.*//' -e "s/^gpboost==.*/&; platform_machine != 'aarch64'/" > $(LOCK)
 
 $(INSTALLED): $(LOCK) pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: try make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	@$(PYTHON) $(CHECK_SYSTEM)
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --requirement $(LOCK) --editable .
 	touch $@
 
+# Slurm's plugin is left out, since it needs newer versions of NumPy, pandas and PyYAML than we do.
+.venv-minimum/installed: pyproject.toml .ci/minimum-pins
+	@$(OLDEST_PYTHON) $(CHECK_SYSTEM)
+	$(OLDEST_PYTHON) -m venv .venv-minimum
+	.venv-minimum/bin/python .ci/minimum-pins > .venv-minimum/pins.txt
+	.venv-minimum/bin/pip install --constraint .venv-minimum/pins.txt -e '.[dvc,experiment,tables,dev]'
+	touch $@
+
+.venv-newest/installed: $(LOCK) pyproject.toml
+	@$(NEWEST_PYTHON) $(CHECK_SYSTEM)
+	$(NEWEST_PYTHON) -m venv .venv-newest
+	.venv-newest/bin/pip install --requirement $(LOCK) --editable .
+	touch $@
+
 .venv-unity/installed: envs/unity.txt
+	@$(UNITY_PYTHON) $(CHECK_SYSTEM)
 	$(UNITY_PYTHON) -m venv --clear .venv-unity
 	.venv-unity/bin/pip install --no-deps --requirement $<
 	touch $@

@@ -22,6 +22,16 @@ os.environ["OMP_NUM_THREADS"] = "1"
 # Set before Numba is imported, for the reason given in workflow/rules/setup.smk.
 os.environ["NUMBA_CACHE_DIR"] = str(ROOT / ".snakemake/numba" / kernel_fingerprint())
 
+SLOW_FIXTURES = {"built", "browser", "player"}  # a workflow run, Chromium, and Unity's package
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(items):
+    """Marks what `make test-fast` leaves out: tests with such a fixture or their own `Project`."""
+    for test in items:
+        if SLOW_FIXTURES & {*test.fixturenames} or "Project" in test.function.__code__.co_names:
+            test.add_marker("slow")
+
 
 @pytest.fixture(scope="session")
 def smoke_config():

@@ -1,14 +1,31 @@
 """The authors' data: fetched once into a cache, and checked against pinned hashes at every use."""
 
+import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
 
-import pooch
+import platformdirs
+import requests
+from requests.adapters import HTTPAdapter
+from urllib3.util import Retry
 
 from fastmapping.errors import InputError
+from fastmapping.files import atomic
 
 TIMEOUT_SECONDS = 10
+BUSY = (429, 500, 502, 503, 504)
+# Waits as long as Retry-After asks, up to a minute. Without that header: 0, 2, 4, 8 and 16 s.
+RETRY = Retry(
+    total=5,
+    connect=0,  # a machine with no network should go on at once
+    read=2,
+    other=0,
+    status_forcelist=BUSY,
+    backoff_factor=1,
+    retry_after_max=60,
+    raise_on_status=False,
+)
 
 
 class Unavailable(InputError):
@@ -23,32 +40,59 @@ class Dataset:
 
     def fetch(self) -> Path:
         """The folder that holds every file, each with the right hash."""
-        cache = os.environ.get("FASTMAPPING_DATA") or pooch.os_cache("fastmapping")
-        folder = Path(cache).expanduser() / self.folder
-        missing = [name for name in self.sha256 if not (folder / name).exists()]
-        for name, expected in self.sha256.items():
-            # pooch would download over such a file without a word.
-            if name not in missing and pooch.file_hash(folder / name) != expected:
-                raise InputError(
-                    f"{folder / name} has the wrong SHA-256 (expected {expected}). "
-                    "Delete it, and it will be downloaded again."
-                )
-        if missing and os.environ.get("FASTMAPPING_OFFLINE", "").lower() not in ("", "0", "false"):
-            raise Unavailable(f"FASTMAPPING_OFFLINE is set and {folder} lacks {missing[0]}")
-        for name in missing:
-            self._download(name, folder / name)
+        folder = Path(os.environ.get("FASTMAPPING_DATA") or user_cache()).expanduser() / self.folder
+        try:
+            missing = [name for name in self.sha256 if not self._is_cached(name, folder / name)]
+            if missing and _is_offline():
+                raise Unavailable(f"FASTMAPPING_OFFLINE is set and {folder} lacks {missing[0]}")
+            with requests.Session() as session:
+                for scheme in ("http://", "https://"):
+                    session.mount(scheme, HTTPAdapter(max_retries=RETRY))
+                for name in missing:
+                    # Opened first, so that nothing is downloaded for a read-only cache.
+                    with atomic(folder / name) as scratch:
+                        scratch.write_bytes(self._download(name, session))
+        except OSError as error:
+            raise Unavailable(f"the cache {folder} cannot be used ({error})") from error
         return folder
 
-    def _download(self, name: str, path: Path) -> None:
-        address, downloader = self.address + name, pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)
-        try:
-            pooch.retrieve(
-                address, self.sha256[name], path.name, path.parent, downloader=downloader
+    def _is_cached(self, name: str, path: Path) -> bool:
+        if not path.exists():
+            return False
+        if file_hash(path) != self.sha256[name]:
+            raise InputError(
+                f"{path} has the wrong SHA-256 (expected {self.sha256[name]}). "
+                "Delete it, and it will be downloaded again."
             )
-        except OSError as error:  # which covers every error of `requests`
-            cause = type(error).__name__
+        return True
+
+    def _download(self, name: str, session: requests.Session) -> bytes:
+        failure = f"{self.address}{name} could not be downloaded"
+        try:
+            reply = session.get(self.address + name, timeout=TIMEOUT_SECONDS)
+        except requests.RequestException as error:
+            raise Unavailable(f"{failure} ({type(error).__name__})") from error
+        answer = f"the server answered {reply.status_code} {reply.reason}"
+        if reply.status_code in BUSY:
+            raise Unavailable(f"{failure}: {answer} at every try, so try again later")
+        if not reply.ok:
+            raise Unavailable(f"{failure}: {answer}")
+        if hashlib.sha256(reply.content).hexdigest() != self.sha256[name]:
             raise Unavailable(
-                f"{address} could not be downloaded to {path.parent} ({cause})"
-            ) from error
-        except ValueError as error:
-            raise InputError(f"{address} has the wrong SHA-256, so it was not kept") from error
+                f"{failure}: what came has the wrong SHA-256 and was not kept; "
+                "a proxy or a network's sign-in page may have answered in its place"
+            )
+        return reply.content
+
+
+def user_cache() -> Path:
+    return platformdirs.user_cache_path("fastmapping")
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _is_offline() -> bool:
+    return os.environ.get("FASTMAPPING_OFFLINE", "").lower() not in ("", "0", "false")

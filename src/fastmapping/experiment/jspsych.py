@@ -5,10 +5,9 @@ import shutil
 import tarfile
 from pathlib import Path
 
-import pooch
 from packageurl.contrib.purl2url import get_download_url
 
-from fastmapping.downloads import Dataset, Unavailable
+from fastmapping.downloads import Dataset, Unavailable, file_hash, user_cache
 from fastmapping.errors import InputError
 from fastmapping.files import atomic
 
@@ -21,9 +20,9 @@ SERVED = {"jspsych.js": "package/dist/index.browser.js", "jspsych.css": "package
 def fetch(copy_of: Path | None = None) -> Path:
     """The archive in the user's cache. `copy_of` puts a file there in place of a download."""
     # Not under FASTMAPPING_DATA, which a lab may share read-only: an absolute folder overrides it.
-    folder = Path(pooch.os_cache("fastmapping")) / "npm"
+    folder = user_cache() / "npm"
     if copy_of:
-        if pooch.file_hash(copy_of) != SHA256:
+        if file_hash(copy_of) != SHA256:
             raise InputError(f"{copy_of} is not what `npm pack {PACKAGE}` gives: wrong SHA-256")
         with atomic(folder / ARCHIVE) as scratch:
             shutil.copyfile(copy_of, scratch)
