@@ -1,6 +1,7 @@
 """The paper's two analyses that need to know who gave each response."""
 
 from collections.abc import Iterator
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -57,15 +58,29 @@ def mixed_model(responses: list[Response]) -> Iterator[Measure]:
 
 def fit_mixed_logit(outcomes: np.ndarray, predictors: np.ndarray, groups: np.ndarray) -> MixedFit:
     """A random intercept for each group, by maximum likelihood with Laplace's approximation."""
-    try:
-        import gpboost
-    except ModuleNotFoundError:
-        raise InputError("the mixed model needs: pip install 'fastmapping[experiment]'") from None
+    gpboost = _import_gpboost()
     model = gpboost.GPModel("bernoulli_logit", group_data=groups, num_parallel_threads=1)
     design = np.column_stack([np.ones(len(outcomes)), predictors])
     model.fit(outcomes.astype(float), design, {"delta_rel_conv": 1e-10})
     coefficients, errors = model.get_coef(std_err=True, format_pandas=False)
     return MixedFit(coefficients, errors, float(model.get_cov_pars(format_pandas=False)[0]) ** 0.5)
+
+
+def _import_gpboost() -> ModuleType:
+    try:
+        import gpboost
+    except Exception as error:  # a bare Exception if its compiled library is missing
+        if isinstance(error, ModuleNotFoundError):
+            remedy = "pip install gpboost"
+        elif "libomp" in str(error):
+            remedy = "brew install libomp"
+        else:
+            remedy = "pip install --force-reinstall --no-deps gpboost"
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(
+            f"the mixed model needs GPBoost, which could not be loaded ({cause}): run `{remedy}`"
+        ) from error
+    return gpboost
 
 
 def _has_plain_logit(trials: list[Response]) -> bool:
