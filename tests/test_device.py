@@ -1,13 +1,14 @@
 """Training away from the CPU. The device is simulated."""
 
 import multiprocessing
+import os
 from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 import torch
 from test_training import TRAINERS, interrupt, noise
 
-from fastmapping.encoders import fit, ppo
+from fastmapping.encoders import fit, ppo, runtime
 from fastmapping.encoders.runtime import choose_device
 from fastmapping.encoders.weights import load_network
 from fastmapping.errors import InputError
@@ -30,7 +31,7 @@ def test_frames_cross_as_bytes_and_the_weights_match_the_cpus(smoke_config, tmp_
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         sent = pool.submit(train_elsewhere, smoke_config, tmp_path).result()
     assert sent == {name: {torch.uint8} for name in TRAINERS}
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 0)
     for name, train in TRAINERS.items():
         train(smoke_config, tmp_path / "cpu")
         codes = [
@@ -40,11 +41,47 @@ def test_frames_cross_as_bytes_and_the_weights_match_the_cpus(smoke_config, tmp_
         torch.testing.assert_close(*codes, atol=1e-2, rtol=1e-2)
 
 
-def test_auto_takes_a_gpu_when_there_is_one(monkeypatch):
+@pytest.fixture
+def gpu(monkeypatch):
+    """Has PyTorch count one GPU. In its trial, it is the CPU with `fault` run beforehand."""
     monkeypatch.setattr(torch.backends.cudnn, "deterministic", False)
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    assert [choose_device(each).type for each in ("auto", "cpu")] == ["cuda", "cpu"]
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
+    on_the_cpu = runtime.GPU_TRIAL.replace('"cuda"', '"cpu"')
+    return lambda fault="": monkeypatch.setattr(runtime, "GPU_TRIAL", fault + on_the_cpu)
+
+
+def test_auto_takes_a_gpu_that_works(gpu):
+    gpu()
+    assert choose_device("auto").type == "cuda"
+    assert os.environ["CUDA_VISIBLE_DEVICES"] == "0"
+    assert choose_device("cpu").type == "cpu"
+
+
+def test_with_no_gpu_auto_is_the_cpu_and_cuda_is_an_error(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 0)
     assert choose_device("auto").type == "cpu"
     with pytest.raises(InputError, match="finds no GPU"):
         choose_device("cuda")
+
+
+TOO_OLD = """
+import torch
+def conv2d(*_):
+    raise RuntimeError("CUDA error: no kernel image is available\\nCompile with TORCH_USE_CUDA_DSA")
+torch.conv2d = conv2d
+"""
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [(TOO_OLD, "CUDA error: no kernel image is available"), ("import os; os._exit(9)", "status 9")],
+    ids=["too old", "a driver that crashes"],
+)
+def test_with_an_unusable_gpu_auto_is_the_cpu_and_cuda_is_an_error(gpu, fault, cause, capsys):
+    gpu(fault)
+    with pytest.raises(InputError, match=rf"cannot train on this GPU \({cause}\): set device"):
+        choose_device("cuda")
+    assert choose_device("auto").type == "cpu"
+    assert cause in capsys.readouterr().err
+    assert os.environ["CUDA_VISIBLE_DEVICES"] == ""

@@ -1,5 +1,8 @@
 """What every process that runs a network sets up first."""
 
+import os
+import subprocess
+import sys
 import zlib
 
 import numpy as np
@@ -7,6 +10,18 @@ import torch
 
 from fastmapping.encoders.settings import Device
 from fastmapping.errors import InputError
+
+# PyTorch also counts GPUs that it cannot use. This runs its own kernels, cuDNN and cuBLAS on one.
+GPU_TRIAL = """
+import sys, torch
+try:
+    weights = torch.ones(4, 4, 4, 4, device="cuda", requires_grad=True)
+    codes = torch.conv2d(weights, weights).flatten(1)
+    (codes @ codes).sum().backward()
+    weights.grad.cpu()
+except Exception as error:
+    sys.exit(str(error).strip().partition("\\n")[0])
+"""
 
 
 def seeds_for(seed: int, purpose: str, count: int) -> list[int]:
@@ -23,12 +38,34 @@ def start_torch(seed: int, purpose: str) -> torch.Generator:
 
 
 def choose_device(device: Device) -> torch.device:
-    if device == "cpu" or (device == "auto" and not torch.cuda.is_available()):
+    """The GPU if `device` allows it and it works. Otherwise the CPU, or for `cuda` an error."""
+    if not torch.cuda.device_count():  # which, unlike `is_available`, does not start CUDA
+        if device == "cuda":
+            raise InputError(f"device is cuda, but PyTorch {torch.__version__} finds no GPU")
         return torch.device("cpu")
-    if not torch.cuda.is_available():
-        raise InputError(f"device is cuda, but PyTorch {torch.__version__} finds no GPU")
-    torch.backends.cudnn.deterministic = True
-    return torch.device("cuda")
+    if device != "cpu":
+        if not (fault := _gpu_fault()):
+            torch.backends.cudnn.deterministic = True
+            return torch.device("cuda")
+        if device == "cuda":
+            raise InputError(
+                f"device is cuda, but {fault}: set device to cpu, or use another GPU or another "
+                "build of PyTorch"
+            )
+        print(f"Training on the CPU, since {fault}.", file=sys.stderr, flush=True)
+    # An optimiser's step calls on any GPU that it can see, even for weights on the CPU.
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""
+    return torch.device("cpu")
+
+
+def _gpu_fault() -> str:
+    """Why the GPU cannot train, or "" if it can."""
+    # In another process, since a GPU can no longer be hidden from one that has tried it.
+    trial = subprocess.run([sys.executable, "-P", "-c", GPU_TRIAL], capture_output=True, text=True)
+    if not trial.returncode:
+        return ""
+    cause = trial.stderr.strip().rpartition("\n")[2] or f"status {trial.returncode}"
+    return f"PyTorch {torch.__version__} cannot train on this GPU ({cause})"
 
 
 def set_learning_rate(optimiser: torch.optim.Optimizer, rate: float) -> None:
