@@ -87,6 +87,61 @@ def test_a_seed_repeats_exactly_and_the_vector_env_equals_single_ones():
     assert not np.array_equal(ours[0][0]["image"], play("vector_entry_point", 70)[0][0]["image"])
 
 
+def reset(seed=None, mask=None, **options):
+    masked = {"reset_mask": np.array(mask, bool)} if mask else {}
+    return lambda envs: envs.reset(seed=seed, options=options | masked)
+
+
+def steps(count):
+    actions = np.random.default_rng(count).integers(ACTION_SIZES, size=(count, 3, 4))
+    return lambda envs: [envs.step(action) for action in actions]
+
+
+@pytest.mark.parametrize(
+    ("limit", "calls"),
+    [
+        (None, [reset([1, None, 2]), steps(2), reset((None, 5, None)), reset()]),
+        (None, [steps(3), reset(mask=[0, 1, 0]), steps(2), reset(4, [1, 0, 1], floor=7), reset()]),
+        (4, [steps(11)]),
+        (4, [steps(2), reset(mask=[1, 0, 0]), steps(2), reset(mask=[0, 1, 0]), steps(7)]),
+        (600, [steps(602)]),
+        (-1, [steps(3)]),
+    ],
+    ids=["seeds", "masks", "a limit", "a mask at the limit", "both ends at once", "no limit"],
+)
+def test_seeds_masks_and_limits_work_as_in_gymnasiums_vector_environment(limit, calls):
+    def play(mode):
+        envs = gymnasium.make_vec(TOWER, 3, vectorization_mode=mode, max_episode_steps=limit)
+        return [call(envs) for call in (reset(0), *calls)]
+
+    assert data_equivalence(play("vector_entry_point"), play("sync"), exact=True)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        reset([1, 2]),
+        reset(mask=[1, 0]),
+        reset(mask=[0, 0, 0]),
+        lambda envs: envs.reset(options={"reset_mask": np.array([0, 1, 2])}),
+    ],
+)
+def test_a_reset_that_gymnasium_refuses_is_refused(call):
+    for mode, error in (("sync", Exception), ("vector_entry_point", InputError)):
+        envs = gymnasium.make_vec(TOWER, 3, vectorization_mode=mode)
+        envs.reset(seed=0)
+        with pytest.raises(error, match=r"seeds|reset_mask"):
+            call(envs)
+
+
+def test_a_snapshot_keeps_the_steps_to_the_limit():
+    first, second = (gymnasium.make_vec(TOWER, 3, max_episode_steps=5) for _ in range(2))
+    first.reset(seed=0)
+    steps(3)(first)
+    second.restore(first.snapshot())
+    assert data_equivalence(steps(6)(first), steps(6)(second), exact=True)
+
+
 def test_the_solver_finishes_a_thousand_floors():
     game, rng = Game(1), np.random.default_rng(0)
     for n in range(1000):
