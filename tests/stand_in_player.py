@@ -58,13 +58,15 @@ def message():
 def state(parameters, step, action):
     """Walking forward pays when rewards are dense, and every fifth step climbs a floor."""
     tower, floor = parameters.get("tower-seed", 0), parameters.get("starting-floor", 0) + step // 5
+    top = parameters.get("total-floors", 100) - 1
+    done, floor = step == LENGTH or floor > top, min(floor, top)
     coarse = np.random.default_rng([tower, step]).integers(256, size=(4, 4, 3), dtype=np.uint8)
     pixels = np.array(Image.fromarray(coarse).resize((SIZE, SIZE), Image.Resampling.NEAREST))
     pixels[0, :4, 0], pixels[1, 0] = action, list(tower.to_bytes(3, "little"))
     Image.fromarray(pixels).save(encoded := io.BytesIO(), "PNG")
 
     result = message()
-    agent = result.unity_output.rl_output.agentInfos[BEHAVIOUR].value.add(done=step == LENGTH)
+    agent = result.unity_output.rl_output.agentInfos[BEHAVIOUR].value.add(done=done)
     agent.reward = 0.1 * (action[0] == 1) * parameters.get("dense-reward", 1)
     agent.observations.add(
         shape=pixels.shape, compression_type=PNG, compressed_data=encoded.getvalue()

@@ -94,6 +94,37 @@ def test_actions_arrive_and_observations_return_until_the_episode_ends(player):
         assert envs.step(actions)[0]["vector"][:, -2:].tolist() == [[3000, 0]] * 2
 
 
+@pytest.mark.parametrize("floor", [19, 18])
+def test_the_tower_ends_after_twenty_floors_as_the_built_in_one_does(player, floor):
+    player.set(length=100)
+    with player.open() as game:
+        envs = TowerVectorEnv(1, game=game)
+        envs.reset(seed=0, options={"floor": floor})
+        played = [envs.step(FORWARD) for _ in range(5 * (20 - floor))]
+    assert [ended[0] for _, _, ended, *_ in played] == [False] * (len(played) - 1) + [True]
+    assert all(seen in envs.observation_space for seen, *_ in played)
+
+
+@pytest.mark.parametrize(
+    ("build", "program"),
+    [
+        ("obstacletower.app", "obstacletower.app/Contents/MacOS/obstacletower"),
+        ("renamed.app", "renamed.app/Contents/MacOS/ObstacleTower"),
+        ("obstacletower", "obstacletower.x86_64"),
+    ],
+)
+def test_a_build_may_be_named_as_for_unitys_own_package(player, tmp_path, build, program):
+    (program := tmp_path / program).parent.mkdir(parents=True, exist_ok=True)
+    (program.parent / ".DS_Store").touch()
+    Path(player.tower.build).rename(program)
+    player.tower = player.tower.model_copy(update={"build": str(tmp_path / build)})
+    with player.open() as game:
+        assert game.frame_size == 84
+    program.chmod(0o644)
+    with pytest.raises(InputError, match=f"chmod .*{program.name}$"), player.open():
+        pass
+
+
 def test_each_worker_listens_on_its_own_port_of_loopback_alone(player):
     with player.open(2):
         for _, worker, port in player.started():
@@ -135,7 +166,8 @@ def test_a_player_that_keeps_dying_is_an_error(player):
     [
         ({"fault": "crash", "at": "launch"}, {}, "did not start: it exited with status 3"),
         ({"fault": "hang", "at": "launch"}, {"timeout": 3}, "did not answer within 3 s"),
-        ({"version": "2.2"}, {}, "Your build is v2.2"),
+        ({"version": "2.2"}, {}, r"it is version 2\.2, and Unity's package accepts only 4\.1"),
+        ({"version": "4.0"}, {}, r"it is version 4\.0, and"),
         ({"size": 100}, {}, r"frames are \(100, 100, 3\)"),
         ({}, {"python": "missing/python"}, "no missing/python: run `make unity`"),
         ({}, {"python": sys.executable}, "lacks Unity's package"),
@@ -208,7 +240,7 @@ def test_a_test_episode_whose_player_is_lost_is_played_again(player, smoke_confi
 
 def test_the_workflow_runs_in_unity_and_says_so(player, tmp_path):
     project = Project.fresh(tmp_path / "project")
-    fill_folders(tmp_path / "images", dict.fromkeys(CONCEPTS, 45))
+    fill_folders(tmp_path / "images", dict.fromkeys(CONCEPTS, 55))
     settings = {
         "papers": ["fcm"],
         "tower": {"backend": "unity", "build": player.tower.build, "frame_size": 168},

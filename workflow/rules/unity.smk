@@ -45,7 +45,12 @@ rule import_test_set:
     resources:
         **LARGE,
     params:
-        **step("tower.folders:import_test_set", folder=TEST_IMAGES, test_set=CONFIG.test_set),
+        **step(
+            "tower.folders:import_test_set",
+            folder=TEST_IMAGES,
+            test_set=CONFIG.test_set,
+            shared=TEST_IMAGES == CONFIG.unity.images,
+        ),
         listing=listing(TEST_IMAGES),
     shell:
         STEP

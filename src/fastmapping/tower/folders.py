@@ -4,19 +4,20 @@ import hashlib
 import json
 import re
 import sys
-import warnings
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from PIL import ImageOps
+from PIL import Image, ImageOps
 
 from fastmapping.errors import InputError
 from fastmapping.files import frame_writer, write_table
 from fastmapping.image_files import find_images, read_image
 from fastmapping.names import CLASSES, CONCEPTS
 from fastmapping.progress import Progress
+from fastmapping.texts import natural_key
+from fastmapping.tower import holdout
 from fastmapping.tower.settings import TestSetSettings
 
 DOORS, ITEMS = CLASSES[1:5], CLASSES[5:]
@@ -37,28 +38,33 @@ def classes_named(folder: str) -> set[str] | None:
 
 
 def read_labels(folder: Path, size: int) -> pd.DataFrame:
-    """A row for each different picture, with its file and the classes of all its folders."""
-    paths = find_images(folder)
+    """A row for each different picture, with its file, a thumbnail and all its folders' classes.
+
+    The rows are in the order of recording, as far as the numbers in the paths tell it.
+    """
+    paths = sorted(find_images(folder), key=lambda path: _frame_numbers(path.relative_to(folder)))
     named = [_classes_of(path, folder) for path in paths]
     _show_folders(paths, named)
     progress = Progress(f"reading {folder}", len(paths), "images")
-    files: dict[str, Path] = {}
+    files: dict[str, tuple[Path, bytes]] = {}
     shown: dict[str, set[str]] = {}
     for done, (path, classes) in enumerate(zip(paths, named, strict=True), start=1):
-        digest = hashlib.sha256(_pixels(path, size)).hexdigest()
-        files.setdefault(digest, path)
+        frame = _frame(path, size)
+        digest = hashlib.sha256(frame.tobytes()).hexdigest()
+        files.setdefault(digest, (path, holdout.thumbnail(frame)))
         shown.setdefault(digest, set()).update(classes)
         progress.update(done)
     table = pd.DataFrame({c: [c in each for each in shown.values()] for c in CLASSES}, list(shown))
     has_door = table[list(DOORS)].any(axis=1)
-    if len(both := table.index[has_door & table["no_door"]]):
-        warnings.warn(
-            f"images that are filed both with a door and with none count as showing it: "
-            f"{len(both):,}, such as {files[both[0]]}",
-            stacklevel=2,
+    disputed = has_door & table["no_door"]
+    for digest in table.index[disputed]:
+        print(
+            f"{files[digest][0]}: left out, as it is filed with a door and with none",
+            file=sys.stderr,
         )
-    table["no_door"] = ~has_door
-    return table.astype(int).assign(file=list(files.values()))
+    table = table.assign(no_door=~has_door).astype(int)
+    table["file"], table["thumbnail"] = zip(*files.values(), strict=True)
+    return table[~disputed]
 
 
 def import_test_set(
@@ -68,12 +74,22 @@ def import_test_set(
     frames: Path,
     labels: Path,
     cases: Path,
+    shared: bool = True,
 ) -> None:
-    """So many frames of each concept. As in the paper, all the others are its negatives."""
+    """So many frames of each concept, and up to as many of none.
+
+    As in the paper, no frame shows a puzzle, and all the other frames are a concept's negatives.
+    `shared` says that the classifier trains on the same folder.
+    """
     size, wanted = _frame_size(player), test_set.frames_per_concept
     table, rng = read_labels(given_folder(folder), size), np.random.default_rng(test_set.seed)
-    _need(table[list(CONCEPTS)].sum(), wanted, f"{folder} has too few different images of")
-    drawn = {c: rng.choice(table.index[table[c] == 1], wanted, replace=False) for c in CONCEPTS}
+    table = table[table.puzzle == 0]
+    shows = table[list(CONCEPTS)] == 1
+    _need(shows.sum(), wanted, f"puzzles aside, {folder} has too few different images of")
+    drawn = {
+        kind: holdout.draw(table.index[marked], wanted, shared, rng)
+        for kind, marked in shows.assign(nothing=~shows.any(axis=1)).items()
+    }
     table = table[table.index.isin(np.concatenate(list(drawn.values())))]
     _need((1 - table[list(CONCEPTS)]).sum(), wanted, f"{folder} has too few images without")
     _write(table, size, frames, labels)
@@ -87,12 +103,22 @@ def import_test_set(
 
 
 def import_training_set(folder: Path | None, test_frames: Path, frames: Path, labels: Path) -> None:
-    """Every picture in the folder that the test set lacks."""
+    """Every picture in the folder but the test frames, their neighbours and their look-alikes."""
     tested = np.load(test_frames, mmap_mode="r")
     table = read_labels(given_folder(folder), tested.shape[1])
-    table = table[~table.index.isin([hashlib.sha256(frame).hexdigest() for frame in tested])]
-    _need(table[list(CONCEPTS)].sum(), 1, f"beside the test set, {folder} has no image of")
+    in_test = table.index.isin([hashlib.sha256(frame).hexdigest() for frame in tested])
+    apart = ~holdout.neighbours(table.file, in_test) & ~holdout.look_alikes(table.thumbnail, tested)
+    print(f"{apart.sum():,} of {len(table):,} images are apart from the test set", file=sys.stderr)
+    table = table[apart]
+    complaint = f"beside the test frames and their neighbours, {folder} has no image of"
+    _need(table[list(CONCEPTS)].sum(), 1, complaint)
     _write(table, tested.shape[1], frames, labels)
+
+
+def _frame_numbers(path: Path) -> list[str | int]:
+    """The numbers in a path such as `episode 3/[2, 0, 1, 0]/step_17.png`, less those of a label."""
+    parts = [name for name in path.parent.parts if not classes_named(name)]
+    return natural_key("/".join([*parts, path.stem]))[1::2]
 
 
 def _classes_of(path: Path, root: Path) -> set[str]:
@@ -117,7 +143,7 @@ def _classes_of(path: Path, root: Path) -> set[str]:
 def _show_folders(paths: list[Path], named: list[set[str]]) -> None:
     labels = (", ".join(sorted(classes)) for classes in named)
     counts = Counter(zip((path.parent for path in paths), labels, strict=True))
-    for (folder, label), count in counts.items():
+    for (folder, label), count in sorted(counts.items()):
         print(f"{folder}: {count:,} images of {label}", file=sys.stderr)
 
 
@@ -137,12 +163,13 @@ def _frame_size(player: Path) -> int:
     return json.loads(player.read_bytes())["frame_size"]
 
 
-def _pixels(path: Path, size: int) -> bytes:
-    return ImageOps.fit(read_image(path), (size, size)).tobytes()
+def _frame(path: Path, size: int) -> Image.Image:
+    return ImageOps.fit(read_image(path), (size, size))
 
 
 def _write(table: pd.DataFrame, size: int, frames: Path, labels: Path) -> None:
     with frame_writer(frames, len(table), size) as file:
         for path in table.file:
-            file.write(_pixels(path, size))
+            file.write(_frame(path, size).tobytes())
+    table = table.drop(columns="thumbnail")
     write_table(labels, table.reset_index(drop=True).rename_axis("frame").reset_index())

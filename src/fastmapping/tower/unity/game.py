@@ -60,6 +60,7 @@ class UnityGame:
         parameters = {
             "tower-seed": tower,
             "starting-floor": int(rng.integers(FLOORS) if floor == "any" else floor),
+            "total-floors": FLOORS,  # or it has 100
             "dense-reward": int(self.dense_reward),
         }
         self.players[n].ask(reset=parameters)

@@ -33,11 +33,21 @@ class Reply(NamedTuple):
     ended: bool
 
 
+def find_program(build: Path) -> Path:
+    """The file to run. As ML-Agents does, it looks in a macOS .app and adds a missing suffix."""
+    for path in (build, *(Path(f"{build}{suffix}") for suffix in (".x86_64", ".app"))):
+        inside = path / "Contents/MacOS"
+        for candidate in (path, inside / path.stem, *sorted(inside.glob("[!.]*"))):
+            if candidate.is_file():
+                return candidate
+    raise InputError(
+        f"tower.build must name the player's file or its .app, and there is no file {build}"
+    )
+
+
 def check_files(build: Path, unity: UnitySettings) -> None:
-    if not build.is_file():
-        raise InputError(f"tower.build must name the player's file, and there is no file {build}")
-    if not os.access(build, os.X_OK):
-        raise InputError(f"the build may not be run: try chmod +x {shlex.quote(str(build))}")
+    if not os.access(program := find_program(build), os.X_OK):
+        raise InputError(f"the build may not be run: try chmod +x {shlex.quote(str(program))}")
     if not Path(unity.python).expanduser().is_file():
         raise InputError(f"there is no {unity.python}: run `make unity`, or set unity.python")
 
@@ -50,10 +60,11 @@ def check_machine(build: Path, unity: UnitySettings) -> None:
 
 class Player:
     def __init__(self, build: Path, unity: UnitySettings) -> None:
+        python, program = Path(unity.python).expanduser(), find_program(build)
         self.channel, theirs = socket.socketpair()
         with theirs:
             # -I, since our PYTHONPATH is no part of that environment.
-            command = [Path(unity.python).expanduser(), "-I", WORKER, build, str(theirs.fileno())]
+            command = [python, "-I", WORKER, program, str(theirs.fileno())]
             self.worker = subprocess.Popen(
                 list(map(str, command)),
                 stdin=subprocess.DEVNULL,

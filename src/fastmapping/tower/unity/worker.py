@@ -8,6 +8,7 @@ import json
 import logging
 import os
 import queue
+import re
 import signal
 import socket
 import subprocess
@@ -86,6 +87,8 @@ def main() -> None:
     except ImportError as error:
         stop(channel, f"{sys.executable} lacks Unity's package ({error}): run `make unity`")
     except Exception as error:
+        if version := re.search(r"Your build is v([\d.]+)", str(error)):
+            stop(channel, f"it is version {version[1]}, and Unity's package accepts only 4.1")
         stop(channel, f"{type(error).__name__}: {error}")
 
 
