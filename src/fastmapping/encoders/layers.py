@@ -1,147 +1,161 @@
 """Activations from a named layer of any PyTorch model, pooled to one row an input."""
 
 import difflib
-from collections.abc import Iterable, Mapping
-from typing import Any, Literal, get_args
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
+from typing import get_args
 
 import numpy as np
-import pandas as pd
-import torch
-from torch import Tensor, nn
-from torch.utils.data import DataLoader, Dataset
+from torch import nn
 
+from fastmapping.encoders.batches import Batch, Inputs, batches_of
+from fastmapping.encoders.layer_output import LayerOutput, SequenceLayer, watch_layer
+from fastmapping.encoders.model_state import borrowed
+from fastmapping.encoders.pooling import Pooling, pool
 from fastmapping.errors import InputError
 
-Pooling = Literal["mean", "max", "first", "flatten"]
-BATCH, LISTED = 64, 60
+LISTED = 60
 
 
 def layer_activations(
     model: nn.Module,
     layer: str,
-    inputs: Tensor | np.ndarray | Iterable[Any],
+    inputs: Inputs,
     pooling: Pooling = "mean",
     unit_axis: int | None = None,
 ) -> np.ndarray:
     """What `layer` puts out for each input, [input, unit]. The empty name is the whole model.
 
-    `inputs` is an array, a Dataset, or batches: tensors, (tensor, label) pairs as from a
-    DataLoader, or dictionaries of arguments, whose `attention_mask` keeps padding out of the
-    pooling. The units are on axis 1 of maps [n, channel, row, column] and on the last of tokens [n,
-    token, unit], unless `unit_axis` says otherwise. The model runs in eval mode, and is left as it
-    was.
+    `inputs` is an array, a Dataset, a DataLoader, or batches: tensors, packed sequences, (input,
+    label) pairs, or dictionaries of arguments. The rows are in the data set's order, even where a
+    DataLoader shuffles. Padding is left out of the pooling. The units are the channels or features
+    of the last layer that made any, unless `unit_axis` names another axis of the output. The model
+    runs in eval mode, and it and the inputs are left as they were.
     """
-    if pooling not in get_args(Pooling):
-        raise InputError(f"pooling is one of {', '.join(get_args(Pooling))}, not {pooling!r}")
-    outputs: list[Tensor] = []
-    # A copy, because a later ReLU(inplace=True) would change the output itself.
-    hook = find_layer(model, layer).register_forward_hook(
-        lambda _layer, _input, output: outputs.append(_first_tensor(layer, output).clone())
-    )
-    modes = {module: module.training for module in model.modules()}
-    rows = []
-    try:
-        model.eval()
-        for batch in _batches(inputs):
-            outputs.clear()
-            count, mask = _run(model, batch)
-            rows.append(_pool(_only(layer, outputs, count), pooling, unit_axis, mask).cpu().numpy())
-    finally:
-        hook.remove()
-        for module, training in modes.items():
-            module.training = training
-    if not rows:
-        raise InputError("there are no inputs")
-    if len(widths := {block.shape[1] for block in rows}) > 1:
-        raise InputError(
-            f"{layer!r} gave {min(widths)} units, and then {max(widths)}: pool by mean"
+    reader = LayerReader(model, layer, pooling, unit_axis)
+    with borrowed(model):
+        return np.concatenate(list(reader.blocks(inputs)))
+
+
+class LayerReader:
+    """Reads a layer batch by batch. Use it inside `borrowed(model)`."""
+
+    def __init__(
+        self, model: nn.Module, name: str, pooling: Pooling, unit_axis: int | None
+    ) -> None:
+        if pooling not in get_args(Pooling):
+            raise InputError(f"pooling is one of {', '.join(get_args(Pooling))}, not {pooling!r}")
+        self.model, self.name, self.layer = model, name, find_layer(model, name)
+        self.pooling, self.unit_axis = pooling, unit_axis
+        self.input_axis: int | None = None  # of the output, once a second run has shown it
+        self.pooled_to: int | None = None  # the unit axis of the last output, if it had places
+
+    def blocks(self, inputs: Inputs) -> Iterator[np.ndarray]:
+        """The rows of each batch in turn."""
+        width = None
+        for rows in chain.from_iterable(map(self._rows, self._batches(inputs))):
+            if rows.shape[1] != (width := width or rows.shape[1]):
+                raise InputError(
+                    f"{self.name!r} gave {width} units, and then {rows.shape[1]}: pool by mean"
+                )
+            yield rows
+        if width is None:
+            raise InputError("there are no inputs")
+
+    def _batches(self, inputs: Inputs) -> Iterator[Batch]:
+        batches = batches_of(inputs, self.model)
+        first = list(islice(batches, 1))
+        if not first or not self._takes_time_first(first[0]):
+            return chain(first, batches)
+        if isinstance(inputs, Iterator):  # which cannot be read again
+            return (replace(batch, axis=1) for batch in chain(first, batches))
+        return batches_of(inputs, self.model, axis=1)
+
+    def _takes_time_first(self, batch: Batch) -> bool:
+        """Whether the model takes [time, input, ...], as a GRU does without `batch_first`."""
+        layers = (each for each in self.model.modules() if isinstance(each, SequenceLayer))
+        if len(batch.shape) < 2 or all(each.batch_first for each in layers):
+            return False
+        if self._watch(batch).sequences != batch.shape[1]:
+            return False
+        if batch.shape[0] != batch.shape[1]:
+            return True
+        for axis in (0, 1):
+            with suppress(InputError):
+                if self._resized(replace(batch, axis=axis), lambda each: [each.sequences]) == [0]:
+                    return axis == 1
+        raise self._coincidence(batch)
+
+    def _rows(self, batch: Batch) -> list[np.ndarray]:
+        output = self._watch(batch)
+        if not output.is_ordered and len(batch) > 1:
+            return [self._rows(batch.only([row]))[0] for row in range(len(batch))]
+        axis, dimensions = self._input_axis(batch, output), output.values.ndim
+        order = [axis, *(each for each in range(dimensions) if each != axis)]
+        self.pooled_to = order.index(self._unit_axis(output, order)) if dimensions > 2 else None
+        rows = pool(output.values.permute(order), self.pooling, self.pooled_to or 1, output.kept)
+        return [rows.cpu().numpy().copy()]  # a view would keep the whole output in memory
+
+    def _input_axis(self, batch: Batch, output: LayerOutput) -> int:
+        """The axis of the output that grows with the batch."""
+        shape = tuple(output.values.shape)
+        fitting = [axis for axis, size in enumerate(shape) if size == len(batch)]
+        if self.input_axis in fitting:
+            return self.input_axis
+        if fitting[:1] == [0] and (fitting == [0] or len(batch) == 1 or output.is_packed):
+            return 0
+        grown = self._resized(batch, lambda each: list(each.values.shape)) if fitting else []
+        if len(grown := [axis for axis in grown if axis in fitting]) != 1:
+            raise InputError(
+                f"{self.name!r} puts out shape {shape} for {len(batch)} inputs, and no one axis "
+                "holds the inputs: name a layer before or after it"
+            )
+        self.input_axis = grown[0]
+        return self.input_axis
+
+    def _unit_axis(self, output: LayerOutput, order: list[int]) -> int:
+        if self.unit_axis is None:
+            found = None if output.unit_axis is None else output.unit_axis % len(order)
+            return found if found in order[1:] else order[-1 if len(order) == 3 else 1]
+        if (
+            not -len(order) <= self.unit_axis < len(order)
+            or self.unit_axis % len(order) == order[0]
+        ):
+            shape = tuple(output.values.shape)
+            raise InputError(f"an output of shape {shape} has no unit axis {self.unit_axis}")
+        return self.unit_axis % len(order)
+
+    def _resized(self, batch: Batch, sizes: Callable[[LayerOutput], list]) -> list[int]:
+        """Which of the sizes follow the number of inputs, in batches of two and of three."""
+        try:
+            two, three = (sizes(self._watch(batch.only([0] * count))) for count in (2, 3))
+        except (RuntimeError, AssertionError, ValueError, IndexError) as error:
+            raise self._coincidence(batch) from error
+        return [n for n, pair in enumerate(zip(two, three, strict=False)) if pair == (2, 3)]
+
+    def _coincidence(self, batch: Batch) -> InputError:
+        return InputError(
+            f"several axes may hold the {len(batch)} inputs of a batch, and the model does not run "
+            "on a part of it, which would tell: pass batches of another size"
         )
-    return np.concatenate(rows)
+
+    def _watch(self, batch: Batch) -> LayerOutput:
+        return watch_layer(self.model, self.layer, self.name, batch)
 
 
 def find_layer(model: nn.Module, name: str) -> nn.Module:
-    layers = dict(model.named_modules(remove_duplicate=False))
-    if name in layers:
-        return layers[name]
+    named = model.named_modules(remove_duplicate=False)
+    layers = {plain_name(each): module for each, module in named}
+    if plain_name(name) in layers:
+        return layers[plain_name(name)]
     names = [each for each in layers if each]
     listed = names if len(names) <= LISTED else difflib.get_close_matches(name, names, LISTED, 0)
     which = "Its layers" if listed is names else f"Of its {len(names)} layers, the nearest names"
     raise InputError(f"the model has no layer {name!r}. {which} are: {', '.join(listed) or 'none'}")
 
 
-def _batches(inputs: Tensor | np.ndarray | Iterable[Any]) -> Iterable[Any]:
-    if isinstance(inputs, Dataset):
-        return DataLoader(inputs, BATCH)
-    if isinstance(inputs, pd.DataFrame):
-        inputs = inputs.to_numpy()
-    if isinstance(inputs, Tensor | np.ndarray):
-        return (inputs[start : start + BATCH] for start in range(0, len(inputs), BATCH))
-    return [inputs] if isinstance(inputs, Mapping) else inputs
-
-
-@torch.no_grad()
-def _run(model: nn.Module, batch: Any) -> tuple[int, Tensor | None]:
-    """Returns how many inputs the batch has, and their attention mask if any."""
-    weights = next((p for p in model.parameters() if p.is_floating_point()), torch.zeros(()))
-
-    def fitting(values: Tensor | np.ndarray) -> Tensor:
-        tensor = values if isinstance(values, Tensor) else torch.from_numpy(np.array(values))
-        return tensor.to(weights.device, weights.dtype if tensor.is_floating_point() else None)
-
-    if isinstance(batch, tuple | list):
-        if len(batch) > 2:
-            raise InputError(
-                "a batch of more than (input, label) must be a dictionary of arguments"
-            )
-        batch = batch[0]
-    if isinstance(batch, Mapping):
-        arguments = {k: fitting(v) for k, v in batch.items() if isinstance(v, Tensor | np.ndarray)}
-        model(**arguments)
-        return len(next(iter(arguments.values()))), arguments.get("attention_mask")
-    tensor = fitting(batch)
-    # PyTorch's layers accept one input alone, whose first axis would then pass for a batch.
-    if tensor.is_floating_point() and tensor.ndim < weights.ndim and tensor.ndim in (1, 3):
-        raise InputError(f"shape {tuple(tensor.shape)} is one input, not a batch: stack the inputs")
-    model(tensor)
-    return len(tensor), None
-
-
-def _first_tensor(layer: str, output: Any) -> Tensor:
-    """Recurrent and attention layers put out more, with their activations first."""
-    while isinstance(output, tuple | list | Mapping) and output:
-        output = next(iter(output.values() if isinstance(output, Mapping) else output))
-    if not isinstance(output, Tensor):
-        raise InputError(f"{layer!r} puts out {type(output).__name__}, not a tensor")
-    return output
-
-
-def _only(layer: str, outputs: list[Tensor], count: int) -> Tensor:
-    if len(outputs) != 1:
-        raise InputError(
-            f"the model runs {layer!r} {len(outputs)} times a batch: name one that runs once"
-        )
-    if not outputs[0].is_nested and outputs[0].shape[:1] != (count,):
-        raise InputError(
-            f"{layer!r} puts out shape {tuple(outputs[0].shape)} for {count} inputs, "
-            "where the inputs must be on the first axis"
-        )
-    return outputs[0].float()
-
-
-def _pool(output: Tensor, pooling: Pooling, unit_axis: int | None, mask: Tensor | None) -> Tensor:
-    if output.is_nested:  # as a TransformerEncoder makes of a padded batch
-        return torch.cat([_pool(each[None], pooling, unit_axis, None) for each in output.unbind()])
-    if output.ndim <= 2 or pooling == "flatten":
-        return output.reshape(len(output), -1)
-    axis = (-1 if output.ndim == 3 else 1) if unit_axis is None else unit_axis
-    if not 0 < abs(axis) < output.ndim:
-        raise InputError(f"an output of shape {tuple(output.shape)} has no unit axis {axis}")
-    places = output.movedim(axis, -1).flatten(1, -2)  # [input, place, unit]
-    kept = torch.ones_like(places[..., 0], dtype=torch.bool)
-    if mask is not None and mask.shape == kept.shape:
-        kept = mask.bool()
-    if pooling == "first":
-        return places[torch.arange(len(places)), kept.int().argmax(1)]
-    if pooling == "max":
-        return places.masked_fill(~kept[..., None], -torch.inf).amax(1)
-    return places.masked_fill(~kept[..., None], 0).sum(1) / kept.sum(1, keepdim=True)
+def plain_name(layer: str) -> str:
+    """Without the part that torch.compile adds."""
+    return ".".join(part for part in layer.split(".") if part != "_orig_mod")

@@ -1,0 +1,165 @@
+"""A caller's inputs as batches for their model, in the order in which the inputs are stored."""
+
+import inspect
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import PackedSequence
+from torch.utils.data import BatchSampler, DataLoader, Dataset, IterableDataset, default_collate
+
+from fastmapping.errors import InputError
+
+BATCH = 64
+Inputs = Tensor | np.ndarray | Iterable[Any]
+# PyTorch's names for masks [token, token], which all the inputs of a batch share.
+SHARED = ("mask", "attn_mask", "src_mask", "tgt_mask", "memory_mask")
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The arguments of one call of a model. The argument named "" is passed by position."""
+
+    arguments: dict[str, Any]
+    main: str  # the argument that holds the inputs
+    axis: int = 0  # on which it holds them
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        values = self.arguments[self.main]
+        if isinstance(values, PackedSequence):
+            return (int(values.batch_sizes[0]),)
+        return (values.size(0),) if values.is_nested else tuple(values.shape)
+
+    def __len__(self) -> int:
+        return self.shape[self.axis]
+
+    def call(self, model: nn.Module) -> None:
+        """On copies, since a model may work in place."""
+        weights = next((p for p in model.parameters() if p.is_floating_point()), torch.zeros(()))
+        arguments = _copied(self.arguments, weights)
+        if "" not in arguments:
+            model(**arguments)
+            return
+        # PyTorch's layers accept one input alone, whose first axis would then pass for a batch.
+        is_short = len(self.shape) in (1, 3) and len(self.shape) < weights.ndim
+        if is_short and isinstance(arguments[""], Tensor) and arguments[""].is_floating_point():
+            raise self.not_a_batch()
+        model(arguments[""])
+
+    def not_a_batch(self) -> InputError:
+        return InputError(f"shape {self.shape} is one input, not a batch: stack the inputs")
+
+    def only(self, rows: list[int]) -> "Batch":
+        """A batch of those inputs."""
+
+        def part(name: str, value: Any) -> Any:
+            if isinstance(value, list) and len(value) == len(self):
+                return [value[row] for row in rows]
+            if not isinstance(value, Tensor) or (name in SHARED and _is_square(value)):
+                return value
+            if self.axis and value.shape[:2] == self.shape[:2] and "padding" not in name:
+                return value[:, rows]
+            return value[rows] if value.shape[:1] == (len(self),) else value
+
+        return replace(self, arguments={k: part(k, v) for k, v in self.arguments.items()})
+
+    def transposed(self) -> "Batch":
+        values = self.arguments[self.main].transpose(0, 1).contiguous()
+        return Batch(self.arguments | {self.main: values}, self.main, 1 - self.axis)
+
+
+def batches_of(inputs: Inputs, model: nn.Module, axis: int = 0) -> Iterator[Batch]:
+    """`axis` is the one on which the model takes its inputs."""
+    if isinstance(inputs, pd.DataFrame):
+        inputs = inputs.to_numpy()
+    if isinstance(inputs, Dataset):
+        inputs = DataLoader(inputs, BATCH)
+    is_stacked = isinstance(inputs, DataLoader) and inputs.collate_fn is default_collate
+    if isinstance(inputs, DataLoader):
+        inputs = _in_order(inputs)
+    elif isinstance(inputs, Mapping | PackedSequence):
+        inputs = [inputs]
+    elif isinstance(inputs, Tensor | np.ndarray):
+        inputs = _slices(inputs, axis)
+    for each in inputs:
+        batch = _as_batch(each, model)
+        yield batch.transposed() if axis and is_stacked else replace(batch, axis=axis)
+
+
+def _slices(array: Tensor | np.ndarray, axis: int) -> Iterator[Tensor | np.ndarray]:
+    for start in range(0, array.shape[axis], BATCH):
+        yield array[:, start : start + BATCH] if axis else array[start : start + BATCH]
+
+
+def _in_order(loader: DataLoader) -> DataLoader:
+    """The loader without its shuffling, and with its last batch."""
+    data: Any = loader.dataset
+    if isinstance(data, IterableDataset):  # workers would take turns, or each give all of it
+        return DataLoader(data, loader.batch_size, collate_fn=loader.collate_fn)
+    groups, everything = loader.batch_sampler, list(range(len(data)))
+    if groups is None or type(groups) is BatchSampler:
+        sampler: Any = getattr(groups, "sampler", loader.sampler)
+        is_listed = isinstance(sampler, Sequence | np.ndarray)
+        if is_listed or sorted(sampler) == everything:
+            return DataLoader(
+                data,
+                getattr(groups, "batch_size", None),
+                sampler=sampler if is_listed else None,
+                num_workers=loader.num_workers,
+                collate_fn=loader.collate_fn,
+                worker_init_fn=loader.worker_init_fn,
+            )
+    elif list(chain.from_iterable(groups)) == everything:
+        return loader
+    raise InputError(
+        "the DataLoader's sampler picks or groups the inputs, so the rows could not be matched "
+        "with them: pass its dataset, or a torch.utils.data.Subset of that"
+    )
+
+
+def _as_batch(batch: Any, model: nn.Module) -> Batch:
+    if isinstance(batch, tuple | list) and not isinstance(batch, PackedSequence):
+        if len(batch) > 2:
+            raise InputError(
+                "a batch of more than (input, label) must be a dictionary of arguments"
+            )
+        batch = batch[0]
+    if not isinstance(batch, Mapping):
+        is_ready = isinstance(batch, Tensor | PackedSequence)
+        return Batch({"": batch if is_ready else torch.from_numpy(np.array(batch))}, "")
+    taken = inspect.signature(model.forward).parameters
+    takes_any = any(each.kind is each.VAR_KEYWORD for each in taken.values())
+    arguments = {
+        name: torch.from_numpy(np.array(value)) if isinstance(value, np.ndarray) else value
+        for name, value in batch.items()
+        if takes_any or name in taken or not isinstance(value, list | tuple)  # such as the texts
+    }
+    for name in (*taken, *arguments):
+        value = arguments.get(name)
+        if isinstance(value, PackedSequence) or (isinstance(value, Tensor) and value.ndim):
+            return Batch(arguments, name)
+    raise InputError(f"a batch holds no tensor, only {', '.join(batch) or 'nothing'}")
+
+
+def _copied(value: Any, weights: Tensor) -> Any:
+    if isinstance(value, PackedSequence):
+        data, sizes, *orders = value  # PyTorch wants the sizes on the CPU
+        return PackedSequence(_copied(data, weights), sizes, *_copied(orders, weights))
+    if isinstance(value, Tensor):
+        dtype = weights.dtype if value.is_floating_point() else value.dtype
+        return value.to(weights.device, dtype, copy=True)
+    if type(value) is dict:
+        return {name: _copied(each, weights) for name, each in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(_copied(each, weights) for each in value)
+    return value
+
+
+def _is_square(value: Tensor) -> bool:
+    return value.ndim == 2 and value.shape[0] == value.shape[1]
