@@ -15,15 +15,20 @@ OURS = str(Path(__file__).parent)
 
 def find(name: str) -> Any:
     """What `module:name` names. The working folder is searched too."""
-    module, _, attribute = name.partition(":")
+    module, _, attribute = standard_name(name).partition(":")
     if not (module and attribute):
         raise InputError(f"expected module:name, such as my_file:build, not {name!r}")
     if not module.startswith("fastmapping."):
         sys.path.insert(0, str(Path.cwd()))
-    loaded = importlib.import_module(module.removesuffix(".py"))
+    loaded = importlib.import_module(module)
     if (found := getattr(loaded, attribute, None)) is None:
         raise InputError(f"there is no {attribute} in {loaded}")
     return found
+
+
+def standard_name(name: str) -> str:
+    """`module:name` as it is written with no `.py`."""
+    return name.replace(".py:", ":")
 
 
 @contextmanager

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from fastmapping.cli import options
 from fastmapping.errors import InputError
 
 MODEL = "module:name of a torch.nn.Module or of what builds one, or weights from our workflow."
@@ -14,14 +13,14 @@ MODEL = "module:name of a torch.nn.Module or of what builds one, or weights from
 def encode(
     images: Annotated[Path, Argument(help="A folder of images, which may have subfolders.")],
     model: Annotated[str, Option(help=MODEL)],
-    out: Annotated[Path, Option(dir_okay=False, help=".npz, which keeps file names, or .npy.")],
+    out: Annotated[Path, Option(dir_okay=False, help="The .npz or .npy file to write.")],
     layer: Annotated[str, Option(help="Such as features.3. Default: the model's output.")] = "",
     weights: Annotated[Path | None, Option(help="Its state_dict, as safetensors.")] = None,
     pool: Annotated[
         Literal["mean", "max", "first", "flatten"], Option(help="Over places or tokens.")
     ] = "mean",
     unit_axis: Annotated[
-        int | None, Option(help="Of the layer's output. Default: 1 of maps, the last of tokens.")
+        int | None, Option(help="Of the layer's output. Default: that of its channels or features.")
     ] = None,
     size: Annotated[
         int | None, Option(min=1, max=4096, help="Scale and cut each image to this square.")
@@ -33,43 +32,62 @@ def encode(
     labels: Annotated[
         Path | None, Option(dir_okay=False, help="CSV to write, with each image's subfolder.")
     ] = None,
-    batch_size: Annotated[int, Option(min=1, max=4096, help="Images at once.")] = 32,
+    batch_size: Annotated[
+        int, Option(min=1, max=4096, help="The most images at once. Large ones go in fewer.")
+    ] = 32,
+    random_weights: Annotated[
+        bool, Option("--random-weights", help="Encode with an untrained model, as a control.")
+    ] = False,
 ) -> None:
     """Save a layer's activations for each image. The model gets [n, channel, row, column], 0..1."""
     if out.suffix.lower() not in (".npz", ".npy"):
         raise InputError(f"--out must end in .npz or .npy, not {out.name!r}")
+    if labels and labels.suffix.lower() in (".npy", ".npz", ".xlsx", ".parquet"):
+        raise InputError(f"--labels writes CSV, so its name cannot end in {labels.suffix}")
     if transform and (size or grey):
         raise InputError("--transform takes the place of --size and --grey")
-    options.keep_apart([out, labels], [weights])
+    is_ours = model.lower().endswith(".safetensors")
+    if is_ours and (weights or size or grey):
+        raise InputError(
+            f"{model} has its own weights and size: leave out --weights, --size, --grey"
+        )
 
-    import numpy as np
-    import pandas as pd
+    from fastmapping.image_files import counted, list_folder
+    from fastmapping.outputs import Outputs
 
-    from fastmapping.encoders import images as reading
-    from fastmapping.encoders.layers import layer_activations
-    from fastmapping.files import atomic, write_array, write_table
-    from fastmapping.image_files import find_images
-    from fastmapping.texts import not_a_formula
-    from fastmapping.user_code import blaming, find
-
-    paths = find_images(images)
-    names = [path.relative_to(images).as_posix() for path in paths]
-    if labels and (loose := [name for name in names if "/" not in name]):
+    outputs = Outputs("concepts encode", [out, labels], [weights, Path(model) if is_ours else None])
+    files, others = list_folder(images)
+    if labels and (loose := [path for path in files if path.parent == images]):
         raise InputError(f"--labels needs every image in a subfolder, and {loose[0]} is not")
-    network, own_transform = reading.load_model_named(model, weights)
-    with blaming(f"the transform {transform} could not be loaded"):
-        prepare = find(transform) if transform else own_transform
-    batches = reading.image_batches(
-        paths, prepare or reading.plain_transform(size, grey), batch_size
-    )
-    with blaming(f"{model} failed on the images"):
-        encodings = layer_activations(network, layer, batches, pool, unit_axis)
-    if out.suffix.lower() == ".npy":
-        write_array(out, encodings)
+
+    from fastmapping.concepts.encodings import write_encodings
+    from fastmapping.encoders import transforms
+    from fastmapping.encoders.images import ImageBatches, encode_images
+    from fastmapping.encoders.layers import LayerReader
+    from fastmapping.encoders.named_models import load_model_named, load_our_encoder
+    from fastmapping.encoders.row_names import write_folder_labels
+    from fastmapping.user_code import standard_name
+
+    named = load_our_encoder(Path(model)) if is_ours else load_model_named(model, weights)
+    if transform:
+        prepare = transforms.named_transform(transform)
+    elif named.frame_size:
+        prepare = transforms.frame_transform(named.frame_size)
     else:
-        with atomic(out) as scratch, scratch.open("wb") as file:
-            np.savez(file, encodings=encodings, names=names)
+        prepare = transforms.plain_transform(size, grey)
+    reader = LayerReader(named.network, layer, pool, unit_axis)
+    batches = ImageBatches(images, files, prepare, batch_size)
+    values, names, origin = encode_images(named, reader, batches, random_weights)
+    origin |= {
+        "size": str(size or "as stored"),
+        "colour": "grey" if grey else "RGB",
+        "transform": standard_name(transform or "none"),
+    }
+    with outputs.writing(out):
+        write_encodings(out, values, names, origin)
     if labels:
-        table = pd.DataFrame({"file": names, "class": [name.split("/")[0] for name in names]})
-        write_table(labels, table.map(not_a_formula))
-    print(f"Wrote {len(encodings):,} images by {encodings.shape[1]:,} units to {out}")
+        with outputs.writing(labels):
+            write_folder_labels(labels, names)
+    print(f"Wrote {len(values):,} images by {values.shape[1]:,} units to {out}")
+    if others:
+        print(f"Files left out as not images: {others.total():,} ({counted(others)})")

@@ -1,68 +1,120 @@
-"""Runs a user's model over a folder of images."""
+"""Runs a user's model over their images."""
 
-import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from PIL import Image, ImageOps
-from safetensors import SafetensorError
-from safetensors.torch import load_model
-from torch import Tensor, nn
+from torch import Tensor
 
-from fastmapping.encoders.weights import load_network
+from fastmapping.concepts.arrays import MAX_VALUES
+from fastmapping.encoders.layers import LayerReader, plain_name
+from fastmapping.encoders.model_state import borrowed
+from fastmapping.encoders.named_models import NamedModel, weights_hash
+from fastmapping.encoders.random_weights import FirstUse
+from fastmapping.encoders.row_names import distinct, row_name
+from fastmapping.encoders.transforms import Transform
 from fastmapping.errors import InputError
-from fastmapping.image_files import read_image
+from fastmapping.image_files import MAX_IMAGES, read_pages
 from fastmapping.progress import Progress
-from fastmapping.user_code import blaming, find
+from fastmapping.user_code import blaming
 
-Transform = Callable[[Image.Image], Tensor]
-
-
-def load_model_named(name: str, weights: Path | None) -> tuple[nn.Module, Transform | None]:
-    """`module:name`, or the encoder in weights of ours, which comes with its own transform."""
-    if name.lower().endswith(".safetensors"):
-        try:
-            encoder = load_network(Path(name)).encoder
-        except InputError as error:
-            raise InputError(f"{error}. Your own model's go to --weights") from error
-        return encoder, lambda image: _pixels(image, encoder.frame_size, "RGB")
-    with blaming(f"the model {name} could not be loaded"):
-        found = find(name)
-        model = found if isinstance(found, nn.Module) else found()
-    if not isinstance(model, nn.Module):
-        raise InputError(f"{name} gives a {type(model).__name__}, not a torch.nn.Module")
-    if weights:
-        try:
-            load_model(model, weights)
-        except SafetensorError as error:
-            raise InputError(f"{weights} is not safetensors; pickles are never loaded") from error
-        except RuntimeError as error:
-            raise InputError(f"{weights} does not fit {name}: {error}") from error
-    elif any(True for _ in model.parameters()):
-        warnings.warn(f"no --weights: unless {name} loads its own, they are random", stacklevel=2)
-    return model, None
+BATCH_VALUES = 3 * 2**21  # 32 RGB images of 256 by 256
 
 
-def plain_transform(size: int | None, grey: bool) -> Transform:
-    """To [channel, row, column] in 0..1; with `size`, first scaled and cut to that square."""
-    return lambda image: _pixels(image, size, "L" if grey else "RGB").permute(2, 0, 1) / 255
+class Encoded(NamedTuple):
+    values: np.ndarray
+    names: list[str]
+    origin: dict[str, str]  # what the model and its layer add to the meaning of a unit
 
 
-def image_batches(paths: list[Path], transform: Transform, batch_size: int) -> Iterator[Tensor]:
-    progress, shape = Progress("encode", len(paths), "images"), None
-    for start in range(0, len(paths), batch_size):
-        batch = []
-        for path in paths[start : start + batch_size]:
-            with blaming(f"{path} could not be read"):
-                batch.append(torch.as_tensor(transform(read_image(path))))
-            if batch[-1].shape != (shape := shape or batch[-1].shape):
-                raise InputError(f"{path} differs in size from {paths[0]}: give --size")
-        yield torch.stack(batch)
-        progress.update(start + len(batch))
+class ImageBatches:
+    """The pages of those files, as batches for a model. `names` grows as they are read."""
+
+    def __init__(self, folder: Path, files: list[Path], transform: Transform, most: int) -> None:
+        self.folder, self.files, self.transform, self.most = folder, files, transform, most
+        self.names: list[str] = []
+        self.files_read = 0
+
+    def __iter__(self) -> Iterator[Tensor]:
+        batch: list[Tensor] = []
+        for image in self._images():
+            batch.append(image)
+            if len(batch) >= min(self.most, BATCH_VALUES // max(image.numel(), 1)):
+                stacked, batch = torch.stack(batch), []
+                yield stacked
+        if batch:
+            yield torch.stack(batch)
+
+    def _images(self) -> Iterator[Tensor]:
+        progress, shape = Progress("encode", len(self.files), "files"), None
+        for path in self.files:
+            self.files_read += 1
+            for page, pixels in read_pages(path):
+                self.names.append(row_name(path.relative_to(self.folder), page))
+                if len(self.names) > MAX_IMAGES:
+                    raise InputError(f"{self.folder} has over the limit of {MAX_IMAGES:,} images")
+                try:
+                    with blaming("the transform failed"):
+                        image = self.transform(pixels)
+                except InputError as error:
+                    raise InputError(f"{path}: {error}") from error
+                if image.shape != (shape := shape or image.shape):
+                    raise InputError(
+                        f"{self.names[-1]} differs in size from {self.names[0]}: give --size, or "
+                        "resize in your --transform"
+                    )
+                yield image
+                progress.update(self.files_read - 1)
+        progress.update(len(self.files))
 
 
-def _pixels(image: Image.Image, size: int | None, mode: str) -> Tensor:
-    fitted = ImageOps.fit(image, (size, size)) if size else image
-    return torch.from_numpy(np.atleast_3d(np.array(fitted.convert(mode))))
+def encode_images(
+    model: NamedModel, reader: LayerReader, images: ImageBatches, may_be_random: bool
+) -> Encoded:
+    """`reader` reads a layer of that model."""
+    blocks = []
+    with borrowed(model.network), blaming(f"{model.name} failed on the images"):
+        if model.random and not may_be_random:
+            _refuse_random_weights(model, reader, images)
+        for block in _blocks(reader, images):
+            least = len(images.names) + len(images.files) - images.files_read
+            if least * block.shape[1] > MAX_VALUES:
+                raise InputError(
+                    f"{least:,} images by {block.shape[1]:,} units are over the limit of "
+                    f"{MAX_VALUES:,} values: give a smaller --size, or pool a layer by mean"
+                )
+            blocks.append(block)
+    origin = {
+        "model": model.name,
+        "weights": weights_hash(model.network),
+        "layer": plain_name(reader.name),
+        "pooling": reader.pooling if reader.pooled_to else "none",
+        "unit axis": str(reader.pooled_to or 1) if reader.pooling != "flatten" else "1",
+    }
+    return Encoded(np.concatenate(blocks), distinct(images.names), origin)
+
+
+def _blocks(reader: LayerReader, images: ImageBatches) -> Iterator[np.ndarray]:
+    try:
+        yield from reader.blocks(images)
+    except (MemoryError, RuntimeError) as error:
+        # On a CPU, PyTorch has no class for this error.
+        if isinstance(error, MemoryError | torch.OutOfMemoryError) or "can't allocate" in str(
+            error
+        ):
+            raise InputError("memory ran out: give a smaller --size or --batch-size") from error
+        raise
+
+
+def _refuse_random_weights(model: NamedModel, reader: LayerReader, images: ImageBatches) -> None:
+    """Those that act after the layer do no harm, such as a new head on a trained network."""
+    first = ImageBatches(images.folder, images.files, images.transform, 1)
+    with borrowed(model.network), FirstUse(model.random, reader.layer) as use:
+        next(_blocks(reader, first))
+    if use.found:
+        raise InputError(
+            f"{model.name} has random weights, such as {use.found}: give the trained ones with "
+            "--weights, or ask for an untrained model with --random-weights"
+        )

@@ -1,0 +1,66 @@
+"""Loads the model that a user names, and says which weights it has."""
+
+import hashlib
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_model
+from torch import nn
+
+from fastmapping.encoders.random_weights import Draws
+from fastmapping.encoders.weights import describe, load_network
+from fastmapping.errors import InputError
+from fastmapping.user_code import blaming, find, standard_name
+
+
+class NamedModel(NamedTuple):
+    network: nn.Module
+    name: str  # the same for every way to name it
+    random: dict[int, str]  # the names of its tensors that were drawn at random, by their `id`
+    frame_size: int | None = None  # of an encoder from our workflow
+
+
+def load_our_encoder(path: Path) -> NamedModel:
+    """The encoder in weights from our workflow."""
+    try:
+        encoder = load_network(path).encoder
+    except InputError as error:
+        raise InputError(f"{error}. Your own model's go to --weights") from error
+    settings = ", ".join(f"{key} {value}" for key, value in describe(encoder).items())
+    return NamedModel(encoder, f"fastmapping's encoder ({settings})", {}, encoder.frame_size)
+
+
+def load_model_named(name: str, weights: Path | None) -> NamedModel:
+    """`module:name` of a model, or of a class or function that builds one."""
+    # PyTorch's layers draw from its global generator. Seeded, they are the same in every run.
+    with torch.random.fork_rng(devices=[]), Draws() as draws:
+        torch.manual_seed(0)
+        with blaming(f"the model {name} could not be loaded"):
+            found = find(name)
+            model = found if isinstance(found, nn.Module) else found()
+        if not isinstance(model, nn.Module):
+            raise InputError(f"{name} gives a {type(model).__name__}, not a torch.nn.Module")
+        if weights:
+            _load_weights(model, name, weights)
+    return NamedModel(model, standard_name(name), draws.names_in(model))
+
+
+def _load_weights(model: nn.Module, name: str, weights: Path) -> None:
+    try:
+        load_model(model, weights)
+    except SafetensorError as error:
+        raise InputError(f"{weights} is not safetensors; pickles are never loaded") from error
+    except RuntimeError as error:
+        raise InputError(f"{weights} does not fit {name}: {error}") from error
+
+
+def weights_hash(model: nn.Module) -> str:
+    """Of the values alone, so that it does not matter which file they came from."""
+    digest = hashlib.sha256()
+    for tensor in (*model.parameters(), *model.buffers()):
+        digest.update(f"{tensor.dtype} {tuple(tensor.shape)}".encode())
+        values = tensor.detach().cpu().to_dense().contiguous()
+        digest.update(values.reshape(-1).view(torch.uint8).numpy().data)
+    return digest.hexdigest()[:16]
