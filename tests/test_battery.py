@@ -2,6 +2,7 @@
 
 import re
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from fastmapping.instructions.episodes import (
     write_items,
 )
 from fastmapping.instructions.likelihood import held_out_nats, nats_by_unit, token_table
-from fastmapping.instructions.responses import ITEMS, Sitting
+from fastmapping.instructions.responses import ITEMS, Sitting, read_responses
 
 
 @pytest.fixture(autouse=True)
@@ -70,7 +71,7 @@ def test_the_lapse_comes_from_the_other_folds():
 def test_predict_prints_one_line_a_query_and_the_grammar_apart(command):
     result = command("instructions predict paper.txt --learner rules")
     assert result.out.splitlines() == list(map(str, stimuli.TEST))
-    assert "warning" not in result.err
+    assert "In doubt" not in result.err
     assert "x1 kiki x2 -> [x2] [x1]" in result.err
     assert "u1 fep -> [u1] [u1] [u1]" in command("instructions induce paper.txt").out
 
@@ -114,7 +115,7 @@ def test_a_network_is_a_learner_too(command, tmp_path):
 
 def test_generated_episodes_can_be_read_back(command, tmp_path):
     assert command("instructions generate --out episodes --count 3 --seed 5").code == 0
-    episodes = {read_episode(path) for path in (tmp_path / "episodes").iterdir()}
+    episodes = {read_episode(path) for path in (tmp_path / "episodes").glob("*.txt")}
     assert [len(episode.study) for episode in episodes] == [14] * 3
 
 
@@ -145,7 +146,7 @@ def test_a_learner_with_probabilities_gets_a_likelihood(command, tmp_path, peopl
         ("return [['PINK']] * 10", "mine:Mine", "'PINK', which is not in the pool"),
         ("return ['RED'] * 10", "mine:Mine", "as a list of symbols, not as text"),
         ("return 1 / 0", "mine:Mine", "ZeroDivisionError: division by zero ("),
-        ("pass", "mine:Mine", "Mine.respond failed"),
+        ("pass", "mine:Mine", "gave NoneType, not a list of responses"),
         ("return (", "mine:Mine", "SyntaxError"),
         ("pass", "mine:Other", "there is no Other in <module 'mine' from"),
         ("pass", "mine:__name__", "has no method respond"),
@@ -165,3 +166,102 @@ def test_a_file_without_queries_or_with_a_wrong_pool_gets_a_message(command, tmp
     assert "--queries" in command("instructions predict train.txt").err
     assert "GREEN is in a study item" in command("instructions predict paper.txt --pool RED").err
     assert command("instructions predict absent.txt").code == 2
+
+
+def battery_with(command, body, participants=2, more=""):
+    """A learner whose `respond` has that body, and counts its calls in `self.calls`."""
+    Path("mine.py").write_text(
+        "class Mine:\n calls = 0\n def respond(self, study, queries, pool, rng):\n"
+        f"  self.calls += 1\n  {body}\n{more}"
+    )
+    sys.modules.pop("mine", None)
+    return command(
+        f"instructions battery --learner mine:Mine --participants {participants} --out out"
+    )
+
+
+def own_measures():
+    return pd.read_csv("out/measures.csv").query("who == 'mine:Mine'").set_index("measure")
+
+
+def test_an_invalid_answer_is_wrong_and_the_others_count_as_before(command):
+    Path("mine.py").write_text(
+        "from fastmapping.instructions.learners.rules import Rules\n"
+        "class Mine(Rules):\n"
+        "    def respond(self, study, queries, pool, rng):\n"
+        "        given = zip(queries, super().respond(study, queries, pool, rng))\n"
+        "        return [['tufa'] if len(query) == 6 else each for query, each in given]\n"
+    )
+    result = command("instructions battery --learner mine:Mine --participants 2 --out out")
+    assert result.code == 0
+    # Two of Experiment 1's ten instructions have six words, and a participant answers 29 in all.
+    values = own_measures().value
+    assert values[["accuracy all", "accuracy six words", "concatenation"]].tolist() == [0.8, 0, 1]
+    assert own_measures().loc["invalid answers", ["hits", "total"]].tolist() == [4, 58]
+    assert re.search(r"4 of 58 answers \(6.9%\) were invalid.*gave 'tufa'", result.out)
+    assert Path("out/responses.csv").read_text().count(",INVALID\n") == 4
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        "[['tufa'] * len(query) for query in queries]",
+        "[pool[0] for _ in queries]",
+        "[None for _ in queries]",
+        "[[[pool[0]]] for _ in queries]",
+        "[iter(lambda: pool[0], None) for _ in queries]",
+        "[]",
+        "None",
+    ],
+)
+def test_an_invalid_answer_of_any_kind_shows_no_bias(command, answers):
+    assert battery_with(command, f"return {answers}").code == 0
+    shares = own_measures().dropna(subset="total").value
+    assert shares.pop("invalid answers") == 1
+    assert {"exclusivity 2 0", "conflict one-to-one", "free concatenation"} < set(shares.index)
+    assert not shares.any()
+
+
+@pytest.mark.parametrize(("stop", "code"), [("OSError('no reply')", 2), ("KeyboardInterrupt", 130)])
+def test_finished_participants_are_kept_when_the_battery_stops(command, stop, code):
+    body = "return [[rng.choice(pool)] for _ in queries]"
+    battery_with(command, body)
+    whole = {name: Path("out", name).read_text() for name in ("responses.csv", "measures.csv")}
+    for name in whole:
+        Path("out", name).unlink()
+    result = battery_with(command, f"if self.calls == 40: raise {stop}\n  {body}", participants=5)
+    assert result.code == code
+    assert "2 of 5 simulated participants finished" in result.out
+    assert ("no reply" in result.err) == (code == 2)
+    assert {name: Path("out", name).read_text() for name in whole} == whole
+
+
+def test_responses_are_kept_when_the_likelihood_fails(command, people_data):
+    failing = " def log_probabilities(self, *given):\n  return 1 / 0\n"
+    result = battery_with(command, "return [[] for _ in queries]", more=failing)
+    assert (result.code, len(read_responses(Path("out/responses.csv")))) == (2, 58)
+    assert "log_probabilities failed" in result.err
+
+
+def test_the_battery_replaces_only_its_own_untouched_tables(command):
+    for _ in range(2):
+        assert battery_with(command, "return [[] for _ in queries]").code == 0
+    before = Path("out/responses.csv").read_text()
+    assert battery_with(command, "raise OSError").code == 2
+    Path("out/measures.csv").write_text("my notes")
+    result = battery_with(command, "raise OSError('asked')")
+    assert "measures.csv exists" in result.err
+    assert Path("out/measures.csv").read_text() == "my notes"
+    assert Path("out/responses.csv").read_text() == before
+
+
+def test_generate_leaves_an_edited_episode_and_writes_nothing(command):
+    for count in (2, 3):
+        assert command(f"instructions generate --out episodes --count {count}").code == 0
+    edited = Path("episodes/0-000002.txt")
+    edited.write_text(text := edited.read_text().replace("*QUERY*", "*QUERY*\nIN: dax"))
+    Path("episodes/0-000000.txt").unlink()
+    result = command("instructions generate --out episodes --count 5")
+    assert (result.code, edited.read_text()) == (2, text)
+    assert "0-000002.txt exists" in result.err
+    assert len(list(Path("episodes").glob("*.txt"))) == 2

@@ -25,7 +25,7 @@ Pool = Annotated[
 ]
 Seed = Annotated[int, Option(min=0, help="Seeds every random choice.")]
 ANY_POOL = "c1 c2 c3 c4 c5 c6"  # for a file that names no symbol
-SURE = 0.9  # the posterior probability below which an answer gets a warning
+SURE = 0.9  # the posterior probability below which an answer is listed as in doubt
 
 
 @app.command()
@@ -56,7 +56,7 @@ def predict(
     if isinstance(model, Rules):
         belief = model.believe(*task, np.random.default_rng(seed))
         print(f"The grammar that it believes:\n{belief.grammar}\n", file=sys.stderr)
-        _warn(belief, shown)
+        _list_doubts(belief, shown)
     print("\n".join(str(Item(*pair)) for pair in zip(shown.queries, responses, strict=True)))
 
 
@@ -74,7 +74,7 @@ def induce(episode: EpisodeFile, pool: Pool = "", seed: Seed = 0) -> None:
     fitting = len(induction.induce(shown.study, len(shown.pool)))
     print(f"Grammars that fit the study items: {fitting:,}", file=sys.stderr)
     belief = Rules().believe(shown.study, shown.queries, shown.pool, np.random.default_rng(seed))
-    _warn(belief, shown)
+    _list_doubts(belief, shown)
     print(belief.grammar)
 
 
@@ -87,11 +87,17 @@ def generate(
     """Write random episodes, each with its own grammar, 14 study items and 10 queries."""
     from fastmapping.instructions.episodes import write_episode
     from fastmapping.instructions.generate import numbered_episode
+    from fastmapping.outputs import Outputs
     from fastmapping.progress import Progress
 
+    def path_of(number: int) -> Path:
+        return out / f"{seed}-{number:06}.txt"
+
+    outputs = Outputs("instructions generate", map(path_of, range(count)))
     progress = Progress("generate", count, "episodes")
     for number in range(count):
-        write_episode(out / f"{seed}-{number:06}.txt", numbered_episode(seed, number))
+        with outputs.writing(path_of(number)) as path:
+            write_episode(path, numbered_episode(seed, number))
         progress.update(number + 1)
 
 
@@ -113,10 +119,10 @@ def battery(
     from fastmapping.instructions.comparison import compare_with_people
 
     participants = participants or (2 if learner in ("lstm", "attention") else 200)
-    print(compare_with_people(learner, participants, seed, out))
+    compare_with_people(learner, participants, seed, out)
 
 
-def _warn(belief: "Belief", shown: "Episode") -> None:
+def _list_doubts(belief: "Belief", shown: "Episode") -> None:
     doubts = [
         f"no study item settles `{word}`, so its meaning is a guess" for word in belief.guessed
     ]
@@ -128,7 +134,7 @@ def _warn(belief: "Belief", shown: "Episode") -> None:
         elif support < SURE:
             doubts.append(f"the answer to `{' '.join(query)}` has a probability of {support:.2f}")
     for doubt in doubts:
-        print(f"warning: {doubt}", file=sys.stderr)
+        print(f"In doubt: {doubt}", file=sys.stderr)
 
 
 def _read(path: Path, pool: str, queries: Path | None = None) -> "Episode":

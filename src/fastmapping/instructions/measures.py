@@ -13,7 +13,7 @@ from statsmodels.tools.sm_exceptions import ConvergenceWarning, PerfectSeparatio
 
 from fastmapping.instructions import biases, stimuli
 from fastmapping.instructions.episodes import Item
-from fastmapping.instructions.responses import Response, Sitting, sittings
+from fastmapping.instructions.responses import INVALID, Response, Sitting, sittings
 
 ANSWERS = dict(stimuli.TEST)
 CELL_OF = {trial.name: cell for cell, trial in stimuli.EXCLUSIVITY.items()}
@@ -36,15 +36,17 @@ def measure_responses(responses: list[Response]) -> pd.DataFrame:
     for sitting in found:
         count = {1: _few_shot, 2: _bias_trial, 3: free_form_outcomes}[sitting.task.experiment]
         for name, outcome in count(sitting):
-            outcomes[name].append(outcome)
+            # An invalid answer shows no bias, even where its length or its symbol would fit one.
+            outcomes[name].append(outcome and INVALID not in sitting.responses)
             participants[name] = max(participants[name], asked[sitting.task])
     shares = {
         name: share(name, each, min(participants[name], len(each)))
         for name, each in outcomes.items()
     }
-    return pd.DataFrame(
-        [*shares.values(), *_weakening(shares), *_regression(outcomes)], columns=Measure._fields
-    )
+    measures = [*shares.values(), *_weakening(shares), *_regression(outcomes)]
+    if any(invalid := [response.symbols == INVALID for response in responses]):
+        measures.append(share("invalid answers", invalid, len({r.participant for r in responses})))
+    return pd.DataFrame(measures, columns=Measure._fields)
 
 
 def share(name: str, outcomes: list[bool], participants: int) -> Measure:

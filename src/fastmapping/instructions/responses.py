@@ -15,6 +15,7 @@ ITEMS = {
     experiment: [t.asking(q) for t in TASKS if t.experiment == experiment for q in t.queries]
     for experiment in (1, 2)
 }
+INVALID = ("INVALID",)  # stands for a learner's answer that is not a row of the pool's symbols
 
 
 class Response(NamedTuple):

@@ -1,7 +1,9 @@
 """What a learner is, how one is found by name, and the check on what it returns."""
 
-from collections.abc import Sequence
-from typing import Protocol, runtime_checkable
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -16,6 +18,13 @@ BUILT_IN = {
     "lstm": "fastmapping.instructions.rnn.learner:Lstm",
     "attention": "fastmapping.instructions.rnn.learner:Attention",
 }
+
+
+@dataclass(frozen=True)
+class Invalid:
+    """In place of a response that breaks the protocol."""
+
+    reason: str
 
 
 @runtime_checkable
@@ -61,17 +70,46 @@ def ask(
     pool: Words,
     rng: np.random.Generator,
 ) -> list[Words]:
+    """The responses, or an error if any is invalid."""
+    responses = []
+    for response in answers(learner, study, queries, pool, rng):
+        if isinstance(response, Invalid):
+            raise InputError(response.reason)
+        responses.append(response)
+    return responses
+
+
+def answers(
+    learner: Learner,
+    study: tuple[Item, ...],
+    queries: tuple[Words, ...],
+    pool: Words,
+    rng: np.random.Generator,
+) -> list[Words | Invalid]:
+    """For each query, the response or why it is invalid. Only a learner that raises is an error."""
     name = type(learner).__name__
     with blaming(f"{name}.respond failed"):
-        given = list(learner.respond(study, queries, pool, rng))
-        if any(isinstance(response, str) for response in given):
-            raise InputError(f"{name} must give each response as a list of symbols, not as text")
-        responses = [tuple(response) for response in given]
-    if len(responses) != len(queries):
-        raise InputError(f"{name} gave {len(responses)} responses to {len(queries)} queries")
-    for response in responses:
-        if len(response) > MAX_SYMBOLS:
-            raise InputError(f"{name} gave a response of more than {MAX_SYMBOLS:,} symbols")
-        if strange := [symbol for symbol in response if symbol not in pool]:
-            raise InputError(f"{name} gave {strange[0]!r}, which is not in the pool {pool}")
-    return responses
+        given = learner.respond(study, queries, pool, rng)
+        if not _is_listed(given):
+            fault = f"gave {type(given).__name__}, not a list of responses"
+        elif len(given := list(given)) != len(queries):
+            fault = f"gave {len(given)} responses to {len(queries)} queries"
+        else:
+            return [_checked(name, response, pool) for response in given]
+    return [Invalid(f"{name} {fault}")] * len(queries)
+
+
+def _checked(name: str, response: Any, pool: Words) -> Words | Invalid:
+    if not _is_listed(response):
+        kind = "text" if isinstance(response, str) else type(response).__name__
+        return Invalid(f"{name} must give each response as a list of symbols, not as {kind}")
+    symbols = tuple(islice(response, MAX_SYMBOLS + 1))
+    if len(symbols) > MAX_SYMBOLS:
+        return Invalid(f"{name} gave a response of more than {MAX_SYMBOLS:,} symbols")
+    if strange := [each for each in symbols if not isinstance(each, str) or each not in pool]:
+        return Invalid(f"{name} gave {strange[0]!r:.60}, which is not in the pool {pool}")
+    return symbols
+
+
+def _is_listed(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | Mapping | Set)
