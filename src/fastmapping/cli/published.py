@@ -24,5 +24,7 @@ def labels(out: Annotated[Path, typer.Option(dir_okay=False, help="CSV to write.
     from fastmapping.concepts.published import published_labels
     from fastmapping.files import write_table
     from fastmapping.names import CONCEPTS
+    from fastmapping.outputs import Outputs
 
-    write_table(out, published_labels()[list(CONCEPTS)])
+    with Outputs("published labels", [out]).writing(out):
+        write_table(out, published_labels()[list(CONCEPTS)])

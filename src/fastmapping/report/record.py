@@ -10,6 +10,7 @@ from fastmapping.config import Config, read_yaml
 from fastmapping.errors import InputError
 from fastmapping.files import atomic, write_table
 from fastmapping.names import kind_of
+from fastmapping.outputs import Outputs
 
 KEPT = ("claims.csv", "concepts.csv", "report.html", "config.yaml", "provenance.json")
 KEPT_TABLES: tuple[str, ...] = ("tables/times.csv", "tables/*/sweeps.csv")
@@ -29,28 +30,33 @@ def record_run(run: Path, more_seeds: list[Path], expected: Path) -> None:
             raise InputError(f"{folder} cannot be recorded into itself")
         if not _trains_alike(folder, run):
             raise InputError(f"{folder} and {run} differ in more than their seeds")
-    if "fcm" in read_yaml(run / "config.yaml")["papers"]:
-        _record_seeds(runs, expected)
-    for path in (path for pattern in (*KEPT, *KEPT_TABLES) for path in run.glob(pattern)):
-        with atomic(expected / path.relative_to(run)) as scratch:
-            shutil.copyfile(path, scratch)
-    for path in run.glob("figures/*.png"):
-        with Image.open(path) as image, atomic(expected / path.relative_to(run)) as scratch:
-            image.convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(
-                scratch, optimize=True
-            )
+    copies = [path for pattern in (*KEPT, *KEPT_TABLES) for path in run.glob(pattern)]
+    sources = {expected / p.relative_to(run): p for p in (*copies, *run.glob("figures/*.png"))}
+    has_seeds = "fcm" in read_yaml(run / "config.yaml")["papers"]
+    tables = {expected / name: table for name, table in _by_seed(runs).items()} if has_seeds else {}
+    outputs = Outputs("record", [*tables, *sources], sources.values())
+    for path, table in tables.items():
+        with outputs.writing(path):
+            write_table(path, table)
+    for path, source in sources.items():
+        with outputs.writing(path), atomic(path) as scratch:
+            (_shrink if source.suffix == ".png" else shutil.copyfile)(source, scratch)
 
 
-def _record_seeds(runs: list[Path], expected: Path) -> None:
+def _shrink(figure: Path, path: Path) -> None:
+    with Image.open(figure) as image:
+        image.convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+
+
+def _by_seed(runs: list[Path]) -> dict[str, pd.DataFrame]:
     concepts = pd.concat(pd.read_csv(folder / "concepts.csv") for folder in runs)
     claims = pd.concat(pd.read_csv(folder / "tables/claims_by_seed.csv") for folder in runs)
     own = pd.read_csv(runs[0] / "concepts.csv")[["source", "encoder"]].drop_duplicates()
-    concepts = concepts.merge(own)
-    write_table(
-        expected / "seeds/concepts.csv",
-        concepts.drop_duplicates(["source", "encoder", "seed", "concept"]),
-    )
-    write_table(expected / "seeds/claims.csv", claims.drop_duplicates(["id", "seed"]))
+    concepts = concepts.merge(own).drop_duplicates(["source", "encoder", "seed", "concept"])
+    return {
+        "seeds/concepts.csv": concepts,
+        "seeds/claims.csv": claims.drop_duplicates(["id", "seed"]),
+    }
 
 
 def _trains_alike(other: Path, run: Path) -> bool:
