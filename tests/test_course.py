@@ -125,6 +125,14 @@ def test_only_the_approved_free_form_page_counts(course):
     assert [(e.phase, e.shown_response.split()) for e in approved] == [("test", c) for c in second]
 
 
+def test_free_form_responses_have_the_time_and_shapes_of_their_own_page(course):
+    given = until(course, "Seven commands")
+    for milliseconds, button in ((50_000, wording.CHANGE), (9000, wording.APPROVE)):
+        course.give(Answer(**given, milliseconds=milliseconds, shapes=True))
+        approved = course.give(Answer(button=button, milliseconds=700))
+    assert [(e.attempt, e.milliseconds, e.shapes) for e in approved] == [(2, 9000, True)] * 7
+
+
 @pytest.mark.parametrize(
     "change",
     [{"button": "Skip"}, {"circles": []}, {"circles": [["BROWN"]]}, {"fields": {"aid": "No"}}],

@@ -8,26 +8,24 @@ import pandas as pd
 import pytest
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, logsumexp
-from visitors import Biased, Inducer, Visitor, take_part
+from visitors import Biased, Inducer, Visitor, new_study, take_part
 
 from fastmapping.errors import InputError
 from fastmapping.experiment.analysis import measure_participants
-from fastmapping.experiment.export import export_table, write_for_spreadsheets
+from fastmapping.experiment.export import Export
 from fastmapping.experiment.reading import read_export
-from fastmapping.experiment.store import open_store
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.participants import mean_over_participants, mixed_model
 from fastmapping.instructions.responses import Response
 
 MARKUP, FORMULA = "<script>alert('Zoë')</script>\n{{ 7 * 7 }}; `a`, b", "=SUM(1,2)"
-TABLES = ("measures", "shown", "counts", "comments")
+TABLES = ("measures", "shown", "counts")
 
 
 @pytest.fixture(scope="module")
 def export(tmp_path_factory):
     folder = tmp_path_factory.mktemp("export")
-    with open_store(folder / "study.db", create=True) as store:
-        store.db.execute("PRAGMA synchronous = OFF")
+    with new_study(folder / "study.db") as store:
         for experiment in (1, 2, 3):
             take_part(store, experiment, "quitter", Visitor(missed_catches=2), pages=4)
             take_part(store, experiment, "aided", Visitor(1, aid="Yes", comment=MARKUP))
@@ -36,7 +34,7 @@ def export(tmp_path_factory):
             take_part(store, experiment, "slow", Visitor(4, failed_part=4))
         for seed in range(5, 25):
             take_part(store, 2, f"sim{seed}", Visitor(seed))
-        write_for_spreadsheets(folder / "export.csv", export_table(store))
+        Export(store, False).write(folder / "export.csv", None, folder / "study.db")
     return folder / "export.csv"
 
 
@@ -77,12 +75,11 @@ def test_each_experiment_has_the_papers_own_exclusions(export, tmp_path):
 
 
 def test_ideal_participants_score_in_full_whatever_their_words_and_colours(tmp_path):
-    with open_store(tmp_path / "study.db", create=True) as store:
-        store.db.execute("PRAGMA synchronous = OFF")
+    with new_study(tmp_path / "study.db") as store:
         for seed in range(3):
             for experiment, kind in enumerate([Inducer, Biased, Biased], start=1):
                 take_part(store, experiment, f"sim{seed}", kind(seed))
-        write_for_spreadsheets(tmp_path / "export.csv", export_table(store))
+        Export(store, False).write(tmp_path / "export.csv", None, tmp_path / "study.db")
     values = analysed(tmp_path / "export.csv", tmp_path)["measures"].set_index("measure").value
     names = ["accuracy all", "mean over participants", "exclusivity strict", "exclusivity 6 2"]
     names += ["concatenation", "conflict one-to-one", "free all three"]
@@ -120,7 +117,7 @@ def test_excluding_everyone_gives_a_warning(export, tmp_path):
 
 
 def test_an_export_overwrites_nothing_else(export, tmp_path, command):
-    with open_store(tmp_path / "pilot.db", create=True):
+    with new_study(tmp_path / "pilot.db"):
         (tmp_path / "notes.csv").write_text("a,b\n1,2\n")
     ours, out = f"--db {export.parent}/study.db", f"--out {tmp_path}/out.csv"
     assert command(f"experiment export {ours} {out} --roster {tmp_path}/ids.csv").code == 0
@@ -129,19 +126,35 @@ def test_an_export_overwrites_nothing_else(export, tmp_path, command):
     for options, cause in (
         (f"{ours} --out {tmp_path}/pilot.db", "must end in .csv"),
         (f"{ours} --out {tmp_path}/notes.csv", "not overwritten"),
-        (f"{ours} {out} --roster {tmp_path}/notes.csv", "no earlier roster"),
+        (f"{ours} {out} --roster {tmp_path}/notes.csv", "not overwritten"),
+        (f"{ours} --out {tmp_path}/ids.csv", "one column named phase"),
         (f"--db {tmp_path}/pilot.db {out}", "only other participants"),
     ):
         assert cause in command(f"experiment export {options}").err
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-def test_typed_text_stays_text(export, tmp_path):
+def test_typed_text_stays_text(export):
     cells = {cell for row in csv.reader(io.StringIO(export.read_text())) for cell in row}
     assert {MARKUP, f"'{FORMULA}"} <= cells
     assert not any(cell.startswith(("=", "+", "-", "@")) for cell in cells)
-    assert {MARKUP, FORMULA} <= set(read_export(export).response)
-    assert set(analysed(export, tmp_path)["comments"].response) == {MARKUP, f"'{FORMULA}"}
+
+
+def test_comments_pseudonyms_and_a_labs_reasons_stay_in_the_export(export, tmp_path):
+    reason = "told us about her illness"
+    marked = edited(export, tmp_path, lambda t: t.assign(excluded=[reason, *t.excluded[1:]]))
+    assert counted(analysed(marked, tmp_path))["marked in the file"] == [1, 0, 0]
+    written = "".join(path.read_text() for path in tmp_path.glob("*.out"))
+    private = ["Zoë", "SUM", reason, *read_export(export).participant.unique()]
+    assert [text for text in private if text in written] == []
+
+
+def test_a_lab_may_call_a_person_simulated(export, tmp_path):
+    def as_people(table):
+        table.loc[table.index[table.response == MARKUP][0], "excluded"] = "simulated"
+        return table.assign(simulated="no")
+
+    assert counted(analysed(edited(export, tmp_path, as_people), tmp_path))["kept"] == [2, 22, 3]
 
 
 def test_the_export_joins_the_report_as_simulated(project, export):
@@ -150,8 +163,8 @@ def test_the_export_joins_the_report_as_simulated(project, export):
     project.run("snakemake --cores all")
     page = project.read("results/smoke/report.html")
     assert "Your simulated participants" in page and "Your participants" not in page
-    assert "<script>" not in page and "&lt;script&gt;" in page and "{{ 7 * 7 }}" in page
-    assert f">{FORMULA}<" in page
+    private = ["Zoë", FORMULA, *read_export(export).participant.unique()]
+    assert [text for text in private if text in page] == []
     assert "A pool of six, not two" in page and "figures/trials-own.png" in page
     project.edit("config.yaml", str(export), "missing.csv")
     assert "there is no file" in project.run("snakemake --dry-run", fails=True)
@@ -169,11 +182,17 @@ def test_the_export_joins_the_report_as_simulated(project, export):
         lambda t: t.replace({"simulated": {"yes": "TRUE"}}).to_csv(index=False).encode(),
         lambda t: t.replace({"excluded": {"": "no"}}).to_csv(index=False).encode(),
         lambda t: t.rename(columns={"participant": "ï..participant"}).to_csv().encode(),
+        lambda t: (
+            t.assign(attempt=t.attempt + "e+00", experiment=t.experiment + "e+00").to_csv().encode()
+        ),
+        lambda t: t.assign(attempt=t.attempt + ",0").to_csv(sep=";").encode(),
     ],
 )
 def test_an_export_saved_again_reads_the_same(export, tmp_path, save):
     (tmp_path / "e.csv").write_bytes(save(pd.read_csv(export, dtype=str, keep_default_na=False)))
-    again, clean = (read_export(path).drop(columns="line") for path in (tmp_path / "e.csv", export))
+    again, clean = (
+        read_export(path).reset_index(drop=True) for path in (tmp_path / "e.csv", export)
+    )
     pd.testing.assert_frame_equal(again, clean)
 
 

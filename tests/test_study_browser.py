@@ -1,106 +1,25 @@
-"""Real Chromium goes through each experiment, as simulated participants."""
+"""Real Chromium goes through the study as simulated participants, mostly on a phone with touch."""
 
-import shutil
-
-import pandas as pd
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from visitors import Server, Visitor
+from playwright.sync_api import expect
+from tabs import PHONE, Tab, chromium
+from visitors import Server, Visitor, read_as_text
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 COMMENT = '=HYPERLINK("x"); <img src=x onerror=alert(1)>\nZoë, "quoted"'
-# The page in the shape that a Visitor reads, but taken from the screen.
-READ_SCREEN = """() => {
-  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-  const colours = (within) => all(".circle", within).map((each) => each.dataset.colour);
-  const words = (row) => row.querySelector(".command").textContent.split(" ").filter(Boolean);
-  return {
-    title: document.querySelector("h1").textContent,
-    shown: all(".shown li").map((row) => ({ instruction: words(row), circles: colours(row) })),
-    asked: all(".asked").map((row) => ({ instruction: words(row) })),
-    pool: all(".pool").slice(0, 1).flatMap(colours),
-    questions: all(".question").map((each) => (
-      { name: each.querySelector("[name]").name, text: each.firstChild.textContent })),
-    buttons: all(".buttons button").map((each) => each.textContent),
-  };
-}"""
+DESKTOP = {}
 
 
 @pytest.fixture(scope="module")
 def browser():
-    program = shutil.which("chromium") or shutil.which("google-chrome")
-    if not program:
-        pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+    with chromium() as browser:
+        yield browser
 
 
-class Tab:
-    def __init__(self, browser, server, query, **device):
-        self.page, self.server = browser.new_context(**device).new_page(), server
-        self.requests, self.errors = [], []
-        self.page.on("request", lambda request: self.requests.append(request.url))
-        self.page.on("pageerror", lambda error: self.errors.append(error))
-        self.page.on("console", lambda note: self.errors.append(note.text))
-        self.page.goto(f"{server.url}/?{query}")
-        self.press = "tap" if device else "click"
-
-    def screen(self):
-        self.page.locator("h1").wait_for()
-        return self.page.evaluate(READ_SCREEN)
-
-    def box(self, row=0):
-        circles = self.page.locator(".box").nth(row).locator(".circle")
-        return circles.evaluate_all("(all) => all.map((each) => each.dataset.colour)")
-
-    def pool(self, colour, row=0):
-        return self.page.locator(".pool").nth(row).locator(f"[data-colour={colour}]")
-
-    def enter(self, circles, row=0):
-        for colour in circles:
-            getattr(self.pool(colour, row), self.press)()
-
-    def push(self, label):
-        getattr(self.page.get_by_role("button", name=label, exact=True), self.press)()
-
-    def go_on(self, visitor, until="Finished"):
-        while not (screen := self.screen())["title"].startswith(until):
-            answer = visitor.answer(screen)
-            for row, circles in enumerate(answer["circles"]):
-                self.enter(circles, row)
-            for name, text in answer["fields"].items():
-                if name == "comments":
-                    self.page.fill("textarea", text)
-                else:
-                    self.page.check(f"[name={name}][value='{text}']")
-            self.push(answer["button"])
-            assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        return screen
-
-    def drag(self, circle, onto, side):
-        """To just inside that side of it, by mouse or by finger."""
-        start, end = circle.bounding_box(), onto.bounding_box()
-        x = end["x"] + (4 if side == "left" else end["width"] - 4)
-        points = [(start["x"] + 20, start["y"] + 20), (x, end["y"] + 40), (x, end["y"] + 20)]
-        if self.press == "click":
-            self.page.mouse.move(*points[0])
-            self.page.mouse.down()
-            self.page.mouse.move(*points[2], steps=4)
-            self.page.mouse.up()
-            return
-        devtools = self.page.context.new_cdp_session(self.page)
-        for kind, (x, y) in zip(("touchStart", "touchMove", "touchMove"), points, strict=True):
-            devtools.send(
-                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]}
-            )
-        devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-    def finish(self):
-        """Returns the completion code."""
-        assert {url.partition("//")[2].partition("/")[0] for url in self.requests} == {
-            f"127.0.0.1:{self.server.port}"
-        }
-        return self.page.locator(".code").inner_text()
+@pytest.fixture(autouse=True)
+def closed_afterwards(browser):
+    yield
+    for context in browser.contexts:
+        context.close()
 
 
 @pytest.fixture
@@ -110,10 +29,10 @@ def export(command, tmp_path):
         assert (
             command(f"experiment export --db {server.db} --out {out} --roster {roster}").code == 0
         )
-        table, ids = (pd.read_csv(f, dtype=str, keep_default_na=False) for f in (out, roster))
+        table, ids = map(read_as_text, (out, roster))
         assert not any(name in out.read_text() for name in ids.recruitment_id)
         assert set(table.simulated) <= {"yes"}
-        return table.merge(ids[["participant", "recruitment_id", "code"]])
+        return table.merge(ids.drop(columns="simulated"))
 
     return run
 
@@ -125,7 +44,7 @@ def entered(rows):
 
 def test_experiment_1_with_a_reload_a_failed_stage_and_one_missed_catch(browser, study, export):
     visitor = Visitor(failed_part=2, missed_catches=1, comment=COMMENT)
-    tab = Tab(browser, study, "experiment=1&PROLIFIC_PID=5f3a9c&STUDY_ID=7&SESSION_ID=8")
+    tab = Tab(browser, study, "experiment=1&participant=5f3a9c")
     before = tab.go_on(visitor, until="Part 3 of 4: test")
     tab.page.reload()
     assert tab.screen() == before
@@ -159,7 +78,7 @@ def test_experiment_2_excludes_a_missed_catch_and_outlasts_the_server(browser, s
 
 
 def test_experiment_3_on_a_phone_with_shapes_a_reload_and_a_change(browser, study, export):
-    visitor, tab = Visitor(aid="Yes"), Tab(browser, study, "experiment=3", **PHONE)
+    visitor, tab = Visitor(aid="Yes"), Tab(browser, study, "experiment=3")
     tab.screen()
     tab.page.get_by_label("Mark the colours with shapes").tap()
     tab.go_on(visitor, until="Summary")
@@ -180,9 +99,9 @@ def test_experiment_3_on_a_phone_with_shapes_a_reload_and_a_change(browser, stud
     assert tab.errors == []
 
 
-@pytest.mark.parametrize("device", [{}, PHONE], ids=["mouse", "finger"])
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["mouse", "finger"])
 def test_circles_are_dragged_in_rearranged_and_out(browser, study, export, device):
-    tab = Tab(browser, study, "experiment=2&participant=dragger", **device)
+    tab = Tab(browser, study, "experiment=2&participant=dragger", device)
     tab.go_on(Visitor(), until="Practice")
     placed = tab.page.locator(".box .circle")
     expect(tab.page.get_by_role("button", name="Continue")).to_be_disabled()
@@ -202,7 +121,7 @@ def test_circles_are_dragged_in_rearranged_and_out(browser, study, export, devic
 
 
 def test_the_keyboard_alone_suffices(browser, study):
-    tab = Tab(browser, study, "experiment=2&participant=typist")
+    tab = Tab(browser, study, "experiment=2&participant=typist", DESKTOP)
     tab.go_on(Visitor(), until="Practice")
     for keys, box in (
         ("Tab Enter Tab Space Tab Enter", ["BLUE", "GREEN", "PURPLE"]),
@@ -225,17 +144,17 @@ def test_the_keyboard_alone_suffices(browser, study):
 def test_consent_is_the_labs_text_and_declining_stores_nothing(
     browser, tmp_path, export, jspsych_archive
 ):
-    text = "Über <b>this</b> study\r\n\r\nYou may stop at any time."
-    (tmp_path / "consent.txt").write_bytes(text.encode("cp1252"))
+    text = "Zgoda na udział w <b>badaniu</b>\r\n\r\nMożesz przerwać udział w każdej chwili."
+    (tmp_path / "consent.txt").write_bytes(text.encode("cp1250"))
     server = Server(
         tmp_path / "s.db", "--consent", tmp_path / "consent.txt", "--completion-code", "C1"
     )
     try:
-        assert "check its accents" in server.log.read_text()
+        assert "warning" not in server.log.read_text()
         tab = Tab(browser, server, "experiment=3&participant=unwilling")
         expect(tab.page.locator("main p")).to_have_text(text.split("\r\n\r\n"))
         tab.push("I do not agree")
-        expect(tab.page.locator("main")).to_contain_text("nothing was stored")
+        expect(tab.page.locator("main")).to_contain_text("has stored no answers")
         assert export(server).empty
         tab = Tab(browser, server, "experiment=3&participant=willing")
         tab.go_on(Visitor())
@@ -248,15 +167,37 @@ def test_consent_is_the_labs_text_and_declining_stores_nothing(
 
 
 def test_declining_in_a_second_tab_does_not_deny_what_the_first_stored(browser, study, export):
-    first = Tab(browser, study, "experiment=2&participant=anna+lab@example.org")
-    first.screen()
-    second = first.page.context.new_page()
-    second.goto(first.page.url)
-    second.locator("h1").wait_for()
+    link = "experiment=2&participant=anna+lab@example.org"
+    first = Tab(browser, study, link)
+    second = Tab(browser, study, link, beside=first)
+    second.screen()
     first.go_on(Visitor(), until="Practice")
-    second.get_by_role("button", name="I do not agree").click()
-    expect(second.locator("h1")).to_have_text("Practice")
+    second.push("I do not agree")
+    expect(second.page.locator("h1")).to_have_text("Practice")
+    expect(second.main).to_contain_text("To have your answers deleted")
     assert set(export(study).recruitment_id) == {"anna+lab@example.org"}
+
+
+def test_declining_in_a_second_browser_says_how_to_withdraw(browser, study, export):
+    Tab(browser, study, "experiment=2&participant=anna").go_on(Visitor(), until="Quiz")
+    second = Tab(browser, study, "experiment=2&participant=anna")
+    second.push("I do not agree")
+    expect(second.main).to_contain_text("what you gave there is still stored")
+    expect(second.main).to_contain_text("give them your participant id: anna")
+    assert list(export(study).phase) == ["consent", "practice"]
+
+
+def test_nobody_agrees_to_a_text_that_they_did_not_see(browser, study, export, tmp_path):
+    tab = Tab(browser, study, "experiment=2&participant=early")
+    tab.screen()
+    (tmp_path / "consent.txt").write_text("The real text.")
+    study.restart("--consent", tmp_path / "consent.txt")
+    tab.push("I agree")
+    expect(tab.main).to_contain_text("The consent text has changed")
+    expect(tab.main).to_contain_text("The real text.")
+    assert export(study).empty
+    tab.push("I agree")
+    assert tab.screen()["title"] == "Instructions"
 
 
 def test_links_that_cannot_start_say_why(browser, study):
@@ -265,5 +206,206 @@ def test_links_that_cannot_start_say_why(browser, study):
         ("experiment=1&PROLIFIC_PID={{%PROLIFIC_PID%}}", "not valid"),
         ("experiment=1&PROLIFIC_PID=", "not valid"),
         ("participant=a", "names no experiment"),
+        ("experiment=1&subject=a", 'has "subject" but no participant id'),
+        ("experiment=1&STUDY_ID=7&SESSION_ID=8", "no participant id"),
+        ("experiment=1&participant=a&participant=b", "two different participant ids"),
     ):
         expect(Tab(browser, study, query).page.locator("main")).to_contain_text(message)
+
+
+def test_an_id_is_read_however_the_link_was_joined(browser, study, export):
+    links = {
+        "sim1": "experiment=1&amp;PROLIFIC_PID=sim1",
+        "sim2": "experiment=1?PROLIFIC_PID=sim2",
+        "sim3": "experiment=1&pid=sim3",
+        "sim4": "experiment=1%26PROLIFIC_PID%3Dsim4",
+        "sim5": "experiment=1&amp;amp;Participant-ID=sim5#top",
+        "sim6": "experiment=1&PROLIFIC_PID={{%PROLIFIC_PID%}}&PROLIFIC_PID=sim6",
+    }
+    for link in links.values():
+        Tab(browser, study, link).go_on(Visitor(), until="Instructions")
+    assert set(export(study).recruitment_id) == set(links)
+
+
+@pytest.mark.parametrize("code", ["C1A2B3", "each"])
+def test_a_finished_participant_is_sent_back_to_prolific(browser, study, export, code):
+    study.restart("--completion-code", code, "--change")
+    link = "experiment=3&PROLIFIC_PID=5f3a9c&STUDY_ID=7e&SESSION_ID=8f"
+    tab = Tab(browser, study, link)
+    tab.go_on(Visitor())
+    tab.page.wait_for_url("https://**/*")  # the tab answers this request itself
+    (row,) = export(study).tail(1).itertuples()
+    assert (row.finished, row.study_id, row.session_id) == ("yes", "7e", "8f")
+    assert (row.code == code) == (code != "each")
+    address = f"https://app.prolific.com/submissions/complete?cc={row.code}"
+    assert tab.page.url == address
+    tab.open(link)
+    expect(tab.page.get_by_text("Return to Prolific")).to_have_attribute("href", address)
+
+
+def test_the_second_answer_to_a_page_gets_a_notice(browser, study, export):
+    link, visitor = "experiment=3&participant=twice", Visitor(comment="first")
+    first = Tab(browser, study, link)
+    first.go_on(visitor, until="Practice")
+    second = Tab(browser, study, link, beside=first)
+    second.enter(["RED"])
+    first.go_on(visitor, until="Last questions")
+    second.push("Continue")
+    expect(second.page.locator(".notice")).to_contain_text("already answered in another tab")
+    first.go_on(visitor)
+    second.go_on(Visitor(comment="second"))
+    expect(second.page.locator(".notice")).to_contain_text("not saved. You wrote here: second")
+    assert export(study).response.iloc[-1] == "first"
+    expect(first.page.locator(".notice")).to_have_count(0)
+    expect(first.main).not_to_contain_text("Prolific")
+
+
+def test_a_stale_tab_never_overwrites_a_draft(browser, study):
+    link, visitor = "experiment=3&participant=twice", Visitor()
+    first = Tab(browser, study, link)
+    first.go_on(visitor, until="Practice")
+    (pages_behind := Tab(browser, study, link, beside=first)).screen()
+    one, two, *_ = first.go_on(visitor, until="Seven commands")["pool"]
+    (same_page := Tab(browser, study, link, beside=first)).screen()
+    first.enter([one, one])
+    same_page.enter([two])
+    pages_behind.enter(["RED"])
+    first.page.reload(), same_page.page.reload()
+    tabs = [first, same_page, Tab(browser, study, link, beside=first)]
+    assert [tab.screen() and tab.box() for tab in tabs] == [[one, one], [two], [one, one]]
+
+
+def test_a_forgotten_participant_starts_without_their_draft(browser, study, command):
+    tab = Tab(browser, study, "experiment=3&participant=again")
+    tab.go_on(Visitor(), until="Practice")
+    tab.enter(["RED"])
+    assert command(f"experiment forget again --db {study.db}").code == 0
+    tab.page.reload()
+    tab.go_on(Visitor(), until="Practice")
+    assert tab.box() == []
+
+
+@pytest.mark.parametrize(("right", "down"), [(0, -200), (0, 120), (160, -60)])
+@pytest.mark.parametrize("start", [".box", ".pool"])
+def test_a_swipe_from_a_circle_changes_no_answer(browser, study, start, right, down):
+    tab = Tab(browser, study, "experiment=3")
+    circles = tab.go_on(Visitor(), until="Seven commands")["pool"][:2]
+    tab.enter(circles, row=3)
+    circle = tab.page.locator(start).nth(3).locator(".circle").first
+    circle.evaluate("(circle) => circle.scrollIntoView({ block: 'center' })")
+    before = tab.page.evaluate("scrollY")
+    tab.swipe(circle, right, down)
+    if not right:
+        tab.page.wait_for_function(f"() => (scrollY - {before}) / {-down} > 0.5")
+    assert [tab.box(row) for row in range(7)] == [[], [], [], circles, [], [], []]
+
+
+@pytest.mark.parametrize(
+    ("experiment", "title", "device"),
+    [
+        (2, "Round 1", PHONE),
+        (3, "Seven commands", PHONE | {"viewport": {"width": 320, "height": 568}}),
+        (2, "Round 1", DESKTOP),
+    ],
+)
+def test_nothing_moves_as_the_box_fills_and_a_full_one_says_so(
+    browser, study, experiment, title, device
+):
+    tab = Tab(browser, study, f"experiment={experiment}", device)
+    colour = tab.go_on(Visitor(), until=title)["pool"][0]
+    parts = [tab.pool(colour), tab.page.locator(".box").first, tab.page.get_by_text("Continue")]
+    before = [part.bounding_box() for part in parts]
+    for _ in range(25):
+        tab.enter([colour])
+        assert [part.bounding_box() for part in parts] == before
+    assert tab.box() == [colour] * 24
+    expect(tab.page.locator("#trouble")).to_have_text(
+        "The box is full: it holds at most 24 circles."
+    )
+    assert (
+        tab.page.evaluate("document.documentElement.scrollWidth") == tab.page.viewport_size["width"]
+    )
+
+
+def test_a_long_press_counts_as_one_tap(browser, study):
+    tab = Tab(browser, study, "experiment=2")
+    tab.go_on(Visitor(), until="Practice")
+    area = tab.pool("RED").bounding_box()
+    tab.touch([(area["x"] + 20, area["y"] + 20)], holds=tab.pool("RED"))
+    tab.enter(["BLUE"])
+    assert tab.box() == ["RED", "BLUE"]
+
+
+def test_a_disabled_button_gives_its_reason(browser, study):
+    tab, visitor = Tab(browser, study, "experiment=3"), Visitor()
+    for title, reason in (
+        ("Practice", "The box needs at least one circle."),
+        ("Quiz", "3 questions still need an answer."),
+        ("Seven commands", "7 boxes still need a circle."),
+        ("Summary", ""),
+        ("Last questions", "One question still needs an answer."),
+    ):
+        tab.go_on(visitor, until=title)
+        expect(tab.page.locator(".reason")).to_have_text(reason)
+        expect(tab.page.locator(".buttons button").last).to_be_enabled(enabled=not reason)
+
+
+def test_a_slow_server_is_announced_within_a_second(browser, study):
+    tab, held = Tab(browser, study, "experiment=2"), []
+    tab.page.clock.install(time=0)
+    tab.page.reload()
+    tab.go_on(Visitor(), until="Instructions")
+    expect(tab.page.get_by_text("Continue")).to_be_enabled()
+    tab.page.clock.pause_at(3600)  # from here the page's time passes only when we say so
+    tab.page.route("**/api/**", lambda route: held.append(route))
+    for act, word in ((lambda: tab.push("Continue"), "Saving…"), (tab.page.reload, "Loading…")):
+        with tab.page.expect_request("**/api/**"):
+            act()
+        tab.page.clock.run_for(999)
+        expect(tab.page.locator("#trouble")).to_have_text(word)
+        held.pop().continue_()
+        assert tab.screen()["title"] == "Practice"
+        expect(tab.page.locator("#trouble")).to_be_empty()
+
+
+def test_a_browser_that_lacks_newer_functions_gets_through(browser, study):
+    lacks = "delete AbortSignal.timeout; delete Object.hasOwn; delete Array.prototype.at;"
+    tab = Tab(browser, study, "experiment=3&participant=old", script=lacks)
+    tab.go_on(Visitor())
+    assert (len(tab.finish()), tab.errors) == (10, [])
+
+
+def test_a_browser_that_cannot_run_the_study_says_what_to_do(browser, study):
+    fail = "() { throw new DOMException('denied', 'SecurityError'); }"
+    for script, advice in (
+        (f"Object.defineProperty(window, 'localStorage', {{ get{fail} }})", "allow cookies"),
+        (f"Storage.prototype.setItem = function {fail}", "allow cookies"),
+        ("delete window.AbortController", "update the browser"),
+    ):
+        tab = Tab(browser, study, "experiment=3&participant=a", script=script)
+        expect(tab.main).to_contain_text(advice)
+    tab = Tab(browser, study, "experiment=3", PHONE | {"java_script_enabled": False})
+    assert "switch on JavaScript" in tab.main.inner_text()
+
+
+@pytest.mark.parametrize("links", [("", ""), ("&participant=anna", "&participant=ben")])
+def test_back_never_shows_the_previous_persons_pages(browser, study, links):
+    tab = Tab(browser, study, f"experiment=3{links[0]}")
+    tab.go_on(Visitor(), until="Quiz")
+    tab.open(f"experiment=3{links[1]}")
+    tab.go_on(Visitor(), until="Practice")
+    tab.enter(["RED"])
+    for move in (tab.page.go_back, tab.page.reload):
+        move()
+        expect(tab.main).to_contain_text("belonged to an earlier visit")
+    tab.page.go_forward()
+    assert (tab.screen()["title"], tab.box()) == ("Practice", ["RED"])
+
+
+def test_a_guests_address_from_the_history_starts_a_new_guest(browser, study, export):
+    first = Tab(browser, study, "experiment=3")
+    first.go_on(Visitor(), until="Quiz")
+    second = Tab(browser, study, first.page.url.partition("?")[2], beside=first)
+    assert second.screen()["title"] == "Consent"
+    second.go_on(Visitor(), until="Instructions")
+    assert export(study).recruitment_id.nunique() == 2

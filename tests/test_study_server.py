@@ -6,24 +6,16 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 
 import pandas as pd
 import pytest
 import requests
-from visitors import Client, Visitor
+from visitors import Client, Visitor, exported, new_study
 
 from fastmapping.experiment import jspsych, server
-from fastmapping.experiment.course import Course
-from fastmapping.experiment.export import export_table
 from fastmapping.experiment.store import open_store
 
 GO_ON = {"button": "Continue"}
-
-
-def exported(db):
-    with open_store(db) as store:
-        return export_table(store)
 
 
 def rows(db, query):
@@ -137,31 +129,19 @@ def test_forgetting_leaves_no_trace_and_frees_the_id(study, command):
     assert "no participant" in command(f"experiment forget nobody --db {study.db}").err
 
 
-def test_a_database_of_format_1_exports_and_resumes(tmp_path):
-    """The file holds simulated participants. It must never be rewritten."""
-    with closing(sqlite3.connect(tmp_path / "old.db")) as db:
-        db.executescript(Path(__file__).with_name("study-format-1.sql").read_text())
-    table = exported(tmp_path / "old.db")
-    assert table.groupby("experiment").excluded.max().to_dict() == {1: "unfinished", 3: ""}
-    assert table.response.iloc[-1] == "=1+1"
-    with open_store(tmp_path / "old.db") as store:
-        for experiment, title in ((1, "Part 1 of 4: test"), (3, "Finished")):
-            who = store.find(f"sim {experiment}")
-            assert Course(who.plan, who.code, store.answers(who)).page.title == title
-
-
 def test_files_that_are_no_study_are_named_and_left_alone(tmp_path, command, jspsych_archive):
     (tmp_path / "notes.db").write_text("some notes, long enough to fill SQLite's header\n" * 5)
     rows(tmp_path / "other.db", "CREATE TABLE theirs (x)")
-    with open_store(tmp_path / "later.db", create=True) as store:
-        store.db.execute("PRAGMA user_version = 2")
+    with new_study(tmp_path / "later.db") as store:
+        store.db.execute("PRAGMA user_version = 3")
     for name, cause in (("notes", "not a database"), ("other", "not a study"), ("later", "later")):
         before = (path := tmp_path / f"{name}.db").read_bytes()
         for line in ("serve --port 0", f"export --out {tmp_path}/out.csv"):
             assert cause in command(f"experiment {line} --db {path}").err.replace(str(path), "")
         assert path.read_bytes() == before
     assert "no study database" in command(f"experiment export --db {tmp_path}/none.db").err
-    assert "overwrite" in command(f"experiment export --db {path} --out {path}").err
+    with new_study(path := tmp_path / "study.csv"):
+        assert "another file" in command(f"experiment export --db {path} --out {path}").err
     assert not (tmp_path / "none.db").exists()
 
 
@@ -172,6 +152,15 @@ def test_serving_others_needs_a_consent_text_and_a_taken_port_is_named(study, co
     (tmp_path / "consent.txt").write_text(" \n")
     assert "must hold" in command(f"{line} --consent {tmp_path}/consent.txt").err
     assert not (tmp_path / "new.db").exists()
+
+
+def test_sqlite_is_told_to_wait_for_the_disk_itself(tmp_path):
+    """On macOS a plain sync leaves the data in the drive's cache."""
+    with open_store(tmp_path / "study.db", "create") as store:
+        settings = [
+            store.db.execute(f"PRAGMA {n}").fetchone() for n in ("fullfsync", "synchronous")
+        ]
+    assert settings == [(1,), (3,)]
 
 
 def test_an_empty_study_exports_its_header(study, command, tmp_path):

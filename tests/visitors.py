@@ -5,15 +5,22 @@ import secrets
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
+import pandas as pd
 import requests
 
 from fastmapping.experiment import wording
 from fastmapping.experiment.course import Course
-from fastmapping.experiment.pages import Answer
+from fastmapping.experiment.export import Export
+from fastmapping.experiment.pages import Answer, Enrolment
 from fastmapping.experiment.plan import draw_plan
+from fastmapping.experiment.store import open_store
+from fastmapping.experiment.terms import Terms
 from fastmapping.instructions.learners.protocol import ask, load_learner
 from fastmapping.instructions.stimuli import Item
 
@@ -99,13 +106,33 @@ def walk(experiment, visitor, seed=0):
 
 
 def take_part(store, experiment, name, visitor, pages=None, simulated=True):
-    """Straight into a store, to the end or for so many pages."""
-    plan = draw_plan(experiment, visitor.rng)
-    participant = store.enrol(f"{name} {experiment}", name, simulated, "Consent", plan, None)
-    course = Course(plan, participant.code)
+    """Straight into a store, to the end or up to so many pages. It resumes as a browser does."""
+    secret = f"{name} {experiment}"
+    who = Enrolment(experiment=experiment, participant=name, simulated=simulated)
+    participant = store.find(secret) or store.enrol(secret, who, draw_plan(experiment, visitor.rng))
+    course = Course(participant.plan, participant.code, store.answers(participant))
     while course.page.buttons and course.step != pages:
         step, answer = course.step, Answer(**visitor.answer(asdict(course.page)))
         store.add(participant, step, answer, course.give(answer))
+
+
+@contextmanager
+def new_study(db, consent="Consent", code=None):
+    """A store that does not wait for the disk. With no consent text it holds a trial run."""
+    with open_store(db, "create") as store:
+        store.db.execute("PRAGMA synchronous = OFF")
+        store.set_terms(Terms(consent, code))
+        yield store
+
+
+def read_as_text(path):
+    return pd.read_csv(path, dtype=str, keep_default_na=False)
+
+
+def exported(db):
+    with open_store(db) as store, TemporaryDirectory() as folder:
+        Export(store, store.terms().is_trial).write(out := Path(folder, "out.csv"), None, db)
+        return read_as_text(out)
 
 
 class Server:
@@ -126,6 +153,11 @@ class Server:
             time.sleep(0.05)
         self.url, self.port = found[1], int(found[2])
 
+    def restart(self, *options):
+        self.kill()
+        self.options = options
+        self.start()
+
     def kill(self):
         self.process.kill()
         self.process.wait()
@@ -145,6 +177,6 @@ class Client:
     def put(self, path, content=None, **more):
         return self.session.put(f"{self.url}/api/{path}", json=content, timeout=60, **more)
 
-    def enrol(self, experiment, name):
+    def enrol(self, experiment, name, **more):
         who = {"experiment": experiment, "participant": name, "simulated": True}
-        return self.put("participant", who)
+        return self.put("participant", who | more)

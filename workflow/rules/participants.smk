@@ -6,7 +6,7 @@ if EXPORT and not os.path.isfile(EXPORT):
 
 OWN_TABLES = {
     name: f"{OUT}/tables/instructions/participants.{name}.csv" if EXPORT else []
-    for name in ["measures", "shown", "counts", "comments"]
+    for name in ["measures", "shown", "counts"]
 }
 
 if EXPORT:

@@ -1,5 +1,6 @@
 """`fastmapping experiment`: the three human experiments, in a browser."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,12 +9,14 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from fastmapping.cli.options import keep_apart
 from fastmapping.errors import InputError
 
 app = typer.Typer(help="Run the three human experiments in a browser.", no_args_is_help=True)
 Database = Annotated[Path, Option(dir_okay=False, help="The study's SQLite file.")]
 DATABASE = Path("study.db")
+Trial = Annotated[
+    bool, Option("--trial", help="Take the trial run's enrolments in place of the study's.")
+]
 
 
 @contextmanager
@@ -36,14 +39,28 @@ def serve(
         Option(exists=True, dir_okay=False, help="Your consent text, as plain text."),
     ] = None,
     completion_code: Annotated[
-        str | None, Option(help="One code for all, as on Prolific. Default: one for each.")
+        str | None,
+        Option(help="One code for all, as on Prolific, or `each`, which a new study starts with."),
     ] = None,
+    change: Annotated[
+        bool, Option("--change", help="Replace the study's consent text or completion code.")
+    ] = False,
 ) -> None:
-    """Serve the study until Ctrl-C. The same command goes on with the same database."""
+    """Serve the study until Ctrl-C. The database remembers the consent text and the code."""
     with _needing_the_extra():
         from fastmapping.experiment import serving
 
-    serving.serve(db, host, port, consent, completion_code)
+    serving.serve(db, host, port, consent, completion_code, change)
+
+
+@app.command()
+def status(db: Database = DATABASE, trial: Trial = False) -> None:
+    """Show who has started and finished each experiment, and whom to pay."""
+    from fastmapping.experiment.status import status_lines
+    from fastmapping.experiment.store import open_store
+
+    with open_store(db) as store:
+        print(*status_lines(store, trial or store.terms().is_trial), sep="\n")
 
 
 @app.command()
@@ -54,40 +71,37 @@ def export(
         Path | None,
         Option(dir_okay=False, help="Also write recruitment ids and completion codes, to pay by."),
     ] = None,
+    trial: Trial = False,
 ) -> None:
-    """Write every response as a tidy CSV, under pseudonyms. The study may be running."""
-    from fastmapping.experiment import export as tables
+    """Write every response as a tidy CSV, under pseudonyms. What you added to the file is kept."""
+    from fastmapping.experiment.export import Export
+    from fastmapping.experiment.status import summary, trial_notes
     from fastmapping.experiment.store import open_store
+    from fastmapping.files import is_stream
 
-    keep_apart([out, roster], [db])
-    for path in filter(None, (out, roster)):
-        if path.suffix.lower() != ".csv":
-            raise InputError(f"{path} would hold CSV, so its name must end in .csv")
-    if roster:
-        tables.check_is_roster(roster)
     with open_store(db) as store:
-        table, ids = tables.export_table(store), tables.roster_table(store)
-    tables.write_for_spreadsheets(out, tables.with_earlier_marks(table, out))
-    simulated = table[table.simulated == "yes"].drop_duplicates(["experiment", "participant"])
-    finished = (ids.finished == "yes").sum()
-    print(f"{out}: {len(ids)} started, {finished} finished, {len(simulated)} simulated")
+        run = Export(store, trial or store.terms().is_trial)
+        run.write(out, roster, db)
+        lines = [f"{out}: {summary(store, run.trial)}", *trial_notes(store, run.trial)]
     if roster:
-        tables.write_for_spreadsheets(roster, ids, mode=0o600)
-        print(f"{roster}: their recruitment ids, which are not for sharing")
+        lines.append(f"{roster}: their recruitment ids, which are not for sharing")
+    is_piped = any(map(is_stream, filter(None, (out, roster))))  # perhaps to standard output
+    print(*lines, *run.messages, sep="\n", file=sys.stderr if is_piped else sys.stdout)
 
 
 @app.command()
 def forget(
     recruitment_id: Annotated[str, Argument(help="As it stood in the participant's link.")],
     db: Database = DATABASE,
+    experiment: Annotated[
+        int | None, Option(min=1, max=3, help="Only in this experiment. Default: in all three.")
+    ] = None,
 ) -> None:
-    """Delete a participant's data for good, as when they withdraw. The id may then start anew."""
-    from fastmapping.experiment.store import open_store
+    """Delete a participant from the database and its exports for good. The id may start anew."""
+    from fastmapping.experiment.withdrawal import withdraw
 
-    with open_store(db) as store:
-        if not (experiments := store.forget(recruitment_id)):
-            raise InputError(f"{db} has no participant with the id {recruitment_id}")
-    print(f"Deleted {recruitment_id} from {experiments} of the experiments. Export again.")
+    for line in withdraw(db, recruitment_id, experiment):
+        print(line)
 
 
 @app.command()

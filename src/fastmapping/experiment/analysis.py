@@ -17,7 +17,7 @@ from fastmapping.experiment.exclusions import (
     STUDY_PHASE,
     UNFINISHED,
     exclusions,
-    marks,
+    is_marked,
 )
 from fastmapping.experiment.plan import Experiment, draw_plan
 from fastmapping.experiment.reading import read_export
@@ -29,12 +29,10 @@ from fastmapping.instructions.grammar import words_of
 from fastmapping.instructions.measures import Measure, measure_responses
 from fastmapping.instructions.participants import mean_over_participants, mixed_model
 from fastmapping.instructions.responses import Response
-from fastmapping.texts import not_a_formula
 
 
-def measure_participants(
-    export: Path, measures: Path, shown: Path, counts: Path, comments: Path
-) -> None:
+def measure_participants(export: Path, measures: Path, shown: Path, counts: Path) -> None:
+    """These tables get shared, so they hold no pseudonym and nothing that anyone typed."""
     entries = judged(read_export(export))
     _check_whole(entries, export)
     responses = [
@@ -53,14 +51,11 @@ def measure_participants(
         counts,
         pd.DataFrame(_counts(entries), columns=["experiment", "what", "number"]).assign(who=who),
     )
-    typed = entries.query("phase == 'survey' and instruction == 'comments' and response != ''")
-    columns = [*SITTING, "simulated", "response"]
-    write_table(comments, typed[columns].astype(str).map(not_a_formula))
 
 
 def judged(entries: pd.DataFrame) -> pd.DataFrame:
     """The rules are applied anew. A reason that they don't give excludes its participant."""
-    return entries.assign(excluded=exclusions(entries).mask(marks(entries).notna(), BY_THE_LAB))
+    return entries.assign(excluded=exclusions(entries).mask(is_marked(entries), BY_THE_LAB))
 
 
 def _check_whole(entries: pd.DataFrame, export: Path) -> None:

@@ -3,7 +3,7 @@
 The server keeps only a plan and the answers so far. Giving those again leads to the current page.
 """
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable
 from dataclasses import replace
 from itertools import count
 from typing import Any, TypeVar
@@ -24,6 +24,7 @@ class Course:
         self.plan, self.code = plan, code
         self.step = 0  # how many pages are answered
         self._noted: list[Entry] = []
+        self._measured: dict[str, Any] = {}  # on the page that was just answered
         self._pages = self._whole_study()
         self.page = next(self._pages)
         for answer in answers:
@@ -33,15 +34,13 @@ class Course:
         """Turns the page, and returns what the answer adds to the participant's data."""
         answer.check(self.page)
         self._noted = []
+        self._measured = {"shapes": answer.shapes, "milliseconds": answer.milliseconds}
         self.page = self._pages.send(answer)
         self.step += 1
-        return [
-            entry._replace(shapes=answer.shapes, milliseconds=answer.milliseconds)
-            for entry in self._noted
-        ]
+        return self._noted
 
     def _note(self, phase: Phase, **fields: Any) -> None:
-        self._noted.append(Entry(phase, **fields))
+        self._noted.append(Entry(phase, **fields, **self._measured))
 
     def _whole_study(self) -> Pages[None]:
         yield from self._introduction()
@@ -119,17 +118,15 @@ class Course:
         rows = tuple(map(Row, words))
         for attempt in count(1):
             answer = yield Page(title, (wording.FREE_FORM,), asked=rows, pool=_pool(block))
-            self._note_page("draft", block, answer.circles, attempt)
+            for instruction, circles in zip(block.asked, answer.circles, strict=True):
+                self._note_circles("draft", block, instruction, circles, attempt)
+            draft = self._noted
             rows = tuple(map(Row, words, answer.circles))
             buttons = (wording.CHANGE, wording.APPROVE)
             verdict = yield Page("Summary", (wording.SUMMARY,), rows, buttons=buttons)
             if verdict.button == wording.APPROVE:
-                self._note_page("test", block, answer.circles, attempt)
+                self._noted = [entry._replace(phase="test") for entry in draft]
                 return
-
-    def _note_page(self, phase: Phase, block: Block, given: Sequence[Words], attempt: int) -> None:
-        for instruction, circles in zip(block.asked, given, strict=True):
-            self._note_circles(phase, block, instruction, circles, attempt)
 
     def _note_circles(
         self, phase: Phase, block: Block, instruction: Words, given: Words, attempt: int = 1

@@ -34,10 +34,15 @@ def exclusions(entries: pd.DataFrame) -> pd.Series:
     return pd.Series("", entries.index).case_when([(applies[r], r) for r in REASONS])
 
 
-def marks(entries: pd.DataFrame) -> pd.Series:
-    """What a lab wrote in `excluded`, on each row of the participants that it marked; else NaN."""
-    written, by_rule = entries.excluded, exclusions(entries)
+def is_mark(entries: pd.DataFrame) -> pd.Series:
+    """For each row, whether the lab wrote what stands in `excluded`."""
+    written = entries.excluded
     # Joining exports changes which rows count as simulated, and so which of our reasons they get.
-    is_ours = (written == by_rule) | (written.isin(REASONS) & (by_rule == SIMULATED))
-    is_mark = ~is_ours & ~written.isin(["", SIMULATED])
-    return written.where(is_mark).groupby([entries[key] for key in SITTING]).transform("first")
+    as_alone = exclusions(entries.assign(simulated="no"))
+    is_simulated = (written == SIMULATED) & (entries.simulated == "yes")
+    return (written != "") & (written != as_alone) & ~is_simulated
+
+
+def is_marked(entries: pd.DataFrame) -> pd.Series:
+    """For each row, whether the lab marked any row of that participant in that experiment."""
+    return is_mark(entries).groupby([entries[key] for key in SITTING]).transform("any")

@@ -1,64 +1,137 @@
 """Writes a study's responses as one tidy table, and the roster by which a lab pays."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 
 from fastmapping.errors import InputError
-from fastmapping.experiment.exclusions import SITTING, exclusions, marks
-from fastmapping.experiment.reading import NoResponses, read_export
+from fastmapping.experiment.carrying import Key, carried_over, lab_columns
+from fastmapping.experiment.exclusions import SITTING, exclusions, is_mark
+from fastmapping.experiment.reading import COLUMNS, ROW_KEY, entries_of, read_cells
+from fastmapping.experiment.sheets import Sheet, has_content, sitting
 from fastmapping.experiment.store import Store
-from fastmapping.files import atomic
-from fastmapping.texts import not_a_formula, read_text
+from fastmapping.files import is_stream
+from fastmapping.outputs import Outputs
 
+COMMAND = "experiment export"
 FLAGS = ("simulated", "correct", "shapes", "finished")
+PRIVATE, ORDINARY = 0o600, 0o666
 
 
-def export_table(store: Store) -> pd.DataFrame:
-    table = _table(store.entries())
-    return table.assign(excluded=exclusions(table))
+def responses_table(store: Store, trial: bool) -> pd.DataFrame:
+    """`excluded` is still empty, since it depends on all the rows that the file will hold."""
+    return _table(store.entries(trial)).assign(excluded="")
 
 
-def roster_table(store: Store) -> pd.DataFrame:
-    return _table(store.roster())
+def roster_table(store: Store, trial: bool) -> pd.DataFrame:
+    return _table(store.roster(trial))
 
 
-def with_earlier_marks(table: pd.DataFrame, path: Path) -> pd.DataFrame:
-    """Keeps the exclusions that a lab wrote into `path`, which must be this study's export."""
-    if not path.exists():
-        return table
+@dataclass
+class Export:
+    """One run of `fastmapping experiment export`."""
+
+    store: Store
+    trial: bool
+    messages: list[str] = field(default_factory=list)
+
+    def write(self, out: Path, roster: Path | None, db: Path) -> None:
+        """Writes both files or, if either is refused, neither."""
+        outputs = Outputs(COMMAND, [out, roster], inputs=[db], carried=[out, roster])
+        files = {out: (self._responses(out), ORDINARY)}
+        if roster:
+            files[roster] = self._roster(roster), PRIVATE
+        for path, (sheet, mode) in files.items():
+            if not is_stream(path):
+                self.store.remember_export(path)
+            with outputs.writing(path):
+                sheet.write(path, mode)
+
+    def _responses(self, path: Path) -> Sheet:
+        fresh, trial = (responses_table(self.store, each) for each in (self.trial, True))
+        with _refusing(path):
+            earlier = Sheet()
+            if has_content(path):
+                cells = read_cells(path, COLUMNS)
+                earlier = Sheet.from_file(path, cells, fresh.columns)
+                _keep_only_marks(earlier, entries_of(path, cells))
+            sheet = self._updated(path, earlier, fresh, trial, ROW_KEY)
+            _fill_in_exclusions(sheet, path)
+        return sheet
+
+    def _roster(self, path: Path) -> Sheet:
+        fresh, trial = (roster_table(self.store, each) for each in (self.trial, True))
+        with _refusing(path):
+            earlier = Sheet()
+            if has_content(path):
+                cells = read_cells(path, ("recruitment_id", *SITTING))
+                earlier = Sheet.from_file(path, cells, fresh.columns)
+            return self._updated(path, earlier, fresh, trial, tuple(SITTING))
+
+    def _updated(
+        self, path: Path, earlier: Sheet, table: pd.DataFrame, trial_table: pd.DataFrame, key: Key
+    ) -> Sheet:
+        fresh, trial = Sheet.from_database(table), Sheet.from_database(trial_table)
+        ours = {*map(sitting, fresh.rows)}
+        gone = self.store.withdrawn() | ({*map(sitting, trial.rows)} - ours)
+        if not self.trial and any(lab_columns(trial, earlier, key)):
+            raise InputError(
+                f"{path} holds your notes on the trial run, whose rows are now left out"
+            )
+        named = {each for each in map(sitting, earlier.rows) if each[1]}
+        if others := named - ours - gone:
+            if others == named:
+                raise InputError(f"{path} holds only other participants")
+            if not self.store.knows_every_withdrawal():
+                raise InputError(
+                    f"{path} has rows of {min(others)[1]}, who is either from another study or "
+                    "was forgotten before this database had format 2"
+                )
+            self.messages.append(f"{path} keeps its {len(others)} enrolments from other studies.")
+        if edited := {*lab_columns(fresh, earlier, key)} & ({*fresh.headings} - {"excluded"}):
+            self.messages.append(
+                f"{path} keeps your changes in: {', '.join(sorted(edited))}. "
+                "An export to a new file has the database's values."
+            )
+        return carried_over(fresh, earlier.without(gone), key)
+
+
+def _keep_only_marks(sheet: Sheet, entries: pd.DataFrame) -> None:
+    """Our own reasons in `excluded` may be out of date."""
+    if sheet.rows:
+        for row, is_the_labs in zip(sheet.rows, is_mark(entries), strict=True):
+            row["excluded"] = row["excluded"] if is_the_labs else ""
+
+
+def _fill_in_exclusions(sheet: Sheet, path: Path) -> None:
+    """A row with no mark of its own gets its participant's first, or else the rules' reason."""
+    if sheet.rows:
+        reasons = exclusions(entries_of(path, sheet.table()))
+        marks = {sitting(row): row["excluded"] for row in sheet.rows[::-1] if row["excluded"]}
+        for row, reason in zip(sheet.rows, reasons, strict=True):
+            row["excluded"] = row["excluded"] or marks.get(sitting(row), reason)
+
+
+@contextmanager
+def _refusing(path: Path) -> Iterator[None]:
+    if ".csv" not in (path.suffix.lower(), path.resolve().suffix) and not is_stream(path):
+        raise InputError(f"{path} would hold CSV, so its name must end in .csv")
     try:
-        earlier = read_export(path)
-    except NoResponses:
-        return table
+        yield
     except InputError as error:
-        raise InputError(f"{error}. It is not overwritten: choose another --out") from None
-    if not earlier.participant.isin(table.participant).any():
         raise InputError(
-            f"{path} holds only other participants: delete it, or choose another --out"
-        )
-    marked = earlier[SITTING].assign(mark=marks(earlier)).dropna().drop_duplicates(SITTING)
-    mark = table[SITTING].merge(marked, how="left").mark
-    return table.assign(excluded=mark.where(mark.notna(), table.excluded))
-
-
-def check_is_roster(path: Path) -> None:
-    if path.exists() and "recruitment_id" not in read_text(path, 100)[:1000].lower():
-        raise InputError(f"{path} is no earlier roster, and is not overwritten")
-
-
-def write_for_spreadsheets(path: Path, table: pd.DataFrame, mode: int = 0o666) -> None:
-    safe = table.map(lambda cell: not_a_formula(cell) if isinstance(cell, str) else cell)
-    with atomic(path) as scratch:
-        scratch.touch(mode)
-        # Without the byte-order mark, Excel garbles a comment's accents.
-        safe.to_csv(scratch, index=False, lineterminator="\n", encoding="utf-8-sig")
+            f"{error}. It is not overwritten: correct it, move it, or export under another name"
+        ) from None
 
 
 def _table(rows: sqlite3.Cursor) -> pd.DataFrame:
-    table = pd.DataFrame(rows.fetchall(), columns=[name for name, *_ in rows.description])
+    columns = [name for name, *_ in rows.description]
+    table = pd.DataFrame(rows.fetchall(), columns=columns, dtype=object)
     # In words, since a spreadsheet would translate TRUE and FALSE.
     for flag in table.columns.intersection(FLAGS):
         table[flag] = [{1: "yes", 0: "no"}.get(value, "") for value in table[flag]]
-    return table
+    return table.fillna("")

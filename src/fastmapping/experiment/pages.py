@@ -7,10 +7,12 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from fastmapping.errors import InputError
+from fastmapping.experiment.plan import Experiment
 from fastmapping.instructions.grammar import Words
 
 MAX_CIRCLES = 24  # the longest response in the authors' data has 14
 MAX_COMMENT = 2000
+ID = r"[A-Za-z0-9][A-Za-z0-9_.@+-]{0,99}"
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,17 @@ class Page:
     code: str = ""
     max_circles: int = MAX_CIRCLES
     max_text: int = MAX_COMMENT
+
+
+class Enrolment(BaseModel):
+    """Sent on agreeing to the consent text. Nothing is stored before that."""
+
+    experiment: Experiment
+    participant: str = Field(pattern=f"^{ID}$")
+    simulated: bool = False
+    study_id: str = Field(default="", pattern=f"^({ID})?$")  # Prolific's, as is the next
+    session_id: str = Field(default="", pattern=f"^({ID})?$")
+    consent_hash: str | None = None  # of the text that they read
 
 
 def _printable(text: str) -> str:

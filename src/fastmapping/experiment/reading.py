@@ -1,9 +1,6 @@
 """Reads an export back, also after a spreadsheet or R has saved it."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -14,101 +11,94 @@ from fastmapping.experiment.pages import MAX_CIRCLES
 from fastmapping.experiment.plan import TASK_NAMED, right_answers
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.grammar import words_of
-from fastmapping.texts import as_typed, read_text
+from fastmapping.tables import number, read_table
+from fastmapping.texts import composed
 
 MAX_MEGABYTES = 300
-COLUMNS: tuple[str, ...] = ("participant", "simulated", "experiment", "phase", "task", "attempt")
-COLUMNS += ("instruction", "response")
-FLAG = {"yes": "yes", "true": "yes", "1": "yes", "no": "no", "false": "no", "0": "no"}
-MANGLED_MARK = re.compile(r"^(ï\.\.|x\.u\.feff\.)")  # what R makes of a byte-order mark
-# The first line that names these two columns, and the separator in it.
-HEADER = re.compile(r"^(?=.*\bsimulated\b)(?=.*\bphase\b).*?([,;\t|])", re.I | re.M)
-
-
-class NoResponses(InputError):
-    """The file has only an export's header."""
+ROW_KEY = ("experiment", "participant", "phase", "task", "attempt", "instruction")
+COLUMNS = (*ROW_KEY, "simulated", "response")
+FLAG = {"1": "yes", "0": "no"}
+MANGLED_MARK = re.compile(r"^(ï\.\.|x\.u\.feff\.|\ufeff)")  # a byte-order mark, or R's name for it
 
 
 def read_export(path: Path) -> pd.DataFrame:
-    """The columns that the analysis needs. `correct` is worked out anew."""
+    """The columns that the analysis needs. `correct` is worked out anew, and comments stay out."""
     if not path.is_file():
         raise InputError(f"there is no export at {path.resolve()}")
-    rows = []
-    for line, cells in _records(path):
+    if (cells := read_cells(path, COLUMNS)).empty:
+        raise InputError(f"{path} holds no responses")
+    return entries_of(path, cells)
+
+
+def read_cells(path: Path, needed: tuple[str, ...]) -> pd.DataFrame:
+    """An export or a roster, without the headers of others that were joined to it."""
+    cells = read_table(path, MAX_MEGABYTES, heading="experiment")
+    names = [*map(column_name, cells.columns)]
+    if unclear := [name for name in needed if names.count(name) != 1]:
+        raise InputError(f"{path} must have one column named {unclear[0]}")
+    headers = cells[cells.iloc[:, names.index("experiment")].map(column_name) == "experiment"]
+    return cells.drop([n for n, row in headers.iterrows() if [*map(column_name, row)] == names])
+
+
+def column_name(heading: str) -> str:
+    return MANGLED_MARK.sub("", heading.lower())
+
+
+def plain(cell: str) -> str:
+    """One spelling for all that a spreadsheet or R may make of a cell. A flag becomes 1 or 0."""
+    if (value := number(cell)) is not None:
+        return f"{value:.15g}"
+    return "" if cell == "NA" else " ".join(composed(cell).lower().split())  # R's NA is empty
+
+
+def entries_of(path: Path, cells: pd.DataFrame) -> pd.DataFrame:
+    names, rows = [*map(column_name, cells.columns)], []
+    for line, *row in cells.itertuples():
         try:
-            rows.append(_entry(cells) | {"line": line})
+            rows.append(_entry(dict(zip(names, row, strict=True))))
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
-    if not rows:
-        raise NoResponses(f"{path} holds no responses")
-    table = pd.DataFrame(rows)
-    once = ["experiment", "participant", "phase", "task", "attempt", "instruction"]
-    if len(repeated := table[table.duplicated(once)]):
-        raise InputError(f"{path}, line {repeated.line.iloc[0]}: this response stands there twice")
+    table = pd.DataFrame(rows, cells.index)
+    for line in table.index[table.duplicated(list(ROW_KEY))]:
+        raise InputError(f"{path}, line {line}: this response stands there twice")
     return table
 
 
-def _records(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    text = read_text(path, MAX_MEGABYTES)
-    header = HEADER.search(text, 0, 10_000)
-    if not header:
-        raise InputError(f"{path} lacks the header that `fastmapping experiment export` writes")
-    above, below = text[: header.start()].count("\n"), io.StringIO(text[header.start() :])
-    reader = csv.reader(below, delimiter=header[1], skipinitialspace=True, strict=True)
-    try:
-        names = [MANGLED_MARK.sub("", name.strip().lower()) for name in next(reader)]
-        if unclear := [name for name in COLUMNS if names.count(name) != 1]:
-            raise InputError(f"{path} must have one column named {unclear[0]}")
-        for cells in reader:
-            row = dict.fromkeys(names, "") | dict(zip(names, map(str.strip, cells), strict=False))
-            if any(map(str.strip, cells[len(names) :])):
-                raise csv.Error("it has more cells than the header")
-            # The second case is the header of another export, joined to the first.
-            if any(row.values()) and row["phase"].lower() != "phase":
-                yield above + reader.line_num, row
-    except csv.Error as error:
-        raise InputError(f"{path}, line {above + reader.line_num}: {error}") from None
-
-
 def _entry(cells: dict[str, str]) -> dict[str, object]:
-    plain = {name: _plain(cells.get(name, "")) for name in (*COLUMNS, "excluded")}
-    for name in ("experiment", "attempt", "simulated"):
-        plain[name] = re.sub(r"[.,]0+$", "", plain[name])
-    for name, allowed in (("experiment", ("1", "2", "3")), ("phase", PHASES), ("simulated", FLAG)):
-        _expect(name, plain[name], list(allowed))
-    if not plain["participant"] or not re.fullmatch("[0-9]{1,4}", plain["attempt"]):
+    row = {name: plain(cells.get(name, "")) for name in (*COLUMNS, "excluded")}
+    _expect("experiment", row["experiment"], ["1", "2", "3"])
+    _expect("phase", row["phase"], list(PHASES))
+    if not row["participant"] or not re.fullmatch("[0-9]{1,4}", row["attempt"]):
         raise InputError("it needs a participant, and a whole number as its attempt")
-    entry: dict[str, object] = {**plain, "simulated": FLAG[plain["simulated"]], "correct": ""}
-    if FLAG.get(plain["excluded"]) == "no":
-        entry["excluded"] = ""
-    entry |= {name: int(plain[name]) for name in ("experiment", "attempt")}
-    if plain["phase"] in ("study", "test", "catch"):
-        entry |= _circles(plain)
-    elif plain["phase"] == "survey" and plain["instruction"] == "aid":
-        _expect("response", plain["response"], list(FLAG))
-        entry["response"] = FLAG[plain["response"]].capitalize()
-    elif plain["phase"] == "survey" and plain["response"]:
-        entry["response"] = as_typed(cells["response"])
+    entry: dict[str, object] = {**row, "response": "", "correct": ""}
+    entry |= {name: int(row[name]) for name in ("experiment", "attempt")}
+    entry["simulated"] = _flag("simulated", row["simulated"])
+    entry["excluded"] = "" if row["excluded"] == "0" else row["excluded"]
+    if row["phase"] in ("study", "test", "catch"):
+        entry |= _circles(row)
+    elif row["phase"] == "survey" and row["instruction"] == "aid":
+        entry["response"] = _flag("response", row["response"]).capitalize()
     return entry
 
 
-def _circles(plain: dict[str, str]) -> dict[str, str]:
-    tasks = {n: t for n, t in TASK_NAMED.items() if t.experiment == int(plain["experiment"])}
-    if plain["phase"] == "test":
+def _circles(row: dict[str, str]) -> dict[str, str]:
+    tasks = {n: t for n, t in TASK_NAMED.items() if t.experiment == int(row["experiment"])}
+    if row["phase"] == "test":
         tasks = {name: task for name, task in tasks.items() if name in stimuli.TASK_NAMED}
-    _expect("task", plain["task"], list(tasks))
-    task, circles = tasks[plain["task"]], words_of(plain["response"].upper())
-    known = task.queries if plain["phase"] == "test" else tuple(dict(task.study))
-    _expect("instruction", plain["instruction"], [" ".join(words) for words in known])
+    _expect("task", row["task"], list(tasks))
+    task, circles = tasks[row["task"]], words_of(row["response"].upper())
+    known = task.queries if row["phase"] == "test" else tuple(dict(task.study))
+    _expect("instruction", row["instruction"], [" ".join(words) for words in known])
     if not 0 < len(circles) <= MAX_CIRCLES or not set(circles) <= set(task.pool):
         raise InputError(f"response must be 1 to {MAX_CIRCLES} of {', '.join(task.pool)}")
-    target = right_answers(task.experiment, task.study).get(words_of(plain["instruction"]))
+    target = right_answers(task.experiment, task.study).get(words_of(row["instruction"]))
     correct = "" if target is None else "yes" if circles == target else "no"
     return {"response": " ".join(circles), "correct": correct}
 
 
-def _plain(cell: str) -> str:
-    return "" if cell == "NA" else " ".join(cell.lower().split())  # R writes NA for an empty cell
+def _flag(column: str, cell: str) -> str:
+    _expect(column, flag := FLAG.get(cell, cell), list(FLAG.values()))
+    return flag
 
 
 def _expect(column: str, cell: str, allowed: list[str]) -> None:

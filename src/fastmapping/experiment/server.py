@@ -3,6 +3,7 @@
 Each handler is a coroutine that never waits, so no request comes between another's read and write.
 """
 
+import hashlib
 import mimetypes
 import sqlite3
 import sys
@@ -16,14 +17,14 @@ import numpy as np
 from fastapi import FastAPI, Header, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from fastmapping.errors import InputError
 from fastmapping.experiment import wording
 from fastmapping.experiment.course import Course
-from fastmapping.experiment.pages import Answer, Page
-from fastmapping.experiment.plan import Experiment, draw_plan
+from fastmapping.experiment.pages import Answer, Enrolment, Page
+from fastmapping.experiment.plan import draw_plan
 from fastmapping.experiment.store import AlreadyStarted, Participant, Store
 
 STATIC = Path(__file__).with_name("static")
@@ -45,23 +46,14 @@ Secret = Annotated[str, Header(alias="X-Participant-Secret", pattern="^[0-9a-f]{
 @dataclass(frozen=True)
 class Study:
     store: Store
-    consent: str
     jspsych: dict[str, bytes]
-    completion_code: str | None = None  # by default each participant gets their own
     rng: np.random.Generator = field(default_factory=np.random.default_rng)
-
-
-class Enrolment(BaseModel):
-    """Sent on agreeing to the consent text. Nothing is stored before that."""
-
-    experiment: Experiment
-    participant: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.@+-]{0,99}$")
-    simulated: bool = False
 
 
 class Place(BaseModel):
     step: int | None  # None before consent
     page: Page
+    consent_hash: str | None = None  # before consent; the enrolment sends it back
 
 
 def make_app(study: Study) -> FastAPI:
@@ -78,24 +70,26 @@ def make_app(study: Study) -> FastAPI:
         course = Course(participant.plan, participant.code, store.answers(participant))
         return Place(step=course.step, page=course.page)
 
+    def before_consent() -> Place:
+        text = store.terms().consent or wording.NO_CONSENT_TEXT
+        page = Page("Consent", tuple(text.split("\n\n")), buttons=(wording.DECLINE, wording.AGREE))
+        return Place(step=None, page=page, consent_hash=hashlib.sha256(text.encode()).hexdigest())
+
     @app.get("/api/page")
     async def current_page(secret: Secret) -> Place:
-        if participant := recognise(secret):
-            return place_of(participant)
-        text, buttons = tuple(study.consent.split("\n\n")), (wording.DECLINE, wording.AGREE)
-        return Place(step=None, page=Page("Consent", text, buttons=buttons))
+        participant = recognise(secret)
+        return place_of(participant) if participant else before_consent()
 
     @app.put("/api/participant")
     async def enrol(secret: Secret, who: Enrolment) -> Place:
         if participant := recognise(secret):
             return place_of(participant)
         allow("enrolment")
+        if who.consent_hash not in (None, before_consent().consent_hash):
+            raise HTTPException(412, "The consent text has changed.")
         if len(store) >= MAX_PARTICIPANTS:
             raise HTTPException(403, "This study is full.")
-        plan, code = draw_plan(who.experiment, study.rng), study.completion_code
-        return place_of(
-            store.enrol(secret, who.participant, who.simulated, study.consent, plan, code)
-        )
+        return place_of(store.enrol(secret, who, draw_plan(who.experiment, study.rng)))
 
     @app.put("/api/answers/{step}")
     async def give(secret: Secret, step: int, answer: Answer) -> Place:

@@ -1,54 +1,23 @@
-"""The study's SQLite file. docs/formats.md describes it. Whatever returns from here is on disk."""
+"""What the study keeps in its database. Whatever returns from here is on disk."""
 
 import hashlib
-import hmac
+import os
 import secrets
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from fastmapping.errors import InputError
+from fastmapping.experiment.database import Access, connect
 from fastmapping.experiment.entries import Entry
-from fastmapping.experiment.pages import Answer
+from fastmapping.experiment.pages import Answer, Enrolment
 from fastmapping.experiment.plan import Plan
+from fastmapping.experiment.terms import Terms
+from fastmapping.experiment.wording import NO_CONSENT_TEXT
 
-FORMAT_VERSION = 1
-APPLICATION_ID = 0x464D5354  # "FMST"
-WAIT_SECONDS = 10  # for another process, such as an export, to finish
-CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ"  # no spreadsheet takes these for a number or a date
-SCHEMA = f"""
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-CREATE TABLE study (pseudonym_key BLOB NOT NULL);
-CREATE TABLE participants (
-    id INTEGER PRIMARY KEY,
-    experiment INTEGER NOT NULL,
-    recruitment_id TEXT NOT NULL COLLATE NOCASE,
-    pseudonym TEXT NOT NULL,
-    secret_hash BLOB NOT NULL UNIQUE,
-    simulated INTEGER NOT NULL,
-    consent TEXT NOT NULL,
-    plan TEXT NOT NULL,
-    code TEXT NOT NULL,
-    started TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    UNIQUE (experiment, recruitment_id)
-);
-CREATE TABLE answers (
-    participant INTEGER NOT NULL REFERENCES participants ON DELETE CASCADE,
-    step INTEGER NOT NULL,
-    answer TEXT NOT NULL,
-    received TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    PRIMARY KEY (participant, step)
-);
-CREATE TABLE entries (
-    id INTEGER PRIMARY KEY,
-    participant INTEGER NOT NULL REFERENCES participants ON DELETE CASCADE,
-    {", ".join(Entry._fields)}
-);
-CREATE INDEX entries_of ON entries (participant);
-"""
+FINISHED = "EXISTS (SELECT 1 FROM entries WHERE participant = participants.id AND phase = 'survey')"
 
 
 class Participant(NamedTuple):
@@ -62,65 +31,55 @@ class AlreadyStarted(InputError):
 
 
 @contextmanager
-def open_store(path: Path, create: bool = False) -> Iterator["Store"]:
-    if create and not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch()
-    if not path.is_file():
-        raise InputError(f"there is no study database at {path}")
-    try:
-        with closing(sqlite3.connect(path, WAIT_SECONDS)) as db:
-            # The default journal keeps all that is committed in one file, which can be copied.
-            for pragma in ("synchronous = EXTRA", "foreign_keys = ON", "secure_delete = ON"):
-                db.execute(f"PRAGMA {pragma}")
-            _prepare(db, path, create)
-            yield Store(db)
-    except sqlite3.Error as error:
-        raise InputError(f"{path} cannot be used as a study database: {error}") from error
-
-
-def _prepare(db: sqlite3.Connection, path: Path, create: bool) -> None:
-    if create and not db.execute("SELECT 1 FROM sqlite_master").fetchall():
-        path.chmod(0o600)
-        key = f"INSERT INTO study VALUES (x'{secrets.token_hex(32)}');"
-        db.executescript(f"BEGIN; {SCHEMA} {key} COMMIT;")
-    [(application,)], [(version,)] = (
-        db.execute(f"PRAGMA {name}") for name in ("application_id", "user_version")
-    )
-    if application != APPLICATION_ID:
-        raise InputError(f"{path} is not a study database of fastmapping")
-    if version != FORMAT_VERSION:
-        raise InputError(f"{path} has format version {version}, which needs a later fastmapping")
+def open_store(path: Path, access: Access = "read") -> Iterator["Store"]:
+    with connect(path, access) as db:
+        yield Store(db, path.resolve().parent)
 
 
 class Store:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self.db = db
+    """An enrolment belongs to the trial run or to the study, and neither sees the other's."""
+
+    def __init__(self, db: sqlite3.Connection, folder: Path) -> None:
+        self.db, self.folder = db, folder
 
     def __len__(self) -> int:
         return int(self.db.execute("SELECT count(*) FROM participants").fetchone()[0])
 
-    def enrol(
-        self,
-        secret: str,
-        recruitment_id: str,
-        simulated: bool,
-        consent: str,
-        plan: Plan,
-        code: str | None,
-    ) -> Participant:
-        [(key,)] = self.db.execute("SELECT pseudonym_key FROM study")
-        code = code or "".join(secrets.choice(CODE_LETTERS) for _ in range(10))
+    def remembered_terms(self) -> Terms | None:
+        row = self.db.execute("SELECT consent, code FROM terms ORDER BY id DESC LIMIT 1").fetchone()
+        return Terms(*row) if row else None
+
+    def terms(self) -> Terms:
+        return self.remembered_terms() or Terms()
+
+    def set_terms(self, terms: Terms) -> None:
+        """Whoever has not finished, and so has seen no code, gets a changed one."""
+        if terms == (earlier := self.remembered_terms()):
+            return
+        with self.db:
+            self._insert("terms", **terms._asdict())
+            if earlier and terms.code != earlier.code:
+                query = f"SELECT id FROM participants WHERE trial = ? AND NOT {FINISHED}"
+                codes = [
+                    (terms.draw_code(), n) for (n,) in self.db.execute(query, [terms.is_trial])
+                ]
+                self.db.executemany("UPDATE participants SET code = ? WHERE id = ?", codes)
+
+    def enrol(self, secret: str, who: Enrolment, plan: Plan) -> Participant:
+        terms = self.terms()
+        code = terms.draw_code()
         row = {
             "experiment": plan.experiment,
-            "recruitment_id": recruitment_id,
-            "pseudonym": "p"
-            + hmac.digest(key, recruitment_id.lower().encode(), "sha256")[:6].hex(),
+            "recruitment_id": who.participant,
+            "pseudonym": self._pseudonym(who, terms.is_trial),
             "secret_hash": _hashed(secret),
-            "simulated": simulated,
-            "consent": consent,
+            "simulated": who.simulated,
+            "consent": terms.consent or NO_CONSENT_TEXT,
             "plan": plan.model_dump_json(),
             "code": code,
+            "trial": terms.is_trial,
+            "study_id": who.study_id,
+            "session_id": who.session_id,
         }
         try:
             with self.db:
@@ -134,8 +93,8 @@ class Store:
         return Participant(number, plan, code)
 
     def find(self, secret: str) -> Participant | None:
-        query = "SELECT id, plan, code FROM participants WHERE secret_hash = ?"
-        row = self.db.execute(query, [_hashed(secret)]).fetchone()
+        query = "SELECT id, plan, code FROM participants WHERE secret_hash = ? AND trial = ?"
+        row = self.db.execute(query, [_hashed(secret), self.terms().is_trial]).fetchone()
         return Participant(row[0], Plan.model_validate_json(row[1]), row[2]) if row else None
 
     def answers(self, participant: Participant) -> list[Answer]:
@@ -151,27 +110,74 @@ class Store:
             for entry in entries:
                 self._insert("entries", participant=participant.id, **entry._asdict())
 
-    def forget(self, recruitment_id: str) -> int:
-        """Deletes all that is stored under that id. Returns in how many experiments it was."""
-        with self.db:
-            query = "DELETE FROM participants WHERE recruitment_id = ?"
-            return self.db.execute(query, [recruitment_id]).rowcount
+    def forget(self, recruitment_id: str, experiment: int | None = None) -> int:
+        """Deletes that id's enrolments, and returns how many there were.
 
-    def entries(self) -> sqlite3.Cursor:
+        Their pseudonyms stay, with nothing that leads to the person, so that their rows can be
+        told from another study's in an export.
+        """
+        theirs = "participants WHERE recruitment_id = ? AND experiment = coalesce(?, experiment)"
+        values = [recruitment_id, experiment]
+        with self.db:
+            note = f"INSERT INTO withdrawn SELECT experiment, pseudonym FROM {theirs}"
+            self.db.execute(note, values)
+            deleted = self.db.execute(f"DELETE FROM {theirs}", values).rowcount
+        # Another program may have left copies in free pages, or switched on the write-ahead log.
+        self.db.execute("VACUUM")
+        [(is_busy, *_)] = self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        if is_busy:
+            raise InputError(
+                "another program is reading the database, so its write-ahead log still holds the "
+                "deleted data: close that program, and run this command again"
+            )
+        return deleted
+
+    def withdrawn(self) -> set[tuple[str, str]]:
+        """Each one's experiment and pseudonym, as an export spells them."""
+        return set(self.db.execute("SELECT CAST(experiment AS TEXT), pseudonym FROM withdrawn"))
+
+    def knows_every_withdrawal(self) -> bool:
+        """Format 1 kept no record of them."""
+        return bool(self.db.execute("SELECT first_format > 1 FROM study").fetchone()[0])
+
+    def remember_export(self, path: Path) -> None:
+        """By its path from the database, so that the two can be moved together."""
+        relative = os.fsencode(os.path.relpath(path.resolve(), self.folder))
+        with self.db:
+            self.db.execute("INSERT OR IGNORE INTO exports VALUES (?)", [relative])
+
+    def exports(self) -> list[Path]:
+        rows = self.db.execute("SELECT path FROM exports ORDER BY path")
+        return [(self.folder / os.fsdecode(path)).resolve() for (path,) in rows]
+
+    def entries(self, trial: bool) -> sqlite3.Cursor:
         # Not by arrival, which a recruitment platform knows too.
         return self.db.execute(
             f"SELECT pseudonym AS participant, simulated, experiment, {', '.join(Entry._fields)} "
             "FROM entries JOIN participants ON entries.participant = participants.id "
-            "ORDER BY experiment, pseudonym, entries.id"
+            "WHERE trial = ? ORDER BY experiment, pseudonym, entries.id",
+            [trial],
         )
 
-    def roster(self) -> sqlite3.Cursor:
+    def roster(self, trial: bool) -> sqlite3.Cursor:
         return self.db.execute(
             "SELECT recruitment_id, pseudonym AS participant, experiment, code, started, "
-            "(SELECT max(received) FROM answers WHERE answers.participant = p.id) AS last_answer, "
-            "EXISTS (SELECT 1 FROM entries e WHERE e.participant = p.id AND phase = 'survey') "
-            "AS finished FROM participants p ORDER BY id"
+            "(SELECT max(received) FROM answers WHERE participant = participants.id) "
+            f"AS last_answer, {FINISHED} AS finished, simulated, study_id, session_id "
+            "FROM participants WHERE trial = ? ORDER BY id",
+            [trial],
         )
+
+    def _pseudonym(self, who: Enrolment, trial: bool) -> str:
+        """The id's pseudonym from another experiment, unless this one has already seen it."""
+        row = self.db.execute(
+            "SELECT pseudonym FROM participants WHERE recruitment_id = :id AND trial = :trial "
+            "EXCEPT SELECT pseudonym FROM withdrawn WHERE experiment = :n "
+            "EXCEPT SELECT pseudonym FROM participants "
+            "WHERE recruitment_id = :id AND experiment = :n",
+            {"id": who.participant, "trial": trial, "n": who.experiment},
+        ).fetchone()
+        return row[0] if row else f"p{secrets.token_hex(6)}"
 
     def _insert(self, table: str, **row: object) -> int:
         query = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"

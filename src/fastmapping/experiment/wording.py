@@ -40,6 +40,7 @@ INSTRUCTIONS = {
 PRACTICE = (
     "Click, tap or drag circles from the pool into the box. Drag a circle in the box to move it, "
     "and click it to take it out. Reset empties the box.",
+    "On a touch screen, hold a circle for a moment before you drag it.",
     "With a keyboard: Tab goes to a circle, Enter adds it or takes it out, and the left and right "
     "arrows move it within the box.",
     "To practise, copy this row.",

@@ -8,9 +8,7 @@ import pandas as pd
 
 from fastmapping.report.instruction_claims import InstructionClaim
 from fastmapping.report.instruction_names import label_of
-from fastmapping.texts import as_typed
 
-MAX_COMMENTS = 500
 # The paper's own analysis, where the authors' data allows only a nearest figure.
 WITH_IDS = {
     "mean-accuracy": "mean over participants",
@@ -26,7 +24,6 @@ def participants_part(
         return None
     counts = pd.read_csv(files["participants.counts.csv"])
     measures = pd.read_csv(files["participants.measures.csv"], index_col="measure")
-    comments = pd.read_csv(files["participants.comments.csv"], dtype=str, keep_default_na=False)
     compared = []
     for claim in claims:
         if claim.ours and claim.source == "published" and not claim.is_cell:
@@ -40,6 +37,4 @@ def participants_part(
         "experiments": sorted(set(counts.experiment)),
         "compared": compared,
         "measures": measures.to_dict("index"),
-        "comments": comments.map(as_typed).head(MAX_COMMENTS).to_dict("records"),
-        "comments_left_out": max(0, len(comments) - MAX_COMMENTS),
     }

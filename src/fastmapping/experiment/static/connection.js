@@ -1,4 +1,7 @@
 // Every request may be repeated, so each is sent until the server answers it.
+import { Refusal, banner } from "./dom.js";
+
+const SILENCE_MS = 300; // a quicker reply needs no word
 const PATIENCE_MS = 20000;
 const PAUSE_MS = 1000;
 const TOO_MANY = 429;
@@ -21,28 +24,34 @@ export class Connection {
     return this.send("PUT", `api/answers/${step}`, answer);
   }
 
+  // Returns null where the page that was answered is no longer the current one.
   async send(method, path, content) {
-    const trouble = document.getElementById("trouble");
+    const slow = setTimeout(banner, SILENCE_MS, content ? "Saving…" : "Loading…");
     let reply;
     while (!(reply = await this.tryOnce(method, path, content))) {
-      trouble.textContent = "The study cannot be reached. Please wait: we keep trying.";
+      clearTimeout(slow);
+      banner("The study cannot be reached. Please wait: we keep trying.");
       await new Promise((resume) => setTimeout(resume, PAUSE_MS * (1 + Math.random())));
     }
-    trouble.textContent = "";
-    if (reply.status === NOT_THE_CURRENT_PAGE) return this.currentPage(); // another tab went on
-    if (reply.status !== 200) throw new Error(reply.content.detail);
+    clearTimeout(slow);
+    banner("");
+    if (reply.status === NOT_THE_CURRENT_PAGE) return null;
+    if (reply.status !== 200) throw new Refusal(reply.content.detail);
     return reply.content;
   }
 
   async tryOnce(method, path, content) {
+    const patience = new AbortController(); // Safari before 16 lacks AbortSignal.timeout
+    const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
+    const request = { method, headers: this.headers, signal: patience.signal, body: JSON.stringify(content) };
     try {
-      const { headers } = this;
-      const signal = AbortSignal.timeout(PATIENCE_MS);
-      const reply = await fetch(path, { method, headers, signal, body: JSON.stringify(content) });
+      const reply = await fetch(path, request);
       if (reply.status >= 500 || reply.status === TOO_MANY) return null;
       return { status: reply.status, content: await reply.json() };
     } catch {
       return null;
+    } finally {
+      clearTimeout(timer);
     }
   }
 }

@@ -1,14 +1,23 @@
+const FLASH_MS = 4000;
+let flashEnd;
+
+// An error whose message tells the participant what to do.
+export class Refusal extends Error {}
+
 // Text only ever enters the page as text nodes, so none of it is read as markup.
-export function element(tag, properties = {}, ...children) {
+export function element(tag, { role, label, ...properties } = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
+  if (role) made.setAttribute("role", role);
+  if (label) made.setAttribute("aria-label", label);
   made.append(...children);
   return made;
 }
 
 export function circle(colour, tag = "span") {
-  const made = element(tag, { className: "circle", ariaLabel: colour.toLowerCase() });
+  const kind = tag === "button" ? { type: "button" } : { role: "img" };
+  const made = element(tag, { className: "circle", label: colour.toLowerCase(), ...kind });
   made.dataset.colour = colour;
-  return Object.assign(made, tag === "button" ? { type: "button" } : { role: "img" });
+  return made;
 }
 
 export function button(label, properties = {}) {
@@ -17,4 +26,15 @@ export function button(label, properties = {}) {
 
 export function announce(text) {
   document.getElementById("spoken").textContent = text;
+}
+
+// It floats above the page, so that nothing moves.
+export function banner(text) {
+  clearTimeout(flashEnd);
+  document.getElementById("trouble").textContent = text;
+}
+
+export function flash(text) {
+  banner(text);
+  flashEnd = setTimeout(banner, FLASH_MS, "");
 }

@@ -1,17 +1,22 @@
 // A pool of circles and the box that they go into, by mouse, touch or keyboard.
-import { announce, button, circle, element } from "./dom.js";
+import { announce, button, circle, element, flash } from "./dom.js";
 
 const DRAG_FROM_PIXELS = 6;
+const HOLD_MS = 400; // a finger that moves sooner is scrolling
 const REACH_PIXELS = 14; // a drop this near the box lands in it
 
 export class Editor {
   constructor(name, pool, circles, most, changed) {
     Object.assign(this, { circles: [...circles], most, changed });
-    this.box = element("div", { className: "box", role: "group", ariaLabel: `Output of ${name}` });
-    const source = element("div", { className: "pool", role: "group", ariaLabel: `Pool for ${name}` });
+    this.box = element("div", { className: "box", role: "group", label: `Output of ${name}` });
+    const source = element("div", { className: "pool", role: "group", label: `Pool for ${name}` });
     source.append(...pool.map((colour) => this.makeCircle(colour, null)));
     const reset = button("Reset", { onclick: () => this.set([]) });
     this.element = element("div", { className: "editor" }, this.box, source, reset);
+    // A finger scrolls the page unless it has lifted a circle.
+    const isLifted = (event) => event.target.classList.contains("lifted");
+    this.element.addEventListener("touchmove", (event) => isLifted(event) && event.preventDefault(), { passive: false });
+    this.element.oncontextmenu = (event) => event.preventDefault(); // a long press would open it
     this.draw();
   }
 
@@ -20,7 +25,7 @@ export class Editor {
   }
 
   set(circles) {
-    if (circles.length > this.most) return announce(`The box holds at most ${this.most} circles.`);
+    if (circles.length > this.most) return flash(`The box is full: it holds at most ${this.most} circles.`);
     this.circles = circles;
     this.draw();
     announce(`The box holds: ${circles.join(", ").toLowerCase() || "nothing"}`);
@@ -46,10 +51,10 @@ export class Editor {
       this.move(colour, place, null);
       this.focusNear(place);
     };
-    made.onpointerdown = (press) => this.follow(made, press, colour, place);
-    made.onclick = () => made.wasDragged || choose();
+    made.onpointerdown = (press) => this.follow(made, press, colour, place, choose);
+    made.onclick = () => made.skipsClick || choose();
     made.onkeydown = (event) => {
-      made.wasDragged = false;
+      made.skipsClick = false;
       if (place === null) return;
       const shift = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
       if (shift) {
@@ -61,25 +66,33 @@ export class Editor {
   }
 
   // Pointer events, since the browser's own drag and drop does not follow a finger everywhere.
-  follow(held, press, colour, from) {
+  follow(held, press, colour, from, choose) {
     if (press.button !== 0) return;
-    held.wasDragged = false;
+    const distance = (now) => Math.hypot(now.clientX - press.clientX, now.clientY - press.clientY);
+    const isLifted = () => held.classList.contains("lifted");
+    const lift = () => held.classList.add("lifted");
+    const isFinger = press.pointerType !== "mouse";
+    const hold = isFinger ? setTimeout(lift, HOLD_MS) : null;
+    let hasMoved = (held.skipsClick = false);
     held.setPointerCapture(press.pointerId);
     held.onpointermove = (now) => {
-      const [right, down] = [now.clientX - press.clientX, now.clientY - press.clientY];
-      held.wasDragged ||= Math.hypot(right, down) > DRAG_FROM_PIXELS;
-      if (held.wasDragged) held.style.translate = `${right}px ${down}px`;
+      hasMoved ||= distance(now) > DRAG_FROM_PIXELS;
+      if (!hasMoved) return;
+      clearTimeout(hold);
+      if (!isFinger) lift();
+      if (isLifted()) held.style.translate = `${now.clientX - press.clientX}px ${now.clientY - press.clientY}px`;
     };
     held.onpointerup = (drop) => {
-      if (!held.wasDragged) return;
-      const to = this.placeAt(drop.clientX, drop.clientY, held);
-      // A click that slips a little is still a click.
-      const slipped = Math.hypot(drop.clientX - press.clientX, drop.clientY - press.clientY);
-      const isClick = from === null && slipped < held.offsetWidth / 2;
-      this.move(colour, from, isClick ? this.circles.length : to);
+      if (!isLifted()) return;
+      held.skipsClick = true;
+      // A long press, or a click in the pool that slips a little, is still a click.
+      if (!hasMoved || (from === null && distance(drop) < held.offsetWidth / 2)) choose();
+      else this.move(colour, from, this.placeAt(drop.clientX, drop.clientY, held));
     };
     held.onlostpointercapture = () => {
+      clearTimeout(hold);
       held.onpointermove = held.onpointerup = null;
+      held.classList.remove("lifted");
       held.style.translate = "";
     };
   }

@@ -11,6 +11,7 @@ export class PagePlugin {
     version: "1.0.0",
     parameters: {
       page: { type: ParameterType.OBJECT, default: undefined },
+      notice: { type: ParameterType.STRING, default: "" },
       draft: { type: ParameterType.OBJECT, default: null },
       on_draft: { type: ParameterType.FUNCTION, default: () => {} },
     },
@@ -21,21 +22,22 @@ export class PagePlugin {
     this.jsPsych = jsPsych;
   }
 
-  trial(display, { page, draft, on_draft }) {
+  trial(display, { page, notice, draft, on_draft }) {
     const began = performance.now();
-    const form = element("form", { onsubmit: (event) => event.preventDefault() });
+    let isDeaf = true;
+    const form = element("form", { autocomplete: "off", onsubmit: (event) => event.preventDefault() });
     const given = () => ({
       circles: editors.map((editor) => editor.circles),
       fields: Object.fromEntries([...new FormData(form)].map(([n, text]) => [n, wellFormed(text)])),
     });
     const refresh = () => {
-      const isWhole = editors.every((editor) => editor.circles.length) && form.checkValidity();
-      const isDeaf = performance.now() - began < DEAF_MS;
-      for (const each of buttons) each.disabled = isDeaf || !isWhole;
+      const lacking = whatIsLacking(editors, form);
+      if (reason.textContent !== lacking) reason.textContent = lacking;
+      for (const each of buttons) each.disabled = isDeaf || Boolean(lacking);
     };
     const changed = () => {
-      on_draft(given());
       refresh();
+      on_draft(given());
     };
     const finish = (label) => {
       const rt = Math.round(performance.now() - began);
@@ -46,10 +48,12 @@ export class PagePlugin {
       return new Editor(name, page.pool, draft?.circles[n] ?? circles, page.max_circles, changed);
     });
     const buttons = page.buttons.map((label) => button(label, { onclick: () => finish(label) }));
+    const reason = element("span", { className: "reason", role: "status" });
     const title = element("h1", { tabIndex: -1 }, page.title);
     const asked = page.asked.map((row, n) => element("div", { className: "asked" }, command(row), editors[n].element));
     form.oninput = changed;
     form.append(
+      notice && element("p", { className: "notice", role: "alert" }, notice),
       title,
       ...page.text.map((paragraph) => element("p", {}, paragraph)),
       element("ul", { className: page.shown.length > 7 ? "shown many" : "shown" }, ...page.shown.map(shownRow)),
@@ -59,15 +63,28 @@ export class PagePlugin {
         "div",
         { className: asked.length === 1 ? "answer single" : "answer" },
         ...asked,
-        element("div", { className: "buttons" }, ...buttons),
+        element("div", { className: "buttons" }, reason, ...buttons),
       ),
     );
     display.append(form);
     refresh();
-    this.jsPsych.pluginAPI.setTimeout(refresh, DEAF_MS + 10);
+    this.jsPsych.pluginAPI.setTimeout(() => {
+      isDeaf = false;
+      refresh();
+    }, DEAF_MS);
     title.focus({ preventScroll: true });
     scrollTo(0, 0);
   }
+}
+
+// Why the page cannot be sent yet, or "".
+function whatIsLacking(editors, form) {
+  const boxes = editors.filter((editor) => !editor.circles.length).length;
+  const questions = form.querySelectorAll("fieldset:invalid").length;
+  if (boxes && editors.length === 1) return "The box needs at least one circle.";
+  if (boxes) return boxes === 1 ? "One box still needs a circle." : `${boxes} boxes still need a circle.`;
+  if (questions) return questions === 1 ? "One question still needs an answer." : `${questions} questions still need an answer.`;
+  return "";
 }
 
 // Half an emoji, which a length limit can leave, would be refused.
@@ -80,7 +97,7 @@ function command({ instruction }) {
 }
 
 function shownRow(row) {
-  const covered = element("span", { className: "covered", role: "img", ariaLabel: "covered" }, "?");
+  const covered = element("span", { className: "covered", role: "img", label: "covered" }, "?");
   const output = row.circles?.map((colour) => circle(colour)) ?? [covered];
   return element("li", {}, command(row), element("span", { className: "circles" }, ...output));
 }

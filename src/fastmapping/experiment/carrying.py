@@ -1,0 +1,58 @@
+"""Carries all that a lab wrote into an export or a roster over into the next one."""
+
+import math
+import re
+from collections.abc import Iterator
+
+from fastmapping.experiment.reading import plain
+from fastmapping.experiment.sheets import Row, Sheet
+from fastmapping.tables import number
+from fastmapping.texts import as_typed
+
+Key = tuple[str, ...]  # the columns that tell one row from all others
+TIME = re.compile(r"[-+0-9/.:, tz]*([ap]m|utc)?")  # however a spreadsheet writes one
+
+
+def carried_over(fresh: Sheet, earlier: Sheet, key: Key) -> Sheet:
+    """The database's rows with the lab's cells in them, and then the rows that it lacks."""
+    rows = [new | _lab_cells(new, old) if new else old for new, old in _pairs(fresh, earlier, key)]
+    return Sheet(fresh.headings | earlier.headings, rows, earlier.titles)
+
+
+def lab_columns(fresh: Sheet, earlier: Sheet, key: Key) -> Iterator[str]:
+    """The column of each cell that the lab filled in or changed in the database's rows."""
+    for new, old in _pairs(fresh, earlier, key):
+        if new:
+            yield from _lab_cells(new, old)
+
+
+def _pairs(fresh: Sheet, earlier: Sheet, key: Key) -> Iterator[tuple[Row, Row]]:
+    """Each fresh row with its earlier one, then the other earlier ones. A missing row is {}."""
+
+    def key_of(row: Row) -> Key:
+        return tuple(plain(row[name]) for name in key)
+
+    places = {key_of(row): place for place, row in enumerate(earlier.rows)}
+    left = dict(enumerate(earlier.rows))
+    for row in fresh.rows:
+        yield row, left.pop(places.get(key_of(row), -1), {})
+    yield from (({}, row) for row in left.values())
+
+
+def _lab_cells(new: Row, old: Row) -> Row:
+    differing = (name for name, cell in old.items() if cell != new.get(name, ""))
+    return {name: old[name] for name in differing if name not in new or _is_edit(name, new, old)}
+
+
+def _is_edit(name: str, new: Row, old: Row) -> bool:
+    """A cell also differs where the study has moved on, or a spreadsheet has respelt it."""
+    cell, ours = as_typed(old[name]), as_typed(new[name])
+    if name in ("started", "last_answer"):
+        return not TIME.fullmatch(plain(cell))
+    if name in ("finished", "code") and plain(old.get("finished", "")) == "0":
+        return False
+    if name == "milliseconds" and (new["experiment"], new["phase"]) == ("3", "test"):
+        return number(cell) is None  # the migration from format 1 corrects these
+    if "E+" in cell.upper() and (shown := number(cell)) and (whole := number(ours)):
+        return not math.isclose(shown, whole, rel_tol=0.01)  # a long number, cut short
+    return plain(cell) != plain(ours)

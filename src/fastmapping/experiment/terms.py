@@ -1,0 +1,67 @@
+"""The consent text and the completion code. The database remembers them between starts."""
+
+import re
+import secrets
+import textwrap
+from pathlib import Path
+from typing import NamedTuple
+
+from fastmapping.errors import InputError
+from fastmapping.texts import read_text
+
+MAX_CONSENT_CHARACTERS = 50_000
+CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ"  # no spreadsheet takes these for a number or a date
+EACH = "each"  # in place of a completion code, it asks for one for each participant
+
+
+class Terms(NamedTuple):
+    consent: str | None = None  # None in a trial run
+    code: str | None = None  # None where each participant gets their own
+
+    @property
+    def is_trial(self) -> bool:
+        return self.consent is None
+
+    def draw_code(self) -> str:
+        return self.code or "".join(secrets.choice(CODE_LETTERS) for _ in range(10))
+
+    def describe(self) -> str:
+        consent = "none, so this is a trial run, which is kept apart from the study"
+        if self.consent:
+            start = textwrap.shorten(self.consent, 60, placeholder=" ...")
+            consent = f'"{start}" ({len(self.consent):,} characters)'
+        return (
+            f"Consent text: {consent}\nCompletion code: {self.code or 'one for each participant'}"
+        )
+
+
+def terms_to_serve(
+    remembered: Terms | None, consent: Path | None, code: str | None, may_change: bool
+) -> Terms:
+    """An option that is left out keeps its remembered value. Another value needs `may_change`."""
+    if code is not None and not re.fullmatch(r"[\w-]{1,40}", code):
+        raise InputError("a completion code is 1 to 40 letters, digits, hyphens and underscores")
+    terms = remembered or Terms()
+    if consent:
+        terms = terms._replace(consent=read_consent(consent))
+    if code:
+        terms = terms._replace(code=None if code.lower() == EACH else code)
+    # The first consent text begins the study, so it changes nothing that a participant has seen.
+    if remembered and terms != remembered and terms.is_trial == remembered.is_trial:
+        option = "--completion-code" if terms.consent == remembered.consent else "--consent"
+        if not may_change:
+            raise InputError(
+                f"{option} differs from what this study has used so far.\n{remembered.describe()}\n"
+                f"Leave out {option} to go on as before, or add --change to change it. "
+                "Another study needs another --db."
+            )
+    return terms
+
+
+def read_consent(path: Path) -> str:
+    """Plain text, with an empty line between paragraphs."""
+    paragraphs = re.split(r"\n\s*\n", read_text(path, megabytes=1).strip())
+    text = "\n\n".join(paragraphs)
+    if not 0 < len(text) <= MAX_CONSENT_CHARACTERS:
+        raise InputError(f"{path} must hold 1 to {MAX_CONSENT_CHARACTERS:,} characters of text")
+    return text
