@@ -11,8 +11,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from visitors import Visitor, new_study, read_as_text, take_part
 
+from fastmapping.experiment.export import Export
 from fastmapping.experiment.terms import Terms
 
 OUT, ROSTER = Path("participants.csv"), Path("roster.csv")
@@ -86,8 +89,10 @@ def test_what_a_spreadsheet_respelt_is_restored(store, export):
     before = OUT.read_bytes(), ROSTER.read_bytes()
     respelt = {"1.50": "1.5", "NA": "", "'=12": "=12", "yes": "TRUE", "1": "1e+00"}
     respelt |= {"007": "7", "4917012345678": "4.91701E+12"}
+    times = {"started": "12/29/26 1:05 PM", "last_answer": "29 December 2026 13:05"}
+    in_words = {"recruitment_id": "Recruitment ID", "last_answer": "Last Answer"}
     edit(OUT, lambda t: t.replace(respelt))
-    edit(ROSTER, lambda t: t.replace(respelt).assign(started="12/29/26 1:05 PM"))
+    edit(ROSTER, lambda t: t.replace(respelt).assign(**times).rename(columns=in_words))
     export()
     assert (OUT.read_bytes(), ROSTER.read_bytes()) == before
 
@@ -100,6 +105,19 @@ def test_comments_stay_as_text(store, export):
     for _ in range(2):
         table, _ = export()
         assert set(table.response[table.instruction == "comments"]) == set(safe.values())
+
+
+@settings(max_examples=30, deadline=None)
+@given(st.lists(st.text() | st.text("'\"=+-@,;|\t\n 1eNA\ufeff\u0301"), min_size=1, max_size=3))
+def test_any_comment_reads_back_as_no_change_of_the_labs(tmp_path_factory, comments):
+    folder = tmp_path_factory.mktemp("comments")
+    with new_study(db := folder / "study.db") as store:
+        for n, comment in enumerate(comments):
+            take_part(store, 3, f"sim{n}", Visitor(comment=comment))
+        (run := Export(store, trial=False)).write(folder / OUT, None, db)
+        first = (folder / OUT).read_bytes()
+        run.write(folder / OUT, None, db)
+    assert ((folder / OUT).read_bytes(), run.messages) == (first, [])
 
 
 def test_another_studys_rows_are_kept_and_each_study_updates_its_own(store, export, command):
@@ -155,6 +173,7 @@ def test_forgetting_the_only_person_empties_both_files_and_their_copies(store, e
     edit(ROSTER, lambda t: t.assign(paid="yes"))
     for path in (OUT, ROSTER):
         Path(f"copy-{path}").write_bytes(path.read_bytes())
+    edit(ROSTER, lambda t: pd.concat([t, t.assign(experiment="", paid="bonus")]))
     assert command("experiment forget ANNA").code == 0
     assert read_as_text(OUT).empty and read_as_text(ROSTER).empty
     assert command(f"experiment export --out copy-{OUT} --roster copy-{ROSTER}").code == 0
@@ -222,6 +241,17 @@ def test_modes_are_kept_and_links_written_through(store, export):
         0o640,
     ]
     assert [read_as_text("shared" / path).participant.nunique() for path in (OUT, ROSTER)] == [2, 2]
+
+
+def test_a_read_only_database_is_exported_and_left_as_it_is(store, export, monkeypatch):
+    take_part(store, 3, "anna", Visitor())
+    before = Path("study.db").read_bytes()
+    # Permissions would not hold back root, who may be running the tests.
+    monkeypatch.setattr(
+        os, "access", lambda path, mode: (Path(path).name, mode) != ("study.db", os.W_OK)
+    )
+    assert list(export()[1].index) == ["anna"]
+    assert Path("study.db").read_bytes() == before
 
 
 def test_pipes_are_written_through(store, export, command):

@@ -10,7 +10,8 @@ from fastmapping.tables import number
 from fastmapping.texts import as_typed
 
 Key = tuple[str, ...]  # the columns that tell one row from all others
-TIME = re.compile(r"[-+0-9/.:, tz]*([ap]m|utc)?")  # however a spreadsheet writes one
+MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+"
+TIME = re.compile(rf"([-+0-9/.:, tz]|{MONTH})*([ap]m|utc)?")  # however a spreadsheet writes one
 
 
 def carried_over(fresh: Sheet, earlier: Sheet, key: Key) -> Sheet:

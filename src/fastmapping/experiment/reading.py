@@ -41,7 +41,7 @@ def read_cells(path: Path, needed: tuple[str, ...]) -> pd.DataFrame:
 
 
 def column_name(heading: str) -> str:
-    return MANGLED_MARK.sub("", heading.lower())
+    return MANGLED_MARK.sub("", heading.lower()).replace(" ", "_")
 
 
 def plain(cell: str) -> str:

@@ -63,7 +63,7 @@ def sitting(row: Row) -> Sitting:
 
 
 def _titles(path: Path, names: list[str]) -> str:
-    header = re.compile("".join(rf"(?=.*{name})" for name in names), re.I)
+    header = re.compile("".join(f"(?=.*{name.replace('_', '.')})" for name in names), re.I)
     lines = read_text(path, MAX_MEGABYTES).splitlines(keepends=True)
     above = takewhile(lambda line: not header.match(line), lines)
     # Excel's hint at another separator would be wrong in a file with commas.

@@ -41,7 +41,9 @@ def withdraw(db: Path, recruitment_id: str, experiment: int | None) -> Iterator[
 def _remove(withdrawn: set[Sitting], path: Path) -> bool:
     """Returns whether the file held any of them."""
     earlier = Sheet.from_file(path, read_cells(path, tuple(SITTING)), SITTING)
-    if (cleaned := earlier.without(withdrawn)) == earlier:
+    # A row that the lab added, as for a bonus, may name no experiment.
+    in_none = {("", pseudonym) for _, pseudonym in withdrawn}
+    if (cleaned := earlier.without(withdrawn | in_none)) == earlier:
         return False
     with Outputs(COMMAND, [path], carried=[path]).writing(path):
         cleaned.write(path)
