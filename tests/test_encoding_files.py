@@ -6,7 +6,7 @@ import pytest
 import torch
 from safetensors.torch import save_file
 
-from fastmapping.concepts.encodings import read_encodings
+from fastmapping.concepts.encodings import read_encodings, write_encodings
 from fastmapping.concepts.labels import read_labels
 from fastmapping.errors import InputError
 
@@ -32,6 +32,10 @@ TEXTS = {
     "r write.csv": '"","V1","V2","V3"\n' + TABLE.set_axis([1, 2, 3, 4]).to_csv(header=False),
     "r write.table": '"V1" "V2" "V3"\n'
     + TABLE.set_axis(list("1234")).to_csv(header=False, sep=" ", quoting=2),
+    "saved again with an index": NAMED.rename_axis("Unnamed: 0").reset_index().to_csv(),
+    "file names last": NAMED.assign(picture=FILES).to_csv(index=False),
+    "file names that hold separators": NAMED.assign(f=[f"{f};|" for f in FILES]).to_csv(),
+    "savetxt with a title": "# layer 3\n" + TABLE.to_csv(sep=" ", header=False, index=False),
     "savetxt": "# a b c\n" + TABLE.to_csv(sep=" ", header=False, index=False, float_format="%e"),
 }
 
@@ -45,6 +49,10 @@ def test_a_table_reads_the_same_however_saved(text, encoding, tmp_path):
 
 def test_arrays_read_the_same_in_every_format(tmp_path):
     np.save(tmp_path / "a.npy", np.asfortranarray(CODE.astype(">f4")))
+    np.save(tmp_path / "maps.npy", CODE[:, :, None, None])
+    np.save(tmp_path / "one token.npy", CODE[:, None])
+    write_encodings(tmp_path / "ours.npy", CODE, FILES, {"layer": "3"})
+    np.testing.assert_array_equal(np.load(tmp_path / "ours.npy"), CODE)
     np.savez(tmp_path / "a.npz", CODE, labels=np.arange(4))
     np.savez_compressed(tmp_path / "b.npz", other=0 * CODE, encodings=CODE, names=FILES)
     save_file({"x": torch.tensor(CODE).half()}, tmp_path / "a.safetensors")
@@ -52,6 +60,7 @@ def test_arrays_read_the_same_in_every_format(tmp_path):
     for path in tmp_path.iterdir():
         np.testing.assert_array_equal(read_encodings(path).values, CODE)
     assert read_encodings(tmp_path / "b.npz").names == FILES
+    assert read_encodings(tmp_path / "ours.npy").names == FILES
     assert not read_encodings(tmp_path / "b.npz", "other").values.any()
 
 
@@ -64,7 +73,15 @@ def test_arrays_read_the_same_in_every_format(tmp_path):
         ("a.safetensors", lambda p: p.write_text("{}"), "not a whole .safetensors"),
         ("a.pt", lambda p: torch.save(CODE, p), "pickle"),
         ("a.npy", lambda p: np.save(p, CODE[None]), r"shape \(1, 4, 3\)"),
-        ("a.xlsx", lambda p: p.write_bytes(b"PK\3\4\0\0\x81"), "not plain text"),
+        ("a.xlsx", lambda p: p.write_bytes(b"PK\3\4\0\0\x81"), "could not be read"),
+        ("a.csv", lambda p: p.write_bytes(b"PK\3\4\0\0\x81"), "not plain text"),
+        ("a.mat", lambda p: p.write_bytes(b"MATLAB"), "MATLAB file.*scipy.io.loadmat"),
+        ("a.h5", lambda p: p.write_bytes(b"HDF"), "HDF5 file.*h5py"),
+        ("a.npz", lambda p: np.savez(p, CODE, names=np.array(FILES, object)), "array 'names'"),
+        ("a.csv", lambda p: p.write_text("0,1,2\n5,3,1\n"), "a header or a row of data"),
+        ("a.tsv", lambda p: p.write_text("a\tb\n1,234\t7\n"), "line 2: .*decimals or thousands"),
+        ("a.tsv", lambda p: p.write_text("a\tb\n1,234\t0.5\n"), "decimals or thousands"),
+        ("a.csv", lambda p: p.write_text("u0,u1,y\n0.5,0.1,1\n"), "column 'y' among numbered"),
         ("a.csv", lambda p: p.write_text("a,b\n"), "no rows of numbers"),
         ("a.csv", lambda p: p.write_text("a,b\n1,\n3,4"), "line 2: a value is missing"),
         ("a.csv", lambda p: p.write_text("a,b\n1,NA\n3,4"), "line 2: a value is missing"),
@@ -72,10 +89,8 @@ def test_arrays_read_the_same_in_every_format(tmp_path):
         ("a.csv", lambda p: p.write_text("1,2\n3,nan"), "NaN or infinity, first in row 1, unit 1"),
         ("a.csv", lambda p: p.write_text("a,1,2\nTotal,1,2"), "line 2: remove the row"),
         ("a.csv", lambda p: p.write_text("a,Label\n1.5,1\n2.5,0"), "a column 'Label'"),
-        ("a.csv", lambda p: p.write_text("1,2,7\n3,4"), "line 2: 2 values, but line 1 has 3"),
-        ("a.csv", lambda p: p.write_text("1,2,cat\n3,4,cat"), "'cat' is not a number"),
-        ("a.csv", lambda p: p.write_text("a,b\n1,cat\n3,dog"), "'cat' is not a number"),
-        ("a.csv", lambda p: p.write_text("cat,1,2\ncat,3,4"), "'cat' is not a number"),
+        ("a.csv", lambda p: p.write_text("1,2,7\n3,4"), "line 2: a value is missing"),
+        ("a.csv", lambda p: p.write_text("a,b\n1,2\n3,dog"), "line 3: 'dog' is not a number"),
     ],
 )
 def test_a_wrong_file_names_the_cause(name, write, message, tmp_path):
@@ -84,26 +99,49 @@ def test_a_wrong_file_names_the_cause(name, write, message, tmp_path):
         read_encodings(tmp_path / name)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
-def test_labels_are_matched_to_encodings_by_file_name(encoding, tmp_path):
-    path = tmp_path / "labels.csv"
-    path.write_text("file;class\nd.png;Tür\nb.png;orb\na.png;Tür\nc.png;orb\n", encoding=encoding)
-    found = read_labels(path, 4, [f"photos/{file}" for file in FILES])
-    assert {c.concept: c.positives.tolist() for c in found} == {"Tür": [0, 3], "orb": [1, 2]}
-    with pytest.raises(InputError, match=r"no row named 'e\.png'"):
-        read_labels(path, 4, [*FILES[:3], "e.png"])
+def found(path, rows, names=None, heading="file"):
+    keys = {heading: names} if names else {}
+    return {name: at.tolist() for name, at in read_labels(path, rows, keys).items()}
 
 
-def test_file_names_may_follow_the_labels(tmp_path):
+@pytest.mark.parametrize(
+    ("encoding", "first", "second"),
+    [
+        ("utf-8", "Tür", "кошка"),
+        ("utf-16", "Tür", "кошка"),
+        ("cp1252", "Tür", "orb"),
+        ("cp1251", "кошка", "собака"),
+        ("cp1250", "żółw", "książka"),
+    ],
+)
+def test_labels_are_read_as_typed_and_matched_by_file_name(encoding, first, second, tmp_path):
+    text = f"file;class\nd.png;{first}\nb.png;{second}\na.png;{first}\nc.png;{second}\n"
+    (path := tmp_path / "labels.csv").write_text(text, encoding=encoding)
+    assert found(path, 4, [f"photos/{file}" for file in FILES]) == {first: [0, 3], second: [1, 2]}
+    with pytest.raises(InputError, match=r"no row of its own for 'e\.png'"):
+        found(path, 4, [*FILES[:3], "e.png"])
+
+
+def test_file_names_may_follow_the_labels_and_name_more_files(tmp_path):
     (path := tmp_path / "labels.csv").write_text("cat,File name\n1,c.png\n0,b.png\n0,a.png\n")
-    assert read_labels(path, 3, FILES[:3])[0].positives.tolist() == [2]
+    assert found(path, 3, FILES[:3]) == {"cat": [2]}
+    assert found(path, 2, ["c.png", "a.png"]) == {"cat": [0]}
+
+
+@pytest.mark.parametrize(
+    ("heading", "names"),
+    [("id", ["1", "10", "2"]), ("file", ["frames/1.png", "frames/10.png", "frames/2.png"])],
+)
+def test_ids_are_matched_to_ids_and_to_numbered_files(heading, names, tmp_path):
+    (path := tmp_path / "labels.csv").write_text("id,cat\n1,0\n2,1\n10,0\n")
+    assert found(path, 3, names, heading) == {"cat": [2]}
 
 
 def test_a_shuffled_index_is_accepted_only_if_both_files_share_it(tmp_path):
     (path := tmp_path / "labels.csv").write_text(",cat\n2,1\n0,0\n3,1\n1,0\n")
-    assert read_labels(path, 4, list("2031"))[0].positives.tolist() == [0, 2]
+    assert found(path, 4, list("2031"), "") == {"cat": [0, 2]}
     with pytest.raises(InputError, match="out of order"):
-        read_labels(path, 4, list("0123"))
+        found(path, 4, list("0123"), "")
 
 
 def test_pandas_numbers_for_the_kept_columns_are_no_row(tmp_path):
@@ -116,22 +154,89 @@ def test_pandas_numbers_for_the_kept_columns_are_no_row(tmp_path):
     "labels",
     [pd.Series([*"xyxy"]), pd.DataFrame({"file": FILES[::-1], "kind": [*"yxyx"]})],
 )
-def test_labels_as_pandas_saves_them_by_default(labels, tmp_path):
-    labels.to_csv(tmp_path / "a.csv")
-    assert read_labels(tmp_path / "a.csv", 4, FILES)[0].positives.tolist() == [0, 2]
+@pytest.mark.parametrize("save", ["to_csv", "to_excel", "to_parquet"])
+def test_tables_as_pandas_saves_them_by_default(labels, save, tmp_path):
+    suffix = {"to_csv": ".csv", "to_excel": ".xlsx", "to_parquet": ".parquet"}[save]
+    getattr(pd.DataFrame(labels), save)(tmp_path / f"y{suffix}")
+    getattr(NAMED.set_axis(FILES), save)(tmp_path / f"x{suffix}")
+    code = read_encodings(tmp_path / f"x{suffix}")
+    np.testing.assert_array_equal(code.values, CODE)
+    assert code.labelled_by(tmp_path / f"y{suffix}")["x"].tolist() == [0, 2]
 
 
 @pytest.mark.parametrize(
     ("own", "wanted", "message"),
     [
-        (["1", "2", "10"], ["1.png", "10.png", "2.png"], "differently"),
+        (["1", "2", "10"], ["1.png", "10.png", "2.png"], "'2.png' follows '10.png'"),
         (["1", "2", "10"], ["1", "3", "10"], "differently"),
         (None, ["2", "0", "1"], "out of order"),
-        (["train/a", "train/b", "train/c"], ["test/a", "test/b", "test/c"], "no row named"),
-        (["a", "b", "c"], ["x/a", "y/a", "x/b"], "several rows"),
+        (["f2.png", "f0.png", "f1.png"], None, "'f0.png' follows 'f2.png'"),
+        (["train/a", "train/b", "train/c"], ["test/a", "test/b", "test/c"], "no row of its own"),
+        (["a", "b", "c"], ["x/a", "y/a", "x/b"], "no row of its own"),
     ],
 )
 def test_rows_that_may_not_belong_together_are_refused(own, wanted, message, tmp_path):
     pd.DataFrame({"cat": [1, 0, 1]}, own).to_csv(tmp_path / "a.csv", index=bool(own))
     with pytest.raises(InputError, match=message):
-        read_labels(tmp_path / "a.csv", 3, wanted)
+        found(tmp_path / "a.csv", 3, wanted, "")
+
+
+def test_sentences_beside_the_labels_are_in_no_particular_order(tmp_path):
+    texts = ["pay 20 now", "where is it?", "pay 10 now", "a b c"]
+    pd.DataFrame({"text": texts, "intent": [*"pwpw"]}).to_csv(tmp_path / "a.csv", index=False)
+    assert found(tmp_path / "a.csv", 4) == {"p": [0, 2], "w": [1, 3]}
+
+
+NOISE = np.random.default_rng(0).normal(size=(40, 6))
+DOOR, STEP = 1 * (np.arange(40) % 8 < 3), np.arange(40)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"episode": STEP // 10, "step": STEP % 10},
+        {"Subject": STEP * 7 % 5},
+        {"time": STEP / 30},
+        {"X": STEP + 1},
+        {"condition": np.where(DOOR, "door", "none")},
+    ],
+)
+def test_columns_that_describe_the_rows_are_not_units(columns, tmp_path):
+    pd.DataFrame(NOISE).add_prefix("u").assign(**columns).to_csv(tmp_path / "a.csv", index=False)
+    np.testing.assert_array_equal(read_encodings(tmp_path / "a.csv").values, NOISE)
+
+
+@pytest.mark.parametrize(
+    ("column", "message"),
+    [
+        (DOOR, "equals the label 'door'"),
+        (1 - DOOR, "equals the label 'door'"),
+        (STEP**1.5, "rises from each row"),
+        (STEP % 10, "whole numbers among fractions"),
+    ],
+)
+def test_an_index_or_a_label_with_no_heading_is_refused(column, message, tmp_path):
+    np.save(tmp_path / "a.npy", np.c_[NOISE, column])
+    pd.DataFrame({"door": DOOR}).to_csv(tmp_path / "y.csv", index=False)
+    with pytest.raises(InputError, match=f"column 6 .*{message}"):
+        read_encodings(tmp_path / "a.npy").labelled_by(tmp_path / "y.csv")
+
+
+def test_a_unit_that_is_headed_as_one_may_ascend(tmp_path):
+    code = np.c_[STEP, NOISE]
+    pd.DataFrame(code).astype({0: int}).add_prefix("u").to_csv(tmp_path / "a.csv", index=False)
+    np.testing.assert_array_equal(read_encodings(tmp_path / "a.csv").values, code)
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("a,b,c\n0,1,2\n5,3,1\n", [[0, 1, 2], [5, 3, 1]]),
+        ("1,4,9,16,25\n0.5,0,1,2,3\n", [[1, 4, 9, 16, 25], [0.5, 0, 1, 2, 3]]),
+        ("a\tb\n1,234\t0,5\n", [[1.234, 0.5]]),
+        (",".join(map(str, range(8))) + "\n" + "0," * 7 + "1\n", [[0] * 7 + [1]]),
+    ],
+)
+def test_a_first_row_and_a_comma_are_read_by_what_stands_beside_them(text, values, tmp_path):
+    (tmp_path / "a.csv").write_text(text)
+    assert read_encodings(tmp_path / "a.csv").values.tolist() == values

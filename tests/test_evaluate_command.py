@@ -25,6 +25,9 @@ SAVED_AS = {
     "empty column": CLEAN.replace("\n", ",\n"),
     "title": "Labels of my pets\n\n" + CLEAN,
     "title in a sheet": "Labels of my pets,\n,\n" + CLEAN,
+    "remarks": "cat,Notes,dog\n1,fine,0\n0,fine,1\n1,1 of 2,1\n0,fine,0\n",
+    "a few remarks under any heading": 'cat,dog,Bemerkung\n1,0,\n0,1,"a, b"\n1,1,\n0,0,\n',
+    "subjects": "subject,cat,dog\n7,1,0\n7,0,1\n3,1,1\n3,0,0\n",
     "pandas index": ",cat,dog\n0,1,0\n1,0,1\n2,1,1\n3,0,0\n",
     "r without a heading for row names": "cat,dog\n1,1,0\n2,0,1\n3,1,1\n4,0,0\n",
     "r": '"","cat","dog"\n"1",TRUE,FALSE\n"2",FALSE,TRUE\n"3",TRUE,TRUE\n"4",FALSE,FALSE\n',
@@ -32,7 +35,7 @@ SAVED_AS = {
 
 
 def positives(path, rows=4):
-    return {cases.concept: cases.positives.tolist() for cases in read_labels(path, rows)}
+    return {name: found.tolist() for name, found in read_labels(path, rows).items()}
 
 
 @pytest.fixture
@@ -55,6 +58,8 @@ def test_label_columns_read_the_same_however_saved(written, text):
         "pet\ncat\ndog\ncat\ndog\n",
         "cat\ndog\ncat\ndog",
         ",pet\n0,cat\n1,dog\n2,cat\n3,dog\n",
+        "pet,comment\ncat,a\ndog,\ncat,b\ndog,b\n",
+        "split,pet\ntrain,cat\ntrain,dog\ntest,cat\ntest,dog\n",
         "My pets\n\npet\ncat\ndog\ncat\ndog\n",
     ],
 )
@@ -126,6 +131,10 @@ def test_it_writes_one_row_a_trial(folder, command):
         ("absent.npy labels.csv", "absent.npy"),
         ("single.npy labels.csv", "active pair"),
         ("code.npy labels.csv --method svm --fixed-activity 9", "active unit"),
+        ("code.npy labels.csv --method prototype --threshold 0.9", "nothing for prototype"),
+        ("code.npy labels.csv --method logistic --activity paper", "nothing for logistic"),
+        ("code.npy labels.csv --activity tails --fixed-activity 1", "give one of them"),
+        ("code.npy labels.csv --shots 1 --shots=5", "--shots takes one value"),
         ("code.npy labels.csv --shots 20", "20 rows with it"),
         ("code.npy labels.csv --threshold 20", "threshold"),
         ("code.npy labels.csv --order 4", "order"),
@@ -146,9 +155,9 @@ def test_every_method_reads_a_clean_code(folder, command, method):
 
 def test_the_background_sets_the_thresholds(folder, command):
     np.save("loud.npy", np.full((2, 6), 9))
-    assert (
-        "active pair" in command("concepts evaluate code.npy labels.csv --background loud.npy").err
-    )
+    line = "concepts evaluate code.npy labels.csv --background loud.npy"
+    assert "active pair" in command(f"{line} --activity paper").err
+    assert "Mean accuracy: 0.500" in command(line).out  # every unit is low in every row
 
 
 def test_a_name_stays_text_in_the_figure(folder, command):
@@ -158,10 +167,57 @@ def test_a_name_stays_text_in_the_figure(folder, command):
     assert "<b>" not in (folder / "f.svg").read_text()
 
 
-def test_a_centred_code_gets_a_warning(folder, command):
-    assert "warning" not in command("concepts evaluate code.npy labels.csv").err
-    np.save("code.npy", np.load("code.npy") - 1 / 3)
-    assert "a fixed activity" in command("concepts evaluate code.npy labels.csv").err
+@pytest.mark.parametrize(
+    ("options", "rule"),
+    [
+        ("", "tails"),
+        ("--activity paper", "paper"),
+        ("--protocol authors", "paper"),
+        ("--protocol authors --activity tails", "tails"),
+        ("--fixed-activity 0.5", "fixed at 0.5"),
+    ],
+)
+def test_every_output_names_the_activity_rule(folder, command, options, rule):
+    line = f"concepts evaluate code.npy labels.csv --trials 2 --out o.csv --figure f.svg {options}"
+    result = command(line)
+    assert f"activity: {rule}" in result.out
+    assert f"activity: {rule}" in (folder / "f.svg").read_text()
+    assert set(pd.read_csv("o.csv").activity) == {rule}
+    assert "warning" not in result.err
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.int16])
+@pytest.mark.parametrize("activity", ["tails", "paper"])
+def test_the_lowest_whole_number_is_as_active_as_any(folder, command, dtype, activity):
+    code = np.load("code.npy")[:40]
+    np.save("code.npy", (code * np.iinfo(dtype).min).astype(dtype))
+    np.save("labels.npy", np.arange(40) < 20)
+    line = f"concepts evaluate code.npy labels.npy --activity {activity} --out o.csv"
+    assert command(line).code == 0
+    assert pd.read_csv("o.csv").accuracy.mean() == 1
+
+
+def test_a_runs_test_set_is_scored_on_its_matched_frames(folder, command):
+    """Rows 20 to 39 look like doors, but only rows 40 to 59 are the run's negatives."""
+    np.save("net-0.test.npy", np.outer(np.arange(60) < 40, [1, 1, 1]))
+    places = {"tower": np.arange(60) // 3 * 7919 % 23, "floor": np.arange(60) // 3}
+    pd.DataFrame(places | {"door": 1 * (np.arange(60) < 20)}).to_csv("labels.csv", index=False)
+    line = "concepts evaluate net-0.test.npy labels.csv --out o.csv"
+    command(line)
+    assert pd.read_csv("o.csv").accuracy.mean() == pytest.approx(0.75, abs=0.03)
+    cases = {"concept": "door", "frame": np.r_[:20, 40:60], "present": np.repeat([1, 0], 20)}
+    pd.DataFrame(cases).to_csv("cases.csv", index=False)
+    assert "activity: paper" in command(line).out
+    assert pd.read_csv("o.csv").accuracy.mean() == 1
+
+
+def test_a_runs_own_files_give_the_runs_scores(built, tmp_path, command):
+    run = built.results
+    files = f"{run}/tower/mean-colour-0.test.npy {run}/tower/labels.csv"
+    command(f"concepts evaluate {files} --trials 1000 --out {tmp_path}/o.csv")
+    ours = pd.read_csv(tmp_path / "o.csv").groupby("concept").accuracy.mean()
+    recorded = pd.read_csv(run / "concepts.csv").query("encoder == 'mean-colour'")
+    assert ours.to_dict() == pytest.approx(dict(recorded[["concept", "accuracy"]].values), abs=0.03)
 
 
 def test_it_runs_without_torch(folder):
@@ -186,8 +242,8 @@ def test_the_authors_five_shot_table_comes_out_within_two_points(
         else np.random.default_rng(0).integers(2, size=(1350, 256))
     )
     np.save("code.npy", code)
-    command("published labels --out labels.csv")
-    command("concepts evaluate code.npy labels.csv --protocol authors --trials 1000 --out out.csv")
+    command("published labels --out theirs.csv")
+    command("concepts evaluate code.npy theirs.csv --protocol authors --trials 1000 --out out.csv")
     ours = 100 * pd.read_csv("out.csv").groupby("concept", sort=False).accuracy.mean()
     theirs = [
         claim.paper for claim in load_claims() if claim.id.startswith(f"five-shot.{encoder}.")

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from fastmapping import FastConceptMapper
 from fastmapping.concepts import linear, views
 from fastmapping.errors import InputError
 
-METHODS = list(views.VIEWS)
+METHODS = ["fcm", "prototype", "neighbours", "svm", "logistic"]
 EXEMPT = {
     "check_classifiers_one_label": "y of all ones is positives alone: not all rows then show it",
 }
@@ -39,9 +40,9 @@ def world(rows=300, seed=0):
     return code, np.array(["ant", "bee", "cow"])[classes]
 
 
-def taught(method, names=("ant", "bee")):
+def taught(method, names=("ant", "bee"), **settings):
     code, classes = world()
-    mapper = FastConceptMapper(method).fit(code)
+    mapper = FastConceptMapper(method, **settings).fit(code)
     for name in names:
         negatives = code[classes != name][:6] if method in linear.NEED_NEGATIVES else None
         mapper.add_concept(name, code[classes == name][:5], negatives)
@@ -74,7 +75,8 @@ def test_an_explanation_sums_to_the_evidence(method):
 def test_fcm_by_hand_with_named_units():
     background = pd.DataFrame([[2, 2, 2, 2], [0, 0, 0, 0]], columns=list("abcd"))
     examples = pd.DataFrame([[2, 2, 0, 0], [2, -2, 2, 0]], columns=list("abcd"))
-    mapper = FastConceptMapper(threshold=0.25).fit(background).add_concept("x", examples)
+    mapper = FastConceptMapper(activity="paper", threshold=0.25).fit(background)
+    mapper.add_concept("x", examples)
     new = pd.DataFrame([[2, 2, 0, 2], [0, 2, 2, 0], [1, 1, 1, 1]], columns=list("abcd"))
     assert mapper.evidence(new)[:, 0].tolist() == [0.5, 0.25, 0]
     assert mapper.predict(new)[:, 0].tolist() == [1, 1, 0]
@@ -115,7 +117,7 @@ def test_saved_concepts_answer_alike_and_can_grow(method, tmp_path):
     (code, classes), path = world(), tmp_path / "concepts.json"
     taught(method).save(path)
     loaded = FastConceptMapper.load(path)
-    assert loaded.get_params() == taught(method).get_params()
+    assert loaded.readout_.model_dump() == taught(method).readout_.model_dump()
     negatives = code[classes != "cow"][:6] if method in linear.NEED_NEGATIVES else None
     loaded.add_concept("cow", code[classes == "cow"][:5], negatives, background=code)
     whole = taught(method, ["ant", "bee", "cow"])
@@ -164,10 +166,36 @@ def test_format_1_stays_readable(changes, evidence, tmp_path):
     assert mapper.evidence([[1, 1, 0], [0, 1, 1]])[:, 0].tolist() == evidence
 
 
+RELEASED = Path(__file__).with_name("concepts-format-1")  # written by commit 50577a6
+GAVE = json.loads((RELEASED / "answers.json").read_text())
+
+
+@pytest.mark.parametrize("name", GAVE["answers"])
+def test_released_files_give_the_answers_that_they_gave_also_once_saved_again(name, tmp_path):
+    FastConceptMapper.load(RELEASED / f"{name}.json").save(tmp_path / "again.json")
+    for path in (RELEASED / f"{name}.json", tmp_path / "again.json"):
+        mapper = FastConceptMapper.load(path)
+        for question, answer in GAVE["answers"][name].items():
+            found = getattr(mapper, question)(GAVE["rows"])
+            if found.dtype.kind == "f":
+                np.testing.assert_allclose(found, answer, atol=1e-8)
+            else:
+                assert found.tolist() == answer
+
+
+def test_a_released_file_with_one_accent_spelt_two_ways_opens_with_both_concepts():
+    saved = json.loads((RELEASED / "accent-twice.json").read_text())["concepts"]
+    mapper = FastConceptMapper.load(RELEASED / "accent-twice.json")
+    assert list(mapper.concepts_) == ["caf\u00e9", "caf\u00e9 (2)"]
+    assert [c.patterns.tolist() for c in mapper.concepts_.values()] == [
+        each["patterns"] for each in saved
+    ]
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"version": 2, "new": 1}, "upgrade"),
+        ({"version": 3, "new": 1}, "upgrade"),
         ({"format": "other"}, "not a file of concepts"),
         ({"units": 2}, "do not fit its 2 units"),
         ({"classes": []}, "do not match"),
@@ -183,7 +211,7 @@ def test_a_damaged_file_is_refused_with_its_cause(changes, message, tmp_path):
 
 
 def test_mistakes_are_named_and_leave_the_mapper_as_it_was():
-    mapper, code = taught("fcm"), world()[0]
+    mapper, code = taught("fcm", activity="paper"), world()[0]
     mistakes = {
         "already": lambda: mapper.add_concept("ant", code[:1]),
         "active pair": lambda: mapper.add_concept("ant", 0 * code[:1], replace=True),
@@ -197,7 +225,9 @@ def test_mistakes_are_named_and_leave_the_mapper_as_it_was():
     for message, mistake in mistakes.items():
         with pytest.raises(ValueError, match=message):
             mistake()
-    np.testing.assert_array_equal(mapper.evidence(code), taught("fcm").evidence(code))
+    np.testing.assert_array_equal(
+        mapper.evidence(code), taught("fcm", activity="paper").evidence(code)
+    )
 
 
 def test_the_mapper_does_not_import_torch_and_help_imports_nothing_heavy():

@@ -12,7 +12,6 @@ from project import ROOT
 
 from fastmapping.concepts.evaluate import evaluate
 from fastmapping.concepts.settings import Readout
-from fastmapping.concepts.trials import Cases
 from fastmapping.config import read_yaml, resolve
 from fastmapping.encoders.encode import mean_colour_code
 from fastmapping.encoders.weights import load_network
@@ -61,7 +60,9 @@ def test_the_colour_control_would_notice_a_concept_that_colour_gives_away(built)
     frames[present == 1, ..., 2] //= 3
     rng = np.random.default_rng(0)
     code = mean_colour_code(frames, rng)
-    scores = evaluate(code, [Cases.from_labels("tinted", present)], Readout(), 100, "held-out", rng)
+    scores = evaluate(
+        code, {"tinted": np.flatnonzero(present)}, Readout(activity="paper"), 100, "held-out", 0
+    )
     assert scores.accuracy.mean() > 0.6
 
 

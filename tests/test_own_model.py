@@ -1,4 +1,4 @@
-"""`encode`, `learn` and `detect`, and the worked example in the docs."""
+"""`learn` and `detect`, and the worked example in the docs."""
 
 import os
 import re
@@ -9,13 +9,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-import torch
 from PIL import Image
 from project import ROOT
 
 from fastmapping import FastConceptMapper
-from fastmapping.encoders.networks import Classifier
-from fastmapping.encoders.weights import save_network
+from fastmapping.concepts.encodings import write_encodings
+from fastmapping.concepts.trials import draw_others
 
 
 def test_the_worked_example_runs_as_written(tmp_path):
@@ -35,25 +34,20 @@ def test_the_worked_example_runs_as_written(tmp_path):
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    """Three kinds of row, each with two units of its own; and three plain images."""
+    """Three kinds of row, each with two units of its own."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", [*sys.path])
     code = np.eye(3).repeat(20, axis=0).repeat(2, axis=1)
     for name, rows in {"all": code, "a": code[:3], "b": code[20:23], "new": code[::20]}.items():
         np.save(f"{name}.npy", rows)
     np.save("narrow.npy", code[:, :4])
     np.save("silent.npy", 0 * code)
-    for name in ("=red", "grey", ".hidden"):
-        (tmp_path / "images" / name).mkdir(parents=True)
-    Image.new("RGBA", (4, 4), "red").save("images/=red/a.PNG")
-    Image.new("L", (4, 4), 51).save("images/grey/b.bmp")
-    Image.fromarray(np.full((4, 4), 102 * 257, np.uint16)).save("images/grey/c.tif")
-    Path("images/.hidden/d.png").write_text("no image")
+    (tmp_path / "images").mkdir()
     return tmp_path
 
 
 def test_a_file_of_concepts_grows_and_is_applied(folder, command):
-    assert command("concepts learn a.npy --name =a --background all.npy --out c.json").code == 0
+    line = "concepts learn a.npy --name =a --background all.npy --activity paper --out c.json"
+    assert command(line).code == 0
     assert command("concepts learn b.npy --name b --out c.json").code == 0
     assert "0: =a (1.00)\n1: b (1.00)\n2: none" in command("concepts detect c.json new.npy").out
     assert "1.00 from 2 with 3" in command("concepts detect c.json new.npy --explain 1").out
@@ -74,6 +68,13 @@ def test_a_file_of_concepts_grows_and_is_applied(folder, command):
         ("learn silent.npy --name b --out c.json", "active pair"),
         ("learn narrow.npy --name b --out c.json", "4 units, but c.json has 6"),
         ("learn b.npy --name b --method svm --out c.json", "has method fcm"),
+        ("learn b.npy --name b --activity paper --out c.json", "has activity tails"),
+        ("learn b.npy --name b --background b.npy --out c.json", "another background"),
+        ("learn b.npy --name b --name c --out c.json", "--name takes one value"),
+        (
+            "learn b.npy --name b --background all.npy --method prototype --order 2 --out d.json",
+            "does nothing for prototype",
+        ),
         ("learn b.npy --out c.json", "either --name"),
         ("learn b.npy --name b --out all.npy", "not plain text"),
         ("learn b.npy --name b --out d.json", "needs --background"),
@@ -95,42 +96,6 @@ def test_a_mistake_is_named_and_the_file_is_kept(folder, command, arguments, mes
     assert message in result.err
 
 
-def test_images_of_every_depth_arrive_as_0_to_1_with_their_labels(folder, command):
-    command("concepts encode images --model torch.nn:Identity --out e.npz --labels e.csv")
-    np.testing.assert_allclose(np.load("e.npz")["encodings"], [[1, 0, 0], [0.2] * 3, [0.4] * 3])
-    assert Path("e.csv").read_text().splitlines()[1] == "'=red/a.PNG,'=red"
-    command(
-        "concepts learn e.npz --labels e.csv --background e.npz --method prototype --out c.json"
-    )
-    assert list(FastConceptMapper.load("c.json").concepts_) == ["=red", "grey"]
-
-
-def test_weights_from_the_workflow_encode_images_of_any_size(folder, command):
-    save_network(Path("net.safetensors"), model := Classifier(84, "raw"))
-    command("concepts encode images --model net.safetensors --out e.npy")
-    expected = model.encoder(torch.full((1, 84, 84, 3), 51, dtype=torch.uint8))[0].detach()
-    np.testing.assert_allclose(np.load("e.npy")[1], expected, atol=1e-6)
-
-
-@pytest.mark.parametrize(
-    ("spoil", "options", "message"),
-    [
-        (lambda: None, "--layer conv", "no layer 'conv'"),
-        (lambda: None, "--model torch.nn:Linear", "could not be loaded"),
-        (lambda: None, "--model torch.nn:PairwiseDistance", "failed on the images"),
-        (lambda: torch.save({}, "w.pt"), "--weights w.pt", "pickles are never loaded"),
-        (lambda: Path("images/z.jpg").write_text("cut"), "", "z.jpg could not be read"),
-        (lambda: Image.new("L", (5, 4)).save("images/z.png"), "", "give --size"),
-    ],
-)
-def test_encoding_names_what_went_wrong(folder, command, spoil, options, message):
-    spoil()
-    result = command(f"concepts encode images --model torch.nn:Identity --out e.npz {options}")
-    assert result.code == 2
-    assert message in result.err
-    assert not Path("e.npz").exists()
-
-
 def test_named_units_are_matched_by_name(folder, command):
     table = pd.DataFrame(np.load("all.npy")).add_prefix("u")
     table.to_csv("all.csv", index=False)
@@ -146,13 +111,60 @@ def test_a_class_number_is_the_same_concept_as_its_name(folder, command):
     assert list(FastConceptMapper.load("c.json").concepts_) == [0, 1, 2]
 
 
-def test_linked_folders_are_read_and_transparency_is_white(folder, command):
-    Path("outside").mkdir()
-    Image.new("RGBA", (4, 4), (0, 0, 0, 0)).save("outside/clear.png")
-    Path("images/z").symlink_to(folder / "outside")
-    Path("images/grey/up").symlink_to(folder / "images")
-    command("concepts encode images --model torch.nn:Identity --out e.npy")
-    assert np.load("e.npy")[3:].tolist() == [[1, 1, 1]]
-    assert (
-        "no --weights" in command("concepts encode images --model torch.nn:PReLU --out e.npy").err
-    )
+@pytest.mark.parametrize("suffix", [".npz", ".npy"])
+@pytest.mark.parametrize("change", [{"pooling": "max"}, {"layer": "4"}])
+def test_encodings_that_were_made_in_another_way_are_refused(folder, command, suffix, change):
+    code, origin = np.load("all.npy"), {"model": "m:build", "layer": "3", "pooling": "mean"}
+    names = [f"{n}.png" for n in range(60)]
+    write_encodings(folder / f"e{suffix}", code, names, origin)
+    write_encodings(folder / f"other{suffix}", code, names, origin | change)
+    command(f"concepts learn a.npy --name a --background e{suffix} --out c.json")
+    assert "a: 20" in command(f"concepts detect c.json e{suffix}").out
+    np.savetxt("y.csv", np.arange(60) < 20)
+    for line in ("detect c.json {}", "learn {} --name b --out c.json", "evaluate {} y.csv"):
+        extra = f" --background e{suffix}" * line.startswith("evaluate")
+        result = command("concepts " + line.format(f"other{suffix}") + extra)
+        assert result.code == 2
+        assert re.search("with the {}.*{!r}".format(*next(iter(change.items()))), result.err)
+
+
+def test_a_name_is_the_same_however_its_accent_is_stored(folder, command):
+    line = "concepts learn a.npy --background all.npy --out c.json --name "
+    assert command(line + "cafe\u0301").code == 0
+    for name in ("cafe\u0301", "caf\u00e9"):
+        assert "already" in command(line + name).err
+    mapper = FastConceptMapper.load("c.json")
+    mapper.add_concept("cafe\u0301", np.load("b.npy"), replace=True)
+    assert list(mapper.concepts_) == ["caf\u00e9"]
+
+
+def test_an_explanation_says_which_tail_each_unit_is_in(folder, command):
+    command("concepts learn b.npy --name b --background all.npy --out c.json")
+    printed = command("concepts detect c.json new.npy --explain 1").out
+    assert "1.00 from 2 (high) with 3 (high)" in printed
+    assert "activity: tails" in printed
+
+
+@pytest.mark.parametrize("method", ["fcm", "prototype", "neighbours", "svm", "logistic"])
+@pytest.mark.parametrize("share", [0.0, 0.1, 0.5])
+def test_few_ordinary_rows_show_a_well_separated_concept(folder, command, method, share):
+    """`share` of the background shows the concept."""
+    rng = np.random.default_rng(0)
+    door = 4.0 * (np.arange(64) < 16)
+    np.save("pool.npy", rng.normal(size=(500, 64)) + np.outer(rng.random(500) < share, door))
+    np.save("doors.npy", rng.normal(size=(5, 64)) + door)
+    np.save("others.npy", rng.normal(size=(5, 64)))
+    np.save("new.npy", rng.normal(size=(1200, 64)) + np.outer(np.arange(1200) < 200, door))
+    negatives = " --negatives others.npy" * (method in ("svm", "logistic"))
+    line = f"--name door --background pool.npy --method {method} --out c.json{negatives}"
+    assert command(f"concepts learn doors.npy {line}").code == 0
+    command("concepts detect c.json new.npy --out found.csv")
+    present = pd.read_csv("found.csv")["present:door"]
+    assert present[:200].mean() > 0.95
+    assert present[200:].mean() <= 0.05
+
+
+def test_probes_get_negatives_from_the_other_classes_only():
+    positives = np.array([0, 1, 4, 9])
+    drawn = draw_others(positives, 10, 99, np.random.default_rng(0))
+    assert sorted(drawn) == [2, 3, 5, 6, 7, 8]

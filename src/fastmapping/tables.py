@@ -17,6 +17,15 @@ MAX_CELLS = 200_000_000
 SEPARATORS = "\t;|,"  # the comma last, since it may be a decimal mark
 FIRST_LINES = 100  # among which the separator and the header are looked for
 CLEAR_COUNT = 8  # so many cells that count 0, 1, 2... are no activations
+MISSING = {"", "na", "nan", "n/a", "#n/a", "<na>", "null"}
+# Files that we do not read, and what converts them.
+OTHER_FORMATS = {
+    (".pt", ".pth", ".pkl", ".pickle", ".joblib"): "a pickle, which is never loaded: save it with "
+    "numpy.save",
+    (".mat",): 'a MATLAB file: convert it with numpy.save("x.npy", scipy.io.loadmat(FILE)[NAME])',
+    (".h5", ".hdf5"): 'an HDF5 file: convert it with numpy.save("x.npy", h5py.File(FILE)[NAME])',
+    (".xls", ".ods", ".numbers"): "a spreadsheet of another kind: save it as .xlsx or CSV",
+}
 WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 GROUPED = re.compile(r"[-+\N{MINUS SIGN}]?[1-9][0-9]{0,2},[0-9]{3}")
 
@@ -32,6 +41,9 @@ def read_table(
     """
     if path.is_dir():
         raise InputError(f"{path} is a folder, not a table")
+    for suffixes, kind in OTHER_FORMATS.items():
+        if path.suffix.lower() in suffixes:
+            raise InputError(f"{path} is {kind}")
     check_file_size(path, megabytes)
     is_text = path.suffix.lower() not in (".xlsx", ".parquet")
     grid = _split(path, read_text(path, megabytes)) if is_text else _sheet(path)
@@ -67,9 +79,11 @@ def read_numbers(path: Path, table: pd.DataFrame) -> np.ndarray:
     with suppress(ValueError):
         return cells.astype(float)
     values = np.frompyfunc(number, 1, 1)(cells)
-    for row, column in np.argwhere(np.equal(values, None))[:1]:
+    for row, column in np.argwhere(values == None)[:1]:  # noqa: E711  cell by cell
         cell, name = cells[row, column], table.columns[column] or f"column {column + 1}"
-        problem = f"{cell[:40]!r} is not a number" if cell else "a value is missing"
+        problem = (
+            "a value is missing" if cell.lower() in MISSING else f"{cell[:40]!r} is not a number"
+        )
         raise InputError(f"{path}, line {table.index[row]}: {problem}, in {name}")
     commas = [cell for cell in cells.flat if "," in cell]
     if commas and (all(map(GROUPED.fullmatch, commas)) or any("." in c for c in cells.flat)):
@@ -155,7 +169,8 @@ def _first_data(path: Path, cells: np.ndarray, rows: int | None) -> int:
     """Data starts at the first line with a number, or with a text that recurs in its column."""
     for start, line in enumerate(cells[:FIRST_LINES]):
         if any(number(cell) is not None for cell in line):
-            start += _numbers_the_columns(path, line, cells[start + 1 :])
+            if not (start and all(cells[start - 1, 1:]) and len(line) > 1):  # no header so far
+                start += _numbers_the_columns(path, line, cells[start + 1 :])
             break
         if ((cells[start + 1 :] == line) & (line != "")).any():
             break

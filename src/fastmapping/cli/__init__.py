@@ -2,10 +2,21 @@
 
 import sys
 import warnings
+from collections import Counter
+from itertools import takewhile
 
 import typer
 
-from fastmapping.cli import encode, evaluate, experiment, instructions, learn, published, runs
+from fastmapping.cli import (
+    detect,
+    encode,
+    evaluate,
+    experiment,
+    instructions,
+    learn,
+    published,
+    runs,
+)
 from fastmapping.errors import InputError
 
 app = typer.Typer(
@@ -15,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 concepts = typer.Typer(help="Read concepts from your own models and data.", no_args_is_help=True)
-for command in (encode.encode, learn.learn, learn.detect, evaluate.evaluate):
+for command in (encode.encode, learn.learn, detect.detect, evaluate.evaluate):
     concepts.command()(command)
 app.add_typer(concepts, name="concepts")
 app.add_typer(instructions.app, name="instructions")
@@ -32,7 +43,20 @@ def main() -> None:
             warnings.showwarning = lambda message, *_: print(f"warning: {message}", file=sys.stderr)
             # The commands match a file's columns to a mapper's themselves.
             warnings.filterwarnings("ignore", "X does not have valid feature names")
+            _refuse_repeats(sys.argv[1:])
             app(prog_name="fastmapping")
     except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)
+
+
+def _refuse_repeats(words: list[str]) -> None:
+    """Typer would keep only the last of `--layer 0 --layer 1`, without a word."""
+    words = [*takewhile("--".__ne__, words)]
+    command = typer.main.get_command(app)
+    for word in words:
+        command = getattr(command, "commands", {}).get(word, command)
+    flags = Counter(word.partition("=")[0] for word in words if word.startswith("--"))
+    for flag in (flag for each in command.params if not each.multiple for flag in each.opts):
+        if flags[flag] > 1:
+            raise InputError(f"{flag} takes one value: run the command once for each")

@@ -18,19 +18,21 @@ def evaluate(
     trials: Annotated[
         int, Option(min=1, max=100_000, help="Repeats, each with new examples.")
     ] = 100,
-    method: Annotated[options.Method, Option(help=options.METHODS)] = "fcm",
-    pairs: Annotated[int, Option(help="FCM: patterns in a concept (the complexity).")] = 10,
-    order: Annotated[int, Option(help="FCM: units in a pattern, 1, 2 or 3.")] = 2,
-    threshold: Annotated[
-        float, Option(help="FCM: evidence, 0 to 1, at which a concept is present.")
-    ] = 0.2,
+    method: options.Method = None,
+    activity: options.Activity = None,
+    pairs: options.Pairs = None,
+    order: options.Order = None,
+    threshold: options.Threshold = None,
     fixed_activity: options.FixedActivity = None,
     background: Annotated[
         Path | None, Option(help="Unlabelled encodings to adapt to. Default: ENCODINGS.")
     ] = None,
     protocol: Annotated[
         Literal["held-out", "authors"],
-        Option(help="authors draws examples with replacement and leaves them in the test."),
+        Option(
+            help="authors draws examples with replacement, leaves them in the test, and implies "
+            "--activity paper."
+        ),
     ] = "held-out",
     key: options.Key = None,
     seed: Annotated[int, Option(min=0, help="Seeds the trials and the breaking of ties.")] = 0,
@@ -42,36 +44,53 @@ def evaluate(
     ] = None,
 ) -> None:
     """Learn each concept from a few examples, and test it on as many rows with as without it."""
-    import numpy as np
-
+    from fastmapping.concepts.analyse import cases_beside
     from fastmapping.concepts.encodings import read_encodings
     from fastmapping.concepts.evaluate import evaluate
-    from fastmapping.concepts.labels import read_labels
     from fastmapping.concepts.scoring import SCORES
     from fastmapping.concepts.settings import checked_readout
     from fastmapping.files import write_table
+    from fastmapping.outputs import Outputs
     from fastmapping.texts import not_a_formula
 
-    of_fcm = {"pairs": pairs, "order": order, "threshold": threshold}
-    readout = checked_readout(method=method, shots=shots, fixed_activity=fixed_activity, **of_fcm)
-    options.keep_apart([out, figure], [encodings, labels, background])
     if figure and figure.suffix.lower() not in FIGURES:
         raise InputError(f"--figure must end in one of {', '.join(FIGURES)}")
-    code, names, units = read_encodings(encodings, key)
-    concepts, unlabelled = read_labels(labels, len(code), names), code
-    if background:
-        found = read_encodings(background, key)
-        unlabelled = found.fitted_to(units, code.shape[1], background, encodings)
-    rng = np.random.default_rng(seed)
-    table = evaluate(code, concepts, readout, trials, protocol, rng, unlabelled)
-    if out:
-        write_table(out, table.assign(concept=table.concept.map(not_a_formula)))
+    if background and fixed_activity is not None:
+        raise InputError("--background does nothing with --fixed-activity: give one of them")
+    outputs = Outputs("concepts evaluate", [out, figure], [encodings, labels, background])
+    code = read_encodings(encodings, key)
+    positives, negatives = code.labelled_by(labels), None
+    if cases := cases_beside(labels, positives):
+        positives = {each.concept: each.positives for each in cases}
+        negatives = {each.concept: each.negatives for each in cases}
+        print(f"{labels} is a run's test set, so the frames are those of cases.csv beside it.")
+    is_the_runs = cases and encodings.name.endswith(".test.npy")
+    readout = checked_readout(
+        "paper" if protocol == "authors" or is_the_runs else "tails",
+        method=method,
+        activity=activity,
+        pairs=pairs,
+        order=order,
+        threshold=threshold,
+        fixed_activity=fixed_activity,
+        shots=shots,
+    )
+    unlabelled = read_encodings(background, key).fitted_to(code) if background else None
+    table = evaluate(code.values, positives, readout, trials, protocol, seed, unlabelled, negatives)
     means = table.groupby("concept", sort=False)[list(SCORES)].mean()
+    if code.skipped:
+        print(f"Columns that are not units: {', '.join(code.skipped)}")
+    print(f"Read-out: {readout}")
     print(f"Means over {trials} trials of {shots} shots (chance accuracy is 0.5):")
     print(means.reset_index().to_string(index=False, float_format="%.3f"))
     if len(means) > 1:
         print(f"Mean accuracy: {means.accuracy.mean():.3f}")
+    if out:
+        safe = table.assign(concept=table.concept.map(not_a_formula), activity=readout.rule)
+        with outputs.writing(out):
+            write_table(out, safe)
     if figure:
         from fastmapping.report.figures.own import draw_trials
 
-        draw_trials(table, method, figure)
+        with outputs.writing(figure):
+            draw_trials(table, str(readout), figure)

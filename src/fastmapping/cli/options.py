@@ -1,25 +1,31 @@
 """The options that the `concepts` commands share."""
 
-from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Option
 
-from fastmapping.errors import InputError
-
-ENCODINGS = ".npy, .npz, .safetensors, CSV or TSV: one row an input, one column a unit."
-LABELS = "CSV, TSV or .npy: one 0/1 column a concept, or one of class names."
-METHODS = "Only svm and logistic need negatives."
-Method = Literal["fcm", "prototype", "neighbours", "svm", "logistic"]
+ENCODINGS = "An array (.npy, .npz, .safetensors) or a table: one row an input, one column a unit."
+LABELS = "A table or .npy: one 0/1 column for each concept, or one column of class names."
 Key = Annotated[str | None, Option(help="The array to read, where a file holds several.")]
-FixedActivity = Annotated[
-    float | None, Option(min=0, help="One activity threshold for all units, not each one's mean.")
+Method = Annotated[
+    Literal["fcm", "prototype", "neighbours", "svm", "logistic"] | None,
+    Option(help="Only svm and logistic need negatives. Default: fcm."),
 ]
-
-
-def keep_apart(outputs: list[Path | None], inputs: list[Path | None]) -> None:
-    taken = {path.resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise InputError(f"writing {path} would overwrite another file of this command")
-        taken.add(path.resolve())
+Activity = Annotated[
+    Literal["tails", "paper"] | None,
+    Option(help="FCM and svm: when a unit is active. Default: tails, which reads any code."),
+]
+FixedActivity = Annotated[
+    float | None, Option(min=0, help="In place of --activity: one threshold for all units.")
+]
+Pairs = Annotated[
+    int | None, Option(help="FCM: patterns in a concept. Default: 100, or 10 without tails.")
+]
+Order = Annotated[int | None, Option(help="FCM: units in a pattern, 1, 2 or 3. Default: 2.")]
+Threshold = Annotated[
+    float | None,
+    Option(
+        help="FCM: the evidence, 0 to 1, from which a concept is present. Default: set from each "
+        "concept's examples, or 0.2 without tails."
+    ),
+]

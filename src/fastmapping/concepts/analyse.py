@@ -21,6 +21,17 @@ def read_cases(path: Path) -> list[Cases]:
     ]
 
 
+def cases_beside(labels: Path, positives: dict[str, np.ndarray]) -> list[Cases]:
+    """The frames on which a run tests each concept, if `labels` is that run's test set."""
+    path = labels.with_name("cases.csv")
+    try:
+        cases = read_cases(path) if labels.name == "labels.csv" else []
+    except (OSError, ValueError, KeyError, AttributeError):  # no file, or a user's own
+        return []
+    agree = all(np.isin(each.positives, positives.get(each.concept, [])).all() for each in cases)
+    return cases if agree else []
+
+
 def sweep_encoder(
     name: str,
     encodings: Path,

@@ -1,4 +1,7 @@
-"""Every read-out on one encoder, with the unlabelled pool in three conditions."""
+"""Every read-out on one encoder, with the unlabelled pool in three conditions.
+
+FCM and the SVM have the paper's activity rule. No cut depends on the examples, as FCM's does not.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,18 +10,56 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
+from fastmapping.concepts import linear
 from fastmapping.concepts.analyse import read_cases
-from fastmapping.concepts.evaluate import Reader
 from fastmapping.concepts.linear import NEED_NEGATIVES
 from fastmapping.concepts.resampling import bootstrap_copies
-from fastmapping.concepts.scoring import SCORES
+from fastmapping.concepts.scoring import SCORES, Code, score_fcm, score_lines
 from fastmapping.concepts.settings import ConceptSettings, Method, Readout
-from fastmapping.concepts.trials import Cases
+from fastmapping.concepts.trials import Cases, draw_trials
+from fastmapping.concepts.views import fit_view, pool_of, see_all
 from fastmapping.files import write_table
 from fastmapping.progress import Progress
 
 CONDITIONS = ("all frames", "outside the pool", "half positive")
 PROBE_ECONOMY = 10  # a probe's trial costs as much as dozens of the others'
+
+
+class Reader:
+    """One read-out on one set of encodings. It scores many trials at once."""
+
+    def __init__(
+        self, encodings: np.ndarray, method: Method, usual: ConceptSettings, background: np.ndarray
+    ) -> None:
+        self.method, self.usual = method, usual
+        view = fit_view(Readout(method=method, activity="paper"), background)
+        self.seen = see_all(view, encodings)
+        if method == "fcm":
+            self.code = Code(self.seen)
+        elif method in linear.NEED_POOL:
+            self.pool = view(pool_of(background)).astype(np.float32)
+        self.moved: dict[int, np.ndarray] = {}
+
+    def score(self, cases: Cases, count: int, rng: np.random.Generator) -> np.ndarray:
+        """[trial, score]"""
+        usual, probing = self.usual, self.method in NEED_NEGATIVES
+        trials = draw_trials(cases, usual.shots, count, "held-out", rng, with_negatives=probing)
+        if self.method == "fcm":
+            return score_fcm(self.code, trials, 2, [usual.pairs], [usual.threshold], rng)[:, 0, 0]
+        if probing:
+            sides = self.seen[trials.examples], self.seen[trials.counterexamples]
+            lines = linear.probe_lines(self.method, *sides)
+        else:
+            lines = linear.prototype_lines(self._examples(trials.examples), self.pool)
+        return score_lines(self.seen, lines, trials)
+
+    def _examples(self, rows: np.ndarray) -> np.ndarray:
+        if self.method != "neighbours":
+            return self.seen[rows]
+        if new := [row for row in np.unique(rows).tolist() if row not in self.moved]:
+            moved = linear.towards_neighbours(self.seen[new], self.pool)
+            self.moved |= zip(new, moved, strict=True)
+        return np.array([[self.moved[row] for row in trial] for trial in rows.tolist()])
 
 
 def compare_methods(
@@ -33,7 +74,6 @@ def compare_methods(
     code, tasks = np.load(encodings), read_cases(cases)
     groups = pd.read_csv(labels)[sampled].to_numpy()
     copies = [np.ones(len(code), int), *bootstrap_copies(groups, concepts.resamples, concepts.seed)]
-    usual = concepts.model_dump(include={"shots", "pairs", "threshold"})
     runs = [
         (condition, method)
         for condition in CONDITIONS
@@ -44,7 +84,7 @@ def compare_methods(
     for done, (condition, method) in enumerate(runs, start=1):
         economy, accuracies = PROBE_ECONOMY if method in NEED_NEGATIVES else 1, []
         for pool, tested in _pools(condition, tasks, groups, concepts.seed):
-            reader = Reader(code, Readout(method=method, **usual), code[pool])
+            reader = Reader(code, method, concepts, code[pool])
             accuracies += [_accuracies(reader, task, copies, concepts, economy) for task in tested]
         values = 100 * np.mean(accuracies, axis=0)
         rows = {"measure": f"{method}, {condition}", "number": range(len(values)), "value": values}
@@ -78,6 +118,6 @@ def _accuracies(
     for number, each in enumerate(copies):
         count = -(-(concepts.trials_per_resample if number else concepts.trials) // economy)
         rng = np.random.default_rng([concepts.seed, number, task.positives.sum()])
-        scores = reader.score(task.repeated(each), count, "held-out", rng)
+        scores = reader.score(task.repeated(each), count, rng)
         accuracies.append(scores[:, SCORES.index("accuracy")].mean())
     return accuracies

@@ -1,222 +1,158 @@
-"""Reads a user's encodings, or says what is wrong with them."""
+"""Reads and writes a user's encodings, or says what is wrong with them."""
 
-import zipfile
-import zlib
-from collections.abc import Iterable, Sequence
-from itertools import chain, islice, pairwise
+import re
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
 
-from fastmapping.concepts import tables
+from fastmapping.concepts import arrays
+from fastmapping.concepts.indexes import INDEX_HEADING, LABEL_HEADINGS, Keys, keys_of
+from fastmapping.concepts.labels import read_labels
+from fastmapping.concepts.leaks import check_no_index, check_no_label
 from fastmapping.errors import InputError
-from fastmapping.texts import read_text
+from fastmapping.tables import MISSING, number, read_numbers, read_table
+from fastmapping.texts import composed
 
-MAX_TEXT_MEGABYTES = 1_000
-USUAL_KEY, NAMES_KEY = "encodings", "names"
+MAX_TABLE_MEGABYTES = 1_000
+ARRAY_READERS = {
+    ".npy": arrays.read_npy,
+    ".npz": arrays.read_npz,
+    ".safetensors": arrays.read_safetensors,
+}
 SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
-LABEL_HEADINGS = ("label", "labels", "class", "target")
-PICKLES = (".pt", ".pth", ".pkl", ".pickle", ".joblib")
 
 
-class Encodings(NamedTuple):
+@dataclass(frozen=True)
+class Encodings:
+    path: Path
     values: np.ndarray  # one row an input, one column a unit
-    names: list[str] | None = None  # of the rows, if the file has them
+    keys: Keys = field(default_factory=dict)  # the rows' names, if the file has any
     units: list[str] | None = None  # the columns' names, likewise
+    origin: dict[str, str] = field(default_factory=dict)  # such as the model, layer and pooling
+    skipped: tuple[str, ...] = ()  # the headings of the columns that are not units
 
-    def fitted_to(
-        self, units: Sequence[str] | None, width: int, path: Path, of: Path
-    ) -> np.ndarray:
-        """The values of the file at `path`, with their columns as the file `of` has them."""
-        if (found := self.values.shape[1]) != width:
-            raise InputError(f"{path} has {found:,} units, but {of} has {width:,}")
-        if units is None or self.units is None or set(units).isdisjoint(self.units):
+    @property
+    def names(self) -> list[str]:
+        """What to call each row: its name, or else its number."""
+        return next(iter(self.keys.values()), None) or [*map(str, range(len(self.values)))]
+
+    def labelled_by(self, path: Path) -> dict[str, np.ndarray]:
+        """For each concept in a file of labels, the rows that show it."""
+        positives = read_labels(path, len(self.values), self.keys)
+        if not self.origin:  # what `encode` wrote holds only units
+            check_no_label(self.path, self.values, self.units, positives)
+        return positives
+
+    def fitted_to(self, other: "Encodings") -> np.ndarray:
+        """The values, with their columns in the order of the other file's."""
+        for part in sorted(self.origin | other.origin) if self.origin and other.origin else ():
+            if (ours := self.origin.get(part)) != (theirs := other.origin.get(part)):
+                raise InputError(
+                    f"{self.path} was encoded with the {part} {ours!r}, but {other.path} with "
+                    f"{theirs!r}: encode both in the same way"
+                )
+        if (found := self.values.shape[1]) != (width := other.values.shape[1]):
+            raise InputError(f"{self.path} has {found:,} units, but {other.path} has {width:,}")
+        if not (self.units and other.units) or set(other.units).isdisjoint(self.units):
             return self.values
         columns = {name: column for column, name in enumerate(self.units)}
-        if missing := [name for name in units if name not in columns]:
-            raise InputError(f"{path} has no column {missing[0]!r}, as {of} has")
-        return self.values[:, [columns[name] for name in units]]
+        if missing := [name for name in other.units if name not in columns]:
+            raise InputError(f"{self.path} has no column {missing[0]!r}, as {other.path} has")
+        return self.values[:, [columns[name] for name in other.units]]
 
 
-def read_encodings(path: Path, key: str | None = None) -> Encodings:
-    """From .npy, .npz, .safetensors or a text table. `key` picks among several arrays."""
-    suffix = path.suffix.lower()
-    if path.is_dir():
-        raise InputError(f"{path} is a folder: `fastmapping concepts encode` encodes its images")
-    if suffix in PICKLES:
-        raise InputError(f"{path} is a pickle, which is never loaded: save it with numpy.save")
-    if suffix == ".npy":
-        found = Encodings(tables.read_array(path))
-    elif suffix == ".npz":
-        found = _from_npz(path, key)
-    elif suffix == ".safetensors":
-        found = Encodings(_from_safetensors(path, key))
-    else:
-        found = _from_text(path)
-    values = found.values
-    if values.ndim != 2 or values.size == 0 or values.dtype.kind not in "biuf":
-        raise InputError(
-            f"{path} must hold numbers, one row an input and one column a unit, "
-            f"not {values.dtype} of shape {values.shape}"
-        )
-    if not (finite := np.isfinite(values)).all():
-        row, unit = np.unravel_index(finite.argmin(), values.shape)
-        raise InputError(
-            f"{path} holds NaN or infinity, first in row {row}, unit {unit} (counted from 0)"
-        )
-    return found
-
-
-def _choose(path: Path, shapes: dict[str, tuple[int, ...]], key: str | None) -> str:
-    """The array asked for, else the one named `encodings`, else the only table."""
-    tables_in_it = [name for name, shape in shapes.items() if len(shape) > 1]
-    if not key or len(shapes) == 1:
-        key = tables_in_it[0] if len(tables_in_it) == 1 else USUAL_KEY
-    if key not in shapes:
-        listed = ", ".join(f"{name} {shape}" for name, shape in shapes.items()) or "nothing"
-        raise InputError(f"{path} holds {listed}: choose the encodings with --key")
-    tables.check_size(path, shapes[key])
-    return key
-
-
-def _from_npz(path: Path, key: str | None) -> Encodings:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            shapes = {
-                name.removesuffix(".npy"): _shape(archive, name) for name in archive.namelist()
-            }
-        with np.load(path, allow_pickle=False) as arrays:
-            values = arrays[_choose(path, shapes, key)]
-            named = shapes.get(NAMES_KEY) == values.shape[:1]
-            return Encodings(values, arrays[NAMES_KEY].astype(str).tolist() if named else None)
-    except InputError:
-        raise
-    except (ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-        raise tables.not_an_array(path, error) from error
-
-
-def _shape(archive: zipfile.ZipFile, name: str) -> tuple[int, ...]:
-    """From the header alone, so that a huge array is refused before it is unpacked."""
-    with archive.open(name) as file:
-        if np.lib.format.read_magic(file) == (1, 0):
-            return np.lib.format.read_array_header_1_0(file)[0]
-        return np.lib.format.read_array_header_2_0(file)[0]
-
-
-def _from_safetensors(path: Path, key: str | None) -> np.ndarray:
-    import ml_dtypes  # noqa: F401  teaches NumPy the bfloat16 of many models
-
-    try:
-        with safe_open(path, "numpy") as file:
-            names = file.keys()
-            shapes = {name: tuple(file.get_slice(name).get_shape()) for name in names}
-            values = file.get_tensor(_choose(path, shapes, key))
-    except (SafetensorError, TypeError, AttributeError) as error:
-        raise tables.not_an_array(path, error) from error
-    return values.astype(np.float32) if values.dtype.kind == "V" else values
-
-
-def _from_text(path: Path) -> Encodings:
-    lines = tables.split_lines(path, read_text(path, MAX_TEXT_MEGABYTES))
-    header: list[str] = []
-    for line in lines:
-        if _is_heading(line[1]):
-            header = line[1]
-            continue
-        start = [line, *islice(lines, 1)]
-        if not header and _ascend(line[1]) and not all(map(str.isdecimal, start[-1][1])):
-            header = start.pop(0)[1]  # pandas' numbers for the columns that were kept
-        if labels := [name for name in header if name.lower() in LABEL_HEADINGS]:
-            raise InputError(f"{path} has a column {labels[0]!r}: labels need a file of their own")
-        skipped = tables.has_spare_index(header)
-        rows = ((number, cells[skipped:]) for number, cells in chain(start, lines))
-        return _table(path, header[skipped:], rows)
-    raise InputError(f"{path} holds no rows of numbers, one row an input and one column a unit")
-
-
-def _is_heading(cells: list[str]) -> bool:
-    """A title, names, or pandas' 0, 1, 2... in place of names."""
-    numbers = [tables.number(cell) for cell in cells[1:] if cell]
-    counting = [cell for cell in cells[not cells[0].isdecimal() :] if cell]
-    if len(counting) > 2 - (not cells[0]) and tables.counts_up(counting):
-        return True
-    is_text = all(each is None for each in numbers)
-    return is_text and tables.number(cells[0]) is None
-
-
-def _ascend(cells: list[str]) -> bool:
-    whole = len(cells) > 4 and all(map(str.isdecimal, cells))
-    return whole and all(int(a) < int(b) for a, b in pairwise(cells))
-
-
-def _table(path: Path, header: list[str], lines: Iterable[tables.Line]) -> Encodings:
-    firsts: list[tuple[int, str]] = []
-    rows: list[np.ndarray] = []
-    for line, cells in lines:
-        while not cells[-1] and len(cells) > len(_without_empty_end(header)):
-            cells.pop()
-        firsts.append((line, cells[0]))
-        rows.append(_numbers(path, line, cells[1:]))
-        if len(rows[-1]) != len(rows[0]):
-            raise InputError(
-                f"{path}, line {line}: {len(cells)} values, but line {firsts[0][0]} has "
-                f"{len(rows[0]) + 1}"
-            )
-    names, values = [cell for _, cell in firsts], np.array(rows)
-    if values.shape[1] and _are_row_names(names, _without_empty_end(header), values.shape[1]):
-        if names[-1].lower().rstrip(":") in SUMMARIES:
-            raise InputError(f"{path}, line {firsts[-1][0]}: remove the row named {names[-1]!r}")
-        return Encodings(values, names, _units(header, values.shape[1]))
-    column = [_numbers(path, line, [cell]) for line, cell in firsts]
-    return Encodings(np.hstack([column, values]), None, _units(header, values.shape[1] + 1))
-
-
-def _units(header: list[str], width: int) -> list[str] | None:
-    """Not mere numbers, which pandas starts at 0 and R at 1."""
-    names = _without_empty_end(header)[-width:]
-    return names if len(set(names)) == width and not all(map(str.isdecimal, names)) else None
-
-
-def _without_empty_end(cells: list[str]) -> list[str]:
-    return cells[: max((n for n, cell in enumerate(cells, 1) if cell), default=0)]
-
-
-def _are_row_names(column: list[str], header: list[str], other_columns: int) -> bool:
-    if len(header) == other_columns > 1:  # R gives its row names no heading
-        return True
-    if len(header) > other_columns and tables.ROW_NAME.fullmatch(header[0].lower()):
-        return True
-    is_text = all(tables.number(c) is None and c.lower() not in tables.MISSING for c in column)
-    if header and _ascend(column):  # ids under any heading
-        return True
-    return len(set(column)) == len(column) and (
-        is_text or (len(column) > 2 and tables.counts_up(column))
-    )
-
-
-def _numbers(path: Path, line: int, cells: list[str]) -> np.ndarray:
-    numbers = list(map(tables.number, cells))
-    if None in numbers:
-        cell = cells[numbers.index(None)]
-        problem = f"a value is missing ({cell or 'empty'})"
-        if cell.lower() not in tables.MISSING:
-            problem = f"{cell!r} is not a number. Labels belong in a file of their own"
-        raise InputError(f"{path}, line {line}: {problem}")
-    return np.array(numbers, float)
+def expected_by(mapper: Any, path: Path) -> Encodings:
+    """No rows, with the units and the origin of the fitted mapper that `path` stands for."""
+    units = [*getattr(mapper, "feature_names_in_", [])]
+    return Encodings(path, np.empty((0, mapper.n_features_in_)), {}, units, mapper.origin_)
 
 
 def write_encodings(
     path: Path, values: np.ndarray, names: list[str], origin: dict[str, str]
 ) -> None:
     """As .npz or .npy, with the rows' names and how they were made, such as the model and layer."""
-    from fastmapping.files import atomic
+    arrays.write_arrays(path, arrays.Arrays(values, np.array(names), np.array([*origin.items()])))
 
-    arrays = {USUAL_KEY: values, NAMES_KEY: np.array(names), "origin": np.array([*origin.items()])}
-    with atomic(path) as scratch, scratch.open("wb") as file:
-        if path.suffix.lower() == ".npz":
-            np.savez(file, **arrays)
-        else:
-            for array in arrays.values():  # numpy.load returns the first
-                np.save(file, array)
+
+def read_encodings(path: Path, key: str | None = None) -> Encodings:
+    """From .npy, .npz, .safetensors or a table. `key` picks among several arrays."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder: `fastmapping concepts encode` encodes its images")
+    reader = ARRAY_READERS.get(path.suffix.lower())
+    found = _from_arrays(path, reader(path, key)) if reader else _from_table(path)
+    if not (finite := np.isfinite(found.values)).all():
+        row, unit = np.unravel_index(finite.argmin(), finite.shape)
+        raise InputError(
+            f"{path} holds NaN or infinity, first in row {row}, unit {unit} (counted from 0)"
+        )
+    if not (found.origin or _are_numbered(found.units or [])):
+        check_no_index(path, found.values, found.units)
+    return found
+
+
+def _from_arrays(path: Path, saved: arrays.Arrays) -> Encodings:
+    values, names, origin = saved
+    long_axes = sum(size > 1 for size in values.shape[1:])  # pooling leaves axes of length 1
+    if values.ndim < 2 or long_axes > 1 or values.size == 0 or values.dtype.kind not in "biuf":
+        raise InputError(
+            f"{path} must hold numbers, one row an input and one column a unit, "
+            f"not {values.dtype} of shape {values.shape}"
+        )
+    found = Encodings(path, values.reshape(len(values), -1))
+    if names.shape == values.shape[:1]:
+        cells = [composed(name).strip() for name in names.astype(str).tolist()]
+        found = replace(found, keys=keys_of([("names", cells)]))
+    is_origin = origin.dtype.kind == "U" and origin.shape[1:] == (2,)
+    return replace(found, origin=dict(origin.tolist())) if is_origin else found
+
+
+def _from_table(path: Path) -> Encodings:
+    table = read_table(path, MAX_TABLE_MEGABYTES)
+    headings, columns = [*table.columns], table.to_numpy().T
+    has_header, are_numbered = any(headings), _are_numbered(headings)
+    is_unit = np.ones(len(headings), bool)
+    for n, (heading, cells) in enumerate(zip(headings, columns, strict=True)):
+        is_odd = are_numbered and not heading[-1:].isdecimal()
+        if _is_text(cells) or (has_header and INDEX_HEADING.fullmatch(heading.lower())):
+            is_unit[n] = False
+        elif heading.lower() in LABEL_HEADINGS:
+            raise InputError(f"{path} has a column {heading!r}: labels need a file of their own")
+        elif (is_odd and _are_ids(cells)) or (n == 0 and not heading and _are_row_numbers(cells)):
+            is_unit[n] = False
+        elif is_odd:
+            raise InputError(
+                f"{path} has a column {heading!r} among numbered units. If it is a label or an "
+                "index, remove it; if it is a unit, end its name with a number"
+            )
+    if table.empty or not is_unit.any():
+        raise InputError(f"{path} holds no rows of numbers, one row an input and one column a unit")
+    for last in columns[~is_unit, -1]:
+        if last.lower().rstrip(":") in SUMMARIES:
+            raise InputError(f"{path}, line {table.index[-1]}: remove the row named {last!r}")
+    units, skipped = [*table.columns[is_unit]], table.columns[~is_unit]
+    # Mere numbers are no names, since pandas starts them at 0 and R at 1.
+    are_named = all(units) and len(set(units)) == len(units) and not "".join(units).isdecimal()
+    keys = keys_of(zip(skipped, columns[~is_unit], strict=True))
+    values = read_numbers(path, table.loc[:, is_unit])
+    return Encodings(
+        path, values, keys, units if are_named else None, {}, (*filter(None, skipped),)
+    )
+
+
+def _are_numbered(headings: list[str]) -> bool:
+    """Whether most headings end in a number, as u0, u1, u2 do."""
+    return 2 * sum(bool(re.search("[0-9]$", heading)) for heading in headings) > len(headings)
+
+
+def _is_text(cells: np.ndarray) -> bool:
+    return all(number(c) is None for c in cells) and any(c.lower() not in MISSING for c in cells)
+
+
+def _are_ids(cells: np.ndarray) -> bool:
+    return all(map(str.isdecimal, cells)) and len(set(cells)) == len(cells) > 2
+
+
+def _are_row_numbers(cells: np.ndarray) -> bool:
+    return _are_ids(cells) and max(map(int, cells)) - min(1, *map(int, cells)) < len(cells)

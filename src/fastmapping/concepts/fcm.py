@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fastmapping.concepts.kernels import strongest_patterns
+from fastmapping.concepts.kernels import matched_counts, strongest_patterns
 from fastmapping.errors import InputError
 
 MAX_UNITS = {1: 65_536, 2: 16_384, 3: 1_024}  # by order: the search grows as units ** order
@@ -19,6 +19,8 @@ def active_units(encodings: np.ndarray, thresholds: np.ndarray | float | None = 
     """Which units are active in each row. Without thresholds, they adapt to these encodings."""
     if thresholds is None:
         thresholds = adaptive_thresholds(encodings)
+    if encodings.dtype.kind == "i":
+        encodings = encodings.astype(np.float64)  # the size of -128 does not fit in 8 bits
     return np.ascontiguousarray(np.abs(encodings) > thresholds)
 
 
@@ -26,6 +28,8 @@ def active_units(encodings: np.ndarray, thresholds: np.ndarray | float | None = 
 class Concept:
     patterns: np.ndarray  # [pattern, unit], strongest first
     counts: np.ndarray  # in how many examples each pattern was active
+    support: float | None = None  # the mean evidence of an example that it was not learnt from
+    mark: int = 0  # a checksum of its examples, which breaks ties between classes
 
     @property
     def weights(self) -> np.ndarray:
@@ -35,10 +39,14 @@ class Concept:
         """Which patterns each row holds."""
         return np.all(_as_active(active)[:, self.patterns], axis=2)
 
-    def evidence(self, active: np.ndarray) -> np.ndarray:
-        """The summed weight of the patterns in each row, from 0 to 1."""
+    def evidence(self, active: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
+        """The summed weight of the patterns in each row, from 0 to 1. `rows` picks some."""
+        active = _as_active(active)
+        if self.patterns.max(initial=0) >= active.shape[1]:
+            raise InputError(f"this concept was learnt from more than {active.shape[1]} units")
+        rows = np.arange(len(active)) if rows is None else rows
         # Whole counts, divided once: summing weights could leave 2 of 10 a hair under 0.2.
-        return self.matches(active) @ self.counts / max(self.counts.sum(), 1)
+        return matched_counts(active, rows, self.patterns, self.counts) / max(self.counts.sum(), 1)
 
     def detect(self, active: np.ndarray, threshold: float = 0.2) -> np.ndarray:
         return self.evidence(active) >= threshold
@@ -57,7 +65,7 @@ def learn_concept(
     if pairs < 1:
         raise InputError(f"pairs must be at least 1, not {pairs}")
     active = _as_active(examples)
-    check_width(active.shape[1], order)
+    check_width(active.shape[1] // 2, order)  # a unit may have two tails
     patterns, counts = strongest_patterns(active, order, pairs, np.random.default_rng(rng))
     return Concept(np.sort(patterns, axis=1), counts)
 

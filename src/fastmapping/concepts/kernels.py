@@ -30,7 +30,7 @@ def strongest_patterns(
     units = _busiest_first(alone)
     masks, alone = masks[units], alone[units]
     best = np.zeros((size, 3), np.int64)
-    ranks = np.zeros(size)  # a count, plus a random fraction that breaks ties
+    ranks = np.zeros(size)  # a heap of counts, each plus a random fraction that breaks ties
     least = 1
     # No pattern is more frequent than its rarest unit, so each loop can stop early. Below order 3
     # the inner loops run once, on the same unit again.
@@ -48,11 +48,26 @@ def strongest_patterns(
                     count += _ones(masks[a, word] & masks[b, word] & masks[c, word])
                 if count >= least:
                     rank = count + 0.5 * rng.random()
-                    if rank > ranks[-1]:
-                        _insert(best, ranks, (units[a], units[b], units[c]), rank)
-                        least = max(int(ranks[-1]), 1)
-    found = np.count_nonzero(ranks)
-    return best[:found, :order].copy(), ranks[:found].astype(np.int64)
+                    if rank > ranks[0]:
+                        _replace_weakest(best, ranks, (units[a], units[b], units[c]), rank)
+                        least = max(int(ranks[0]), 1)
+    found = np.argsort(-ranks)[: np.count_nonzero(ranks)]
+    return best[found][:, :order].copy(), ranks[found].astype(np.int64)
+
+
+@njit(cache=True)
+def matched_counts(
+    active: np.ndarray, rows: np.ndarray, patterns: np.ndarray, counts: np.ndarray
+) -> np.ndarray:
+    """For each of `rows`, the summed counts of the patterns that it holds."""
+    totals, middle = np.zeros(len(rows), np.int64), patterns.shape[1] // 2
+    for n in range(len(rows)):
+        row, total = active[rows[n]], 0
+        for p in range(len(counts)):
+            held = row[patterns[p, 0]] & row[patterns[p, middle]] & row[patterns[p, -1]]
+            total += counts[p] * held
+        totals[n] = total
+    return totals
 
 
 @njit(cache=True)
@@ -124,13 +139,21 @@ def _busiest_first(counts: np.ndarray) -> np.ndarray:
 
 
 @njit(cache=True)
-def _insert(best: np.ndarray, ranks: np.ndarray, units: tuple[int, int, int], rank: float) -> None:
-    place = len(ranks) - 1
-    while place and ranks[place - 1] < rank:
-        ranks[place] = ranks[place - 1]
+def _replace_weakest(
+    best: np.ndarray, ranks: np.ndarray, units: tuple[int, int, int], rank: float
+) -> None:
+    """`ranks` is a binary heap with the weakest first, and `best` follows its order."""
+    place = 0
+    while 2 * place + 1 < len(ranks):
+        child = 2 * place + 1
+        if child + 1 < len(ranks) and ranks[child + 1] < ranks[child]:
+            child += 1
+        if ranks[child] >= rank:
+            break
+        ranks[place] = ranks[child]
         for k in range(3):
-            best[place, k] = best[place - 1, k]
-        place -= 1
+            best[place, k] = best[child, k]
+        place = child
     ranks[place] = rank
     best[place, 0], best[place, 1], best[place, 2] = units
 
@@ -141,16 +164,14 @@ def _draw_patterns(
 ) -> np.ndarray:
     """Distinct sets of `units`, all equally likely: only ascending draws are kept."""
     patterns = np.empty((size, order), np.int64)
-    drawn = 0
+    drawn, taken = 0, {-1}
     while drawn < size:
-        fresh = True
+        ascends, number = True, 0
         for k in range(order):
             patterns[drawn, k] = units[int(rng.random() * len(units))]
-            fresh &= k == 0 or patterns[drawn, k] > patterns[drawn, k - 1]
-        for earlier in range(drawn if fresh else 0):
-            shared = 0
-            for k in range(order):
-                shared += patterns[earlier, k] == patterns[drawn, k]
-            fresh &= shared < order
-        drawn += fresh
+            ascends &= k == 0 or patterns[drawn, k] > patterns[drawn, k - 1]
+            number = number * (units[-1] + 1) + patterns[drawn, k]
+        if ascends and number not in taken:
+            taken.add(number)
+            drawn += 1
     return patterns

@@ -5,9 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from fastmapping.concepts.tails import rows_in_low_state
+
 NEIGHBOURS, NEIGHBOURS_SHARE = 40, 0.85
 LARGEST_NEIGHBOURHOOD = 0.1  # of the pool, so that a small one is not averaged whole
-CUT = 0.3  # standard deviations above the pool's mean score
+# Cuts are in standard deviations above the pool's mean score. The first suits a test with as many
+# positives as negatives, and the second lets 5% of a normal distribution through.
+EVEN_CUT, RARE_CUT = 0.3, 1.645
+TWO_GROUPS = 0.7  # of the scores' variance, explained by one split; a normal distribution has 0.64
+MOST_SVM_ROWS = 200  # for the exact solver, whose time grows faster than their square
 NEED_NEGATIVES = ("svm", "logistic")
 NEED_POOL = ("prototype", "neighbours")
 
@@ -19,9 +25,9 @@ class Line:
     weights: np.ndarray
     bias: float
 
-    def evidence(self, seen: np.ndarray) -> np.ndarray:
-        """The concept is present where this is above 0."""
-        return seen @ self.weights + self.bias
+    def evidence(self, seen: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
+        """The concept is present where this is above 0. `rows` picks some of them."""
+        return (seen if rows is None else seen[rows]) @ self.weights + self.bias
 
 
 def towards_neighbours(examples: np.ndarray, pool: np.ndarray) -> np.ndarray:
@@ -38,12 +44,37 @@ def towards_neighbours(examples: np.ndarray, pool: np.ndarray) -> np.ndarray:
 def prototype_lines(examples: np.ndarray, pool: np.ndarray) -> Lines:
     """From the pool's mean towards that of each trial's examples [trial, shot, unit].
 
-    The cut comes from the pool's scores alone, so the share of positives need not be known.
+    The cut is EVEN_CUT, which comes from the pool's scores alone.
     """
     weights = examples.mean(axis=1) - pool.mean(axis=0)
     scores = weights @ pool.T
     spread = np.maximum(scores.std(axis=1), 1e-12)
-    return weights / spread[:, None], -scores.mean(axis=1) / spread - CUT
+    return weights / spread[:, None], -scores.mean(axis=1) / spread - EVEN_CUT
+
+
+def prototype_line(taught: np.ndarray, examples: np.ndarray, pool: np.ndarray) -> Line:
+    """From the pool's mean towards that of `taught`, with a cut at half the examples' own score.
+
+    `taught` is the examples, or what they were moved to. Each is scored without its own part.
+    """
+    centre = np.full(len(pool), 1 / len(pool), pool.dtype) @ pool  # far quicker than mean()
+    weights = taught.mean(axis=0) - centre
+    scores = pool @ weights - centre @ weights
+    spread = max(float(scores.std()), 1e-12)
+    if len(examples) == 1:
+        cut = _lone_cut((examples[0] - centre) @ weights / spread, scores / spread)
+    else:
+        others = (taught.sum(axis=0) - taught) / (len(taught) - 1) - centre
+        cut = ((examples - centre) * others).sum(axis=1).mean() / spread / 2
+    return Line(weights / spread, float(-centre @ weights / spread - max(cut, EVEN_CUT)))
+
+
+def _lone_cut(own: float, scores: np.ndarray) -> float:
+    """A single example's own score flatters it, so the pool's scores must show where the gap is."""
+    ranked = np.sort(scores)[: max(len(scores) - 1, 1), None]  # the top one may be the example
+    if low := rows_in_low_state(ranked, TWO_GROUPS)[0]:
+        return float(ranked[low - 1 : low + 1].mean())
+    return min(own / 2, RARE_CUT)
 
 
 def probe_lines(method: str, examples: np.ndarray, counterexamples: np.ndarray) -> Lines:
@@ -54,8 +85,10 @@ def probe_lines(method: str, examples: np.ndarray, counterexamples: np.ndarray) 
     shots, negatives = examples.shape[1], counterexamples.shape[1]
     present = np.arange(shots + negatives) < shots
     options: dict[str, Any] = {"class_weight": None if shots == negatives else "balanced"}
-    if method == "svm":
+    if method == "svm" and len(present) <= MOST_SVM_ROWS:
         probe = sklearn.svm.SVC(kernel="linear", random_state=0, **options)
+    elif method == "svm":
+        probe = sklearn.svm.LinearSVC(dual=False, intercept_scaling=30, random_state=0, **options)
     else:
         # The quickest solver on a few rows. The scaling keeps it from penalising the bias.
         options |= {"solver": "liblinear", "intercept_scaling": 30, "random_state": 0}

@@ -1,39 +1,47 @@
 """Fast concept mapping, and the other read-outs, as a scikit-learn estimator."""
 
 import warnings
-import zlib
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils import Tags, gen_batches
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fastmapping.concepts import linear, storage
-from fastmapping.concepts.fcm import Concept, learn_concept, pattern_name
-from fastmapping.concepts.linear import Line
-from fastmapping.concepts.settings import Method, Readout, checked_readout
-from fastmapping.concepts.views import fit_view, pool_of, warn_if_all_active
+from fastmapping.concepts import storage
+from fastmapping.concepts.fcm import Concept
+from fastmapping.concepts.learning import cut_of, emptiness, learn
+from fastmapping.concepts.linear import NEED_NEGATIVES, NEED_POOL, Line
+from fastmapping.concepts.settings import Activity, Method, Readout, checked_readout
+from fastmapping.concepts.targets import PRESENCE, read_target
+from fastmapping.concepts.views import fit_view, is_same_view, pool_of
 from fastmapping.errors import InputError
+from fastmapping.texts import composed
 
 VALUES_AT_ONCE = 2**20
 
 
-class FastConceptMapper(ClassifierMixin, BaseEstimator):
+class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
     """Learns concepts from a few rows of activations each, and finds them in new rows.
 
     >>> mapper = FastConceptMapper().fit(background)
     >>> mapper.add_concept("door", five_examples).detect(new_rows)
 
     `method` is `fcm`, `prototype` or `neighbours`, which learn from positives alone, or `svm` or
-    `logistic`, which need negatives too. `pairs`, `order` and `threshold` are FCM's: how many
-    patterns a concept has, how many units a pattern, and the evidence from which it is present.
-    `fixed_activity` replaces each unit's mean as its threshold. `random_state` breaks FCM's ties.
+    `logistic`, which need negatives too. `background` holds unlabelled rows to adapt to, and stays
+    whole in cross-validation.
+
+    For `fcm` and `svm`, `activity` says when a unit is active: `tails` (the default) reads any
+    code, and `paper` is the paper's rule. `fixed_activity` is one threshold for all units instead.
+
+    For `fcm`, `pairs` is the number of patterns in a concept (100, or 10 without tails), and
+    `order` the number of units in a pattern (2). `threshold` is the evidence from which a concept
+    is present: by default it is set from each concept's examples, or is 0.2 without tails.
+    `random_state` breaks ties. A setting that the method does not use is refused.
 
     `concepts_` holds the concepts by name, in the order of the answers' columns.
     """
@@ -42,39 +50,50 @@ class FastConceptMapper(ClassifierMixin, BaseEstimator):
         self,
         method: Method = "fcm",
         *,
-        pairs: int = 10,
-        order: int = 2,
-        threshold: float = 0.2,
+        activity: Activity | None = None,
+        pairs: int | None = None,
+        order: int | None = None,
+        threshold: float | None = None,
         fixed_activity: float | None = None,
+        background: ArrayLike | None = None,
         random_state: int | None = 0,
     ) -> None:
         self.method, self.pairs, self.order, self.threshold = method, pairs, order, threshold
-        self.fixed_activity, self.random_state = fixed_activity, random_state
+        self.activity, self.fixed_activity = activity, fixed_activity
+        self.background, self.random_state = background, random_state
 
     def fit(
         self, X: ArrayLike, y: ArrayLike | None = None, background: ArrayLike | None = None
     ) -> Self:
-        """Adapt to the unlabelled `background`, by default X, and learn the concepts that y marks.
+        """Adapt to the unlabelled background, by default X, and learn the concepts that y marks.
 
         y has a 0/1 column for each concept, or a class name for each row. Without y there are no
         concepts until `add_concept`.
         """
-        settings = self.get_params()
+        settings = self.get_params(deep=False)
         self.seed_ = int(np.random.default_rng(settings.pop("random_state")).integers(2**32))
+        if (given := settings.pop("background")) is not None and background is not None:
+            raise InputError("give the background to FastConceptMapper or to fit, not to both")
+        background = given if background is None else background
         self.readout_ = checked_readout(**settings)
         rows = validate_data(self, X)
         unlabelled = rows if background is None else self._rows(background)
         self.view_ = fit_view(self.readout_, unlabelled)
-        pooled = self.method in linear.NEED_POOL
-        self.pool_ = self.view_(pool_of(unlabelled)) if pooled else None
+        self.pool_ = self.view_(pool_of(unlabelled)) if self.method in NEED_POOL else None
+        self.origin_: dict[str, str] = {}
+        self.predicts_, self.classes_, positives = read_target(y, len(rows))
         self.concepts_: dict[Any, Concept | Line] = {}
-        self.predicts_, self.classes_, marks = _read_target(y, len(rows))
-        warn_if_all_active(self.view_, unlabelled)
-        for name, marked in marks:
-            negatives = rows[~marked] if self.method in linear.NEED_NEGATIVES else None
-            self.concepts_[name] = self._learn(name, rows[marked], negatives, self.pool_)
-            if problem := self._emptiness(name, self.concepts_[name]):
-                warnings.warn(problem, stacklevel=2)  # one such concept need not stop the others
+        self.absence_: Concept | Line | None = None
+        for name, marked in positives.items():
+            others = np.delete(rows, marked, 0) if self.method in NEED_NEGATIVES else None
+            self.concepts_[name] = self._learn(name, rows[marked], others, self.pool_)
+            if self.predicts_ in PRESENCE and others is None and len(marked) < len(rows):
+                # The 0s are a class as much as the 1s, or swapping them would change a score.
+                self.absence_ = self._learn(0, np.delete(rows, marked, 0), None, self.pool_)
+        # A class with nothing to learn from is still predicted, where no other one is present.
+        for name, concept in self.concepts_.items() if self.predicts_ != "class" else ():
+            if problem := emptiness(self.readout_, name, concept):
+                warnings.warn(f"{problem}. It will never be detected", stacklevel=2)
         return self
 
     def add_concept(
@@ -90,16 +109,19 @@ class FastConceptMapper(ClassifierMixin, BaseEstimator):
         A loaded `prototype` or `neighbours` mapper needs `background` again: files don't hold it.
         """
         check_is_fitted(self)
+        name, pool = self._spelt(name), self.pool_
         if name in self.concepts_ and not replace:
             raise InputError(f"there is a concept named {name!r} already")
-        if negatives is not None and self.readout_.method not in linear.NEED_NEGATIVES:
+        if negatives is not None and self.readout_.method not in NEED_NEGATIVES:
             raise InputError(f"{self.readout_.method} learns from positives alone")
-        pool = self.pool_ if background is None else self.view_(pool_of(self._rows(background)))
+        if background is not None:
+            pool = self._pool_of(self._rows(background))
         others = None if negatives is None else self._rows(negatives)
         concept = self._learn(name, self._rows(examples), others, pool)
-        if problem := self._emptiness(name, concept):
+        if problem := emptiness(self.readout_, name, concept):
             raise InputError(problem)
-        is_new, self.concepts_[name] = name not in self.concepts_, concept
+        is_new = name not in self.concepts_
+        self.concepts_[name], self.pool_, self.absence_ = concept, pool, None
         if is_new:
             self.predicts_ = "class" if self.predicts_ == "class" else "columns"
             self.classes_ = pd.Series(list(self.concepts_)).to_numpy()
@@ -107,70 +129,83 @@ class FastConceptMapper(ClassifierMixin, BaseEstimator):
 
     def evidence(self, X: ArrayLike) -> np.ndarray:
         """[row, concept]: from 0 to 1 for FCM, and a score around 0 for the other methods."""
+        return self._evidence(X, self._concepts())
+
+    def transform(self, X: ArrayLike) -> np.ndarray:
+        """The evidence, as the features of a pipeline's next step."""
+        return self.evidence(X)
+
+    def get_feature_names_out(self, input_features: ArrayLike | None = None) -> np.ndarray:
         check_is_fitted(self)
-        if not self.concepts_:
-            raise InputError("there are no concepts yet: call add_concept, or give fit some labels")
-        rows = self._rows(X)
-        evidence = np.empty((len(rows), len(self.concepts_)))
-        for batch in gen_batches(len(rows), max(VALUES_AT_ONCE // rows.shape[1], 1)):
-            seen = self.view_(rows[batch])
-            for column, concept in enumerate(self.concepts_.values()):
-                evidence[batch, column] = concept.evidence(seen)
-        return evidence
+        return np.array([str(name) for name in self.concepts_], object)
+
+    @property
+    def cuts(self) -> np.ndarray:
+        """For each concept, the evidence above which it is present."""
+        return self._cuts(self._concepts())
 
     def detect(self, X: ArrayLike) -> np.ndarray:
         """[row, concept]: whether it is present. A row may show any number of concepts."""
-        return self.evidence(X) > self.cut
+        return self.evidence(X) > self.cuts
 
-    @property
-    def cut(self) -> float:
-        """A concept is present where its evidence is above this."""
-        if self.readout_.method != "fcm":
-            return 0.0
-        return float(np.nextafter(self.threshold, -1))  # evidence at the threshold counts
+    def ranking(self, evidence: np.ndarray) -> np.ndarray:
+        """[row, concept]: how well each concept fits, on a scale that they share."""
+        return self._ranking(evidence, self._concepts())
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
-        """Evidence less the cut. With just two answers, one number that favours the second."""
-        margins = self.evidence(X) - self.cut
-        if self.predicts_ == "class" and len(self.classes_) == 2:
-            return margins[:, 1] - margins[:, 0]
-        return margins[:, 0] if self.predicts_ == "presence" else margins
+        """Evidence less the cut, or each class's `ranking`.
+
+        With just two answers it is one number for each row, which favours the second.
+        """
+        concepts = self._concepts()
+        if self.predicts_ != "class" and self.absence_ is None:
+            margins = self.evidence(X) - self.cuts
+            return margins if self.predicts_ == "columns" else margins[:, 0]
+        classes = [self.absence_, *concepts] if self.absence_ else concepts
+        scores = self._ranking(self._evidence(X, classes), classes)
+        return scores[:, 1] - scores[:, 0] if len(classes) == 2 else scores
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """In the form of `fit`'s y: the class with the most evidence, or else 0/1 as `detect`."""
-        margins = self.decision_function(X)
+        """In the form of `fit`'s y: the class that fits best, or 0/1 columns as from `detect`."""
+        scores = self.decision_function(X)
         if self.predicts_ == "columns":
-            return (margins > 0).astype(int)
-        return self.classes_[(margins > 0).astype(int) if margins.ndim == 1 else margins.argmax(1)]
+            return (scores > 0).astype(int)
+        best = self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(1)]
+        return best[:, None] if self.predicts_ == "presence column" else best
 
     def explain(self, row: ArrayLike, name: Hashable) -> pd.DataFrame:
         """What makes up one row's evidence for a concept: `contribution` sums to it.
 
-        For FCM a line is a pattern of units. For the others it is a unit, or the bias.
+        For FCM a line is a pattern of units. For the others it is a unit, or the bias. With the
+        default activity rule, `tails` says whether each of those units must be high or low.
         """
         check_is_fitted(self)
-        if name not in self.concepts_:
+        if (concept := self.concepts_.get(self._spelt(name))) is None:
             raise InputError(f"there is no concept {name!r}, only {list(self.concepts_)}")
         table = row.to_frame().T if isinstance(row, pd.Series) else row
         seen = self.view_(self._rows(table if np.ndim(table) == 2 else np.atleast_2d(table)))
         if len(seen) != 1:
             raise InputError(f"explain takes one row, not {len(seen)}")
-        concept = self.concepts_[name]
         names = getattr(self, "feature_names_in_", np.arange(self.n_features_in_))
         if isinstance(concept, Concept):
-            units = list(map(tuple, names[concept.patterns].tolist()))
-            weights, values = concept.weights, concept.matches(seen)[0]
+            features, weights = concept.patterns, concept.weights
+            values = concept.matches(seen)[0]
         else:
-            units = [*zip(names.tolist()), ("bias",)]
-            weights, values = np.append(concept.weights, concept.bias), np.append(seen[0], 1)
-        parts = {"units": units, "weight": weights, "value": values}
+            features, weights, values = np.c_[: seen.size], concept.weights, 1.0 * seen[0]
+        is_low, units = np.divmod(features, len(names))
+        parts = {"units": map(tuple, names[units].tolist()), "weight": weights, "value": values}
         lines = pd.DataFrame(parts | {"contribution": weights * values})
+        if self.readout_.activity == "tails":
+            lines["tails"] = [*map(tuple, np.where(is_low, "low", "high").tolist())]
+        if isinstance(concept, Line):
+            bias = [("bias",), concept.bias, 1.0, concept.bias, ()]
+            lines.loc[len(lines)] = bias[: lines.shape[1]]
         return lines.sort_values("contribution", ascending=False, kind="stable", ignore_index=True)
 
     def save(self, path: str | Path) -> None:
         """Write the concepts as JSON. docs/formats.md has the layout."""
         check_is_fitted(self)
-        storage.save_state(Path(path), self.__dict__)
+        storage.save_state(Path(path), self.__dict__ | {"readout_": self._readout()})
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -182,12 +217,35 @@ class FastConceptMapper(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.target_tags.required = False
         tags.classifier_tags.multi_label = True
-        # The checks' blobs have two centred features, where FCM needs a wide code.
+        # The checks' blobs have two features, where a code of active units needs many.
         tags.classifier_tags.poor_score = self.method in ("fcm", "svm")
         return tags
 
     def _rows(self, X: ArrayLike) -> np.ndarray:
         return validate_data(self, X, reset=False)
+
+    def _spelt(self, name: Hashable) -> Hashable:
+        return composed(name) if isinstance(name, str) and name not in self.concepts_ else name
+
+    def _readout(self) -> Readout:
+        """The threshold alone may be changed after fitting."""
+        return self.readout_.model_copy(update={"threshold": self.threshold})
+
+    def _concepts(self) -> list[Concept | Line]:
+        check_is_fitted(self)
+        if not self.concepts_:
+            raise InputError("there are no concepts yet: call add_concept, or give fit some labels")
+        return list(self.concepts_.values())
+
+    def _pool_of(self, background: np.ndarray) -> np.ndarray | None:
+        if self.readout_.method in NEED_POOL:
+            return self.view_(pool_of(background))
+        if not is_same_view(self.view_, fit_view(self.readout_, background)):
+            raise InputError(
+                f"these concepts were fitted to another background, and {self.readout_.method} "
+                "cannot change it: leave the background out, or start a new set of concepts"
+            )
+        return None
 
     def _learn(
         self,
@@ -196,62 +254,40 @@ class FastConceptMapper(ClassifierMixin, BaseEstimator):
         negatives: np.ndarray | None,
         pool: np.ndarray | None,
     ) -> Concept | Line:
-        readout: Readout = self.readout_
+        method = self.readout_.method
         if not len(examples):
             raise InputError(f"{name!r} has no example")
+        if method in NEED_NEGATIVES and (negatives is None or not len(negatives)):
+            raise InputError(f"{method} needs negatives for {name!r}, and has one class only")
+        if method in NEED_POOL and pool is None:
+            raise InputError(f"{method} needs the background again to learn {name!r}")
         seen = self.view_(examples)
-        if readout.method == "fcm":
-            # Seeded by its name, so that a concept is the same whatever else was learnt.
-            rng = np.random.default_rng([self.seed_, zlib.crc32(str(name).encode())])
-            return learn_concept(seen, rng, readout.pairs, readout.order)
-        if readout.method in linear.NEED_NEGATIVES:
-            if negatives is None or not len(negatives):
-                raise InputError(
-                    f"{readout.method} needs negatives for {name!r}, and has one class only"
-                )
-            weights, biases = linear.probe_lines(
-                readout.method, seen[None], self.view_(negatives)[None]
-            )
-        elif pool is None:
-            raise InputError(f"{readout.method} needs the background again to learn {name!r}")
-        else:
-            if readout.method == "neighbours":
-                seen = linear.towards_neighbours(seen, pool)
-            weights, biases = linear.prototype_lines(seen[None], pool)
-        return Line(weights[0], float(biases[0]))
+        others = seen[:0] if negatives is None else self.view_(negatives)
+        # The same seed each time, so that neither its name nor the other concepts change it.
+        rng = np.random.default_rng(self.seed_)
+        return learn(self.readout_, seen, others, seen[:0] if pool is None else pool, rng)
 
-    def _emptiness(self, name: Hashable, concept: Concept | Line) -> str | None:
-        if isinstance(concept, Concept) and not len(concept.counts):
-            lacking = f"no example of {name!r} has an active {pattern_name(self.readout_.order)}"
-        elif isinstance(concept, Line) and np.allclose(concept.weights, 0, atol=1e-9):
-            lacking = f"the examples of {name!r} do not differ from the other rows"
-        else:
-            return None
-        return f"{lacking}, so there is nothing to learn it from"
+    def _evidence(self, X: ArrayLike, concepts: Sequence[Concept | Line]) -> np.ndarray:
+        rows = self._rows(X)
+        evidence = np.empty((len(rows), len(concepts)))
+        for batch in gen_batches(len(rows), max(VALUES_AT_ONCE // rows.shape[1], 1)):
+            seen = self.view_(rows[batch])
+            for column, concept in enumerate(concepts):
+                evidence[batch, column] = concept.evidence(seen)
+        return evidence
 
+    def _cuts(self, concepts: Sequence[Concept | Line]) -> np.ndarray:
+        readout = self._readout()
+        return np.array([cut_of(readout, concept) for concept in concepts])
 
-def _read_target(
-    y: ArrayLike | None, rows: int
-) -> tuple[storage.Predicts, np.ndarray, Iterator[tuple[Any, np.ndarray]]]:
-    """What `predict` will give, its classes, and each concept's name with the rows that show it."""
-    if y is None:
-        return "columns", np.array([]), iter([])
-    labels = check_array(y, dtype=None, ensure_2d=False, input_name="y")
-    if len(labels) != rows:
-        raise InputError(f"there are {rows} rows of activations, but {len(labels)} of labels")
-    is_binary = all(value in (0, 1) for value in pd.unique(labels.ravel()).tolist())
-    if labels.ndim == 2 and is_binary:
-        names = np.asarray(getattr(y, "columns", range(labels.shape[1])))
-        if len(set(names)) < len(names):
-            raise InputError("two columns of y have the same name")
-        return "columns", names, zip(names.tolist(), labels.T == 1, strict=True)
-    if labels.ndim == 2 and labels.shape[1] > 1:
-        raise InputError("y must hold 0/1 columns, or one column of class names")
-    labels = column_or_1d(labels, warn=True)
-    if is_binary:
-        name = getattr(y, "name", None) or 1
-        return "presence", np.array([0, 1], labels.dtype), iter([(name, labels == 1)])
-    check_classification_targets(labels)
-    names = np.unique(labels)
-    marks = ((name, labels == name) for name in names.tolist())
-    return "class" if len(names) > 1 else "columns", names, marks
+    def _ranking(self, evidence: np.ndarray, concepts: Sequence[Concept | Line]) -> np.ndarray:
+        """FCM weighs each class by its support, so that a class of leftovers has little say.
+
+        Such a class then wins where no other one is present.
+        """
+        margins = evidence - self._cuts(concepts)
+        mapped = [each for each in concepts if isinstance(each, Concept)]
+        if not mapped or any(each.support is None for each in mapped):
+            return margins
+        # Ties are common, and must not go to the name that sorts first.
+        return margins * [c.support for c in mapped] + [1e-19 * c.mark for c in mapped]

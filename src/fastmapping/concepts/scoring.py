@@ -34,7 +34,7 @@ def score_fcm(
     detections = count_detections(
         code.by_frame, code.by_unit, trials.examples, trials.tested, order, *grid, rng
     )
-    return _scores(detections, trials.tested_a_side[:, None, None])
+    return scores_of(detections, trials.tested_a_side[:, None, None])
 
 
 def score_svm(code: Code, trials: Trials) -> np.ndarray:
@@ -52,11 +52,11 @@ def score_answers(answers: np.ndarray, trials: Trials) -> np.ndarray:
     """Score an answer for each frame: one row for all trials, or one a trial."""
     answers = np.broadcast_to(answers, (len(trials.tested), answers.shape[-1]))
     said = np.take_along_axis(answers[:, None], trials.tested, axis=2) & (trials.tested >= 0)
-    return _scores(said.sum(axis=2), trials.tested_a_side)
+    return scores_of(said.sum(axis=2), trials.tested_a_side)
 
 
-def _scores(detections: np.ndarray, tested_a_side: np.ndarray) -> np.ndarray:
-    """Precision and F1 are 0 when nothing is detected."""
+def scores_of(detections: np.ndarray, tested_a_side: np.ndarray) -> np.ndarray:
+    """From hits and false alarms. Precision and F1 are 0 when nothing is detected."""
     hits, false_alarms = detections[..., 0], detections[..., 1]
     tested = np.maximum(tested_a_side, 1)
     accuracy = 0.5 + (hits - false_alarms) / (2 * tested)

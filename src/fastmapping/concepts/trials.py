@@ -54,15 +54,9 @@ def draw_trials(
     `held-out` draws distinct examples and never tests them. `authors` draws with replacement and
     leaves the examples among the tested frames.
     """
+    check_enough(cases, shots, protocol, with_negatives)
     taught, candidates = [], []
-    sides = (("with", cases.positives, shots), ("without", cases.negatives, shots * with_negatives))
-    for word, frames, needed in sides:
-        least = needed + 1 if protocol == "held-out" else 1
-        if len(frames) < least:
-            raise InputError(
-                f"{cases.concept!r} has {len(frames)} rows {word} it, and {shots} shots need "
-                f"at least {least}, so that one is left to test"
-            )
+    for frames, needed in ((cases.positives, shots), (cases.negatives, shots * with_negatives)):
         shuffled = rng.permuted(np.tile(frames, (count, 1)), axis=1)
         if protocol == "authors":
             taught.append(rng.choice(frames, (count, needed)))
@@ -75,6 +69,44 @@ def draw_trials(
     return Trials(
         taught[0], taught[1], np.where((tested < 0).any(axis=1, keepdims=True), -1, tested)
     )
+
+
+def draw_trial(
+    cases: Cases, shots: int, protocol: Protocol, rng: np.random.Generator, with_negatives: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """One trial's examples, counterexamples and tested frames [side, frame], as in `draw_trials`.
+
+    Its time does not grow with the frames that it leaves out. `cases` must hold no copies.
+    """
+    sides = ((cases.positives, shots), (cases.negatives, shots * with_negatives))
+    is_held_out = protocol == "held-out"
+    size = min(len(frames) - needed * is_held_out for frames, needed in sides)
+    taught, tested = [], []
+    for frames, needed in sides:
+        drawn = frames[rng.choice(len(frames), size + needed * is_held_out, replace=False)]
+        taught.append(drawn[size:] if is_held_out else rng.choice(frames, needed))
+        tested.append(drawn[:size])
+    return taught[0], taught[1], np.array(tested)
+
+
+def draw_others(
+    positives: np.ndarray, rows: int, count: int, rng: np.random.Generator
+) -> np.ndarray:
+    """At most `count` of the `rows` that are not among the ascending `positives`."""
+    others = rows - len(positives)
+    drawn = rng.choice(others, min(count, others), replace=False)
+    return drawn + np.searchsorted(positives - np.arange(len(positives)), drawn, "right")
+
+
+def check_enough(cases: Cases, shots: int, protocol: Protocol, with_negatives: bool) -> None:
+    sides = (("with", cases.positives, shots), ("without", cases.negatives, shots * with_negatives))
+    for word, frames, needed in sides:
+        least = needed + 1 if protocol == "held-out" else 1
+        if len(frames) < least:
+            raise InputError(
+                f"{cases.concept!r} has {len(frames)} rows {word} it, and {shots} shots need "
+                f"at least {least}, so that one is left to test"
+            )
 
 
 def _without(frames: np.ndarray, examples: np.ndarray) -> np.ndarray:

@@ -3,23 +3,24 @@
 After that it treats each row alone, so no answer depends on what else is in a batch.
 """
 
-import warnings
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from fastmapping.concepts.fcm import active_units, adaptive_thresholds
-from fastmapping.concepts.settings import Readout
+from fastmapping.concepts.fcm import active_units, adaptive_thresholds, check_width
+from fastmapping.concepts.settings import ON_ACTIVE_UNITS, Readout
+from fastmapping.concepts.tails import Tails
 
 POOL_ROWS = 5_000  # of the background; more would cost time and change little
 DIRECTIONS = 32
 DAMPING_FROM = 8  # times the mean variance: weaker directions are left almost as they are
 SPREAD_FLOOR = 0.1  # of the mean spread, so that a nearly dead unit is not blown up
+VALUES_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True)
-class Activity:
-    """Which units are active."""
+class Sizes:
+    """The paper's activity rule: a unit is active when its size is above its threshold."""
 
     thresholds: np.ndarray
 
@@ -71,14 +72,13 @@ class Damped:
         return seen / np.maximum(np.linalg.norm(seen, axis=1, keepdims=True), 1e-12)
 
 
-View = Activity | Standardised | Damped
-VIEWS: dict[str, type[View]] = {
-    "fcm": Activity,
-    "svm": Activity,
-    "prototype": Standardised,
-    "logistic": Standardised,
-    "neighbours": Damped,
-}
+View = Tails | Sizes | Standardised | Damped
+
+
+def view_type(readout: Readout) -> type[View]:
+    if readout.method in ON_ACTIVE_UNITS:
+        return Tails if readout.activity == "tails" else Sizes
+    return Damped if readout.method == "neighbours" else Standardised
 
 
 def pool_of(background: np.ndarray) -> np.ndarray:
@@ -89,19 +89,25 @@ def pool_of(background: np.ndarray) -> np.ndarray:
     return background.astype(np.float64)
 
 
-def warn_if_all_active(view: View, background: np.ndarray) -> None:
-    if isinstance(view, Activity) and (share := view(pool_of(background)).mean()) > 0.9:
-        warnings.warn(
-            f"{share:.0%} of the units count as active, so every row looks alike. A centred code "
-            "has means near 0: use raw activations, a fixed activity or the neighbours method.",
-            stacklevel=3,
-        )
-
-
 def fit_view(readout: Readout, background: np.ndarray) -> View:
-    kind = VIEWS[readout.method]
-    if not issubclass(kind, Activity):
+    if readout.method == "fcm":
+        check_width(background.shape[1], readout.order)
+    kind = view_type(readout)
+    if not issubclass(kind, Sizes):
         return kind.fit(pool_of(background))
     if readout.fixed_activity is None:
-        return Activity(adaptive_thresholds(background))
-    return Activity(np.full(background.shape[1], readout.fixed_activity))
+        return Sizes(adaptive_thresholds(background))
+    return Sizes(np.full(background.shape[1], readout.fixed_activity))
+
+
+def is_same_view(one: View, other: View) -> bool:
+    parts = zip(astuple(one), astuple(other), strict=True)
+    return all(np.allclose(ours, theirs, atol=0) for ours, theirs in parts)
+
+
+def see_all(view: View, rows: np.ndarray) -> np.ndarray:
+    """The view of many rows, made a block at a time and kept compact."""
+    blocks = np.array_split(rows, min(-(-rows.size // VALUES_AT_ONCE), len(rows)))
+    seen = map(view, blocks)
+    compact = [each if each.dtype == bool else each.astype(np.float32) for each in seen]
+    return np.ascontiguousarray(np.concatenate(compact))

@@ -13,11 +13,11 @@ MOST_CONCEPTS, LONGEST_NAME = 60, 40
 STYLE = FigureSettings(dpi=150, font_size=9)
 
 
-def draw_trials(trials: pd.DataFrame, method: str, figure_file: Path) -> None:
+def draw_trials(trials: pd.DataFrame, readout: str, figure_file: Path) -> None:
     """Each concept's mean scores, and the range that holds the middle 90% of its trials."""
     concepts = trials.groupby("concept", sort=False)
     shown = concepts.accuracy.mean().nlargest(MOST_CONCEPTS).index
-    title = f"{method}, {trials.shots.iloc[0]} shots: means, and the middle 90% of the trials"
+    title = f"{readout}, {trials.shots.iloc[0]} shots: means, and the middle 90% of the trials"
     if len(shown) < len(concepts):
         title += f"\nThe best {len(shown)} of {len(concepts)} concepts"
     size = 9, 1.3 + 0.25 * len(shown)

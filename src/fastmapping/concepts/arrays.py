@@ -1,0 +1,110 @@
+"""Arrays in .npy, .npz and safetensors files, read without pickles."""
+
+import zipfile
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+
+from fastmapping.errors import InputError
+from fastmapping.files import atomic
+
+MAX_VALUES = 2**29
+USUAL_KEY = "encodings"
+
+
+class Arrays(NamedTuple):
+    values: np.ndarray
+    names: np.ndarray = np.array([])  # of the rows
+    origin: np.ndarray = np.array([])  # pairs of texts, such as ("layer", "3")
+
+
+def write_arrays(path: Path, arrays: Arrays) -> None:
+    with atomic(path) as scratch, scratch.open("wb") as file:
+        if path.suffix.lower() == ".npz":
+            np.savez(file, encodings=arrays.values, names=arrays.names, origin=arrays.origin)
+        else:
+            for array in arrays:  # numpy.load returns the first
+                np.save(file, array)
+
+
+def read_npy(path: Path, key: str | None = None) -> Arrays:
+    """The values are mapped, and not copied."""
+    try:
+        values = np.lib.format.open_memmap(path, mode="r")
+    except (ValueError, EOFError) as error:
+        raise _unreadable(path, error) from error
+    _check_size(path, values.shape)
+    with path.open("rb") as file, suppress(ValueError, EOFError):
+        file.seek(values.offset + values.nbytes)
+        return Arrays(np.asarray(values), np.load(file), np.load(file))
+    return Arrays(np.asarray(values))
+
+
+def read_npz(path: Path, key: str | None) -> Arrays:
+    name = ""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            shapes = {n.removesuffix(".npy"): _shape(archive, n) for n in archive.namelist()}
+        key = _choose(path, {n: shape for n, shape in shapes.items() if n != "origin"}, key)
+        with np.load(path) as archive:
+            found = {"values": archive[name := key]}
+            for name in shapes.keys() & {"names", "origin"}:
+                _check_size(path, shapes[name])
+                found[name] = archive[name]
+        return Arrays(**found)
+    except InputError:
+        raise
+    except (ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise _unreadable(path, error, name) from error
+
+
+def read_safetensors(path: Path, key: str | None) -> Arrays:
+    import ml_dtypes  # noqa: F401  teaches NumPy the bfloat16 of many models
+
+    try:
+        with safe_open(path, "numpy") as file:
+            names = file.keys()
+            shapes = {name: tuple(file.get_slice(name).get_shape()) for name in names}
+            values = file.get_tensor(_choose(path, shapes, key))
+    except (SafetensorError, TypeError, AttributeError) as error:
+        raise _unreadable(path, error) from error
+    return Arrays(values.astype(np.float32) if values.dtype.kind == "V" else values)
+
+
+def _choose(path: Path, shapes: dict[str, tuple[int, ...]], key: str | None) -> str:
+    """The array asked for, else the only table, else the one named `encodings`."""
+    tables = [name for name, shape in shapes.items() if len(shape) > 1]
+    if not key or len(shapes) == 1:
+        key = tables[0] if len(tables) == 1 else USUAL_KEY
+    if key not in shapes:
+        listed = ", ".join(f"{name} {shape}" for name, shape in shapes.items()) or "nothing"
+        raise InputError(f"{path} holds {listed}: choose the encodings with --key")
+    _check_size(path, shapes[key])
+    return key
+
+
+def _shape(archive: zipfile.ZipFile, name: str) -> tuple[int, ...]:
+    """From the header alone, so that a huge array is refused before it is unpacked."""
+    with archive.open(name) as file:
+        if np.lib.format.read_magic(file) == (1, 0):
+            return np.lib.format.read_array_header_1_0(file)[0]
+        return np.lib.format.read_array_header_2_0(file)[0]
+
+
+def _check_size(path: Path, shape: Sequence[int]) -> None:
+    if (values := np.prod(shape, dtype=float)) > MAX_VALUES:
+        raise InputError(f"{path} has {values:,.0f} values; the limit is {MAX_VALUES:,}")
+
+
+def _unreadable(path: Path, error: Exception, name: str = "") -> InputError:
+    if "object" not in str(error).lower():
+        return InputError(f"{path} is not a whole {path.suffix} file ({error})")
+    return InputError(
+        f"{f'the array {name!r} in ' * bool(name)}{path} holds pickled objects, which are never "
+        "loaded: save it after .astype(str) or .astype(float)"
+    )

@@ -1,0 +1,68 @@
+"""Learns one concept by any read-out, and sets the cut from which it is present."""
+
+import zlib
+
+import numpy as np
+
+from fastmapping.concepts import linear
+from fastmapping.concepts.fcm import Concept, learn_concept, pattern_name
+from fastmapping.concepts.linear import Line
+from fastmapping.concepts.settings import PAPER_THRESHOLD, Readout
+from fastmapping.concepts.tails import TAIL
+
+FOLDS = 5  # so that five examples are each left out alone
+LONE_SUPPORT = 0.3  # what a single example is taken to have, since none can be left out
+
+
+def learn(
+    readout: Readout,
+    examples: np.ndarray,
+    negatives: np.ndarray,
+    pool: np.ndarray,
+    rng: np.random.Generator,
+) -> Concept | Line:
+    """All rows are as the read-out's view sees them. A method ignores those it does not need."""
+    if readout.method == "fcm":
+        patterns = learn_concept(examples, rng, readout.pairs, readout.order)
+        support = _support(readout, examples, rng)
+        mark = zlib.crc32(examples.sum(axis=0).astype("<i8").tobytes())
+        return Concept(patterns.patterns, patterns.counts, support, mark)
+    if readout.method in linear.NEED_NEGATIVES:
+        weights, biases = linear.probe_lines(readout.method, examples[None], negatives[None])
+        return Line(weights[0], float(biases[0]))
+    is_moved = readout.method == "neighbours"
+    taught = linear.towards_neighbours(examples, pool) if is_moved else examples
+    return linear.prototype_line(taught, examples, pool)
+
+
+def cut_of(readout: Readout, concept: Concept | Line) -> float:
+    """The concept is present where its evidence is above this."""
+    if isinstance(concept, Line):
+        return 0.0
+    threshold = PAPER_THRESHOLD if readout.threshold is None else readout.threshold
+    if readout.threshold is None and readout.activity == "tails":
+        chance = TAIL**readout.order
+        threshold = max(threshold, (chance + (concept.support or 0)) / 2)
+    return float(np.nextafter(threshold, -1))  # evidence at the threshold counts
+
+
+def emptiness(readout: Readout, name: object, concept: Concept | Line) -> str | None:
+    """Why the concept can never be detected, if that is so."""
+    if isinstance(concept, Concept) and not len(concept.counts):
+        lacking = f"no example of {name!r} has an active {pattern_name(readout.order)}"
+    elif isinstance(concept, Line) and np.allclose(concept.weights, 0, atol=1e-9):
+        lacking = f"the examples of {name!r} do not differ from the other rows"
+    else:
+        return None
+    return f"{lacking}, so there is nothing to learn it from"
+
+
+def _support(readout: Readout, examples: np.ndarray, rng: np.random.Generator) -> float:
+    """The mean evidence of the examples, each for the concept that is learnt without it."""
+    if len(examples) == 1:
+        return LONE_SUPPORT if examples.sum() >= readout.order else 0.0
+    folds, total = np.arange(len(examples)) % FOLDS, 0.0
+    for fold in range(min(FOLDS, len(examples))):
+        others = learn_concept(examples[folds != fold], rng, readout.pairs, readout.order)
+        total += others.evidence(examples[folds == fold]).sum()
+    return total / len(examples)
