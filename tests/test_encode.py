@@ -21,7 +21,8 @@ from fastmapping.concepts.encodings import read_encodings
 from fastmapping.encoders import images
 from fastmapping.encoders.networks import Classifier
 from fastmapping.encoders.weights import save_network
-from fastmapping.image_files import read_image
+from fastmapping.errors import InputError
+from fastmapping.image_files import read_image, read_pages
 
 FLATTEN = "--model torch.nn:Flatten"
 
@@ -241,12 +242,14 @@ def test_a_cameras_preview_is_no_page(encode):
 
 @pytest.mark.parametrize("compression", ["raw", "tiff_lzw"])
 def test_a_stack_that_was_cut_short_stops_the_run(refusal, compression):
-    first, *others = map(Image.fromarray, levels(256, 5, 16, 16))
+    first, *others = map(Image.fromarray, levels(256, 3, 6, 6))
     first.save("whole.tif", save_all=True, append_images=others, compression=compression)
     content = Path("whole.tif").read_bytes()
-    for length in range(20, len(content) - 30, 97):
+    for length in range(0, len(content) - 30, 3):
         Path("own/s.tif").write_bytes(content[:length])
-        assert "s.tif could not be read" in refusal(f"own {FLATTEN}")
+        with pytest.raises(InputError):
+            list(read_pages(Path("own/s.tif")))
+    assert "s.tif could not be read" in refusal(f"own {FLATTEN}")
 
 
 @pytest.mark.parametrize(

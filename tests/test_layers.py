@@ -195,6 +195,16 @@ def test_steps_that_a_model_stacks_itself_are_not_taken_for_inputs():
     assert_rows(layer_activations(model, "", inputs), model.dense(inputs).mean(1))
 
 
+@pytest.mark.parametrize(
+    "forward",
+    [lambda _, x, mask: x * mask[..., None], lambda _, x, mask: mask @ x],
+    ids=["a row an input", "shared"],
+)
+def test_a_square_argument_of_either_kind_does_not_hide_the_inputs(forward):
+    batch = {"x": noise(5, 5, 3), "mask": noise(5, 5)}
+    assert_rows(layer_activations(Calling(forward), "", batch), forward(None, **batch).mean(1))
+
+
 def packing(model, x, lengths):
     packed = pack_padded_sequence(x, lengths, batch_first=True, enforce_sorted=False)
     return model.act(pad_packed_sequence(model.rnn(packed)[0])[0])
@@ -238,6 +248,8 @@ def test_the_units_of_a_channels_last_map_are_on_its_last_axis():
         (lambda m, x: x + m.dense(m.conv(x).permute(0, 2, 3, 1)).permute(0, 3, 1, 2), (2, 3)),
         (lambda m, x: m.conv(x).permute(0, 2, 3, 1).contiguous().relu(), (1, 2)),
         (lambda m, x: m.conv(x).flatten(2), (2,)),
+        (lambda m, x: torch.vmap(lambda row: m.dense(row).relu())(x[:, 0]), (1,)),
+        (lambda m, x: m.dense(x[:, 0, 0]).view(-1, 3, 1, 2).relu(), (2, 3)),
         (lambda m, x: m.conv(x).flatten(2).transpose(1, 2), (1,)),
         (lambda m, x: torch.cat([m.conv(x), m.conv(-x)], 1).mean(3), (2,)),
     ],
@@ -335,6 +347,13 @@ def test_a_mask_that_the_model_makes_itself_keeps_padding_out():
     ids = torch.tensor([[1, 2, 0], [3, 4, 5], [6, 0, 0]])
     alone = [model.eval()(row[row > 0][None]).mean(0) for row in ids]
     assert_rows(layer_activations(model, "block", ids), torch.cat(alone))
+
+
+def test_a_nested_tensor_gives_its_rows_without_padding():
+    dense, parts = nn.Linear(4, 3), [noise(5, 4), noise(2, 4)]
+    nested = torch.nested.nested_tensor(parts, layout=torch.jagged)
+    expected = torch.stack([dense(each).mean(0) for each in parts])
+    assert_rows(layer_activations(dense, "", [nested]), expected)
 
 
 def test_flattened_padding_is_zero():

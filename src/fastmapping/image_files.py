@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image, ImageOps
 from PIL.ExifTags import Base as Tag
+from PIL.TiffImagePlugin import TiffImageFile
 
 from fastmapping.errors import InputError
 from fastmapping.texts import composed, natural_key
@@ -119,7 +120,7 @@ def read_pages(path: Path) -> Iterator[Page]:
     with path.open("rb") as file, path.open("rb") as again:
         with _reading(path):
             image, twin = (Image.open(each, formats=_formats()) for each in (file, again))
-            frames = _frames(image)
+            frames = _frames(path, image)
         for number, frame in enumerate(frames, start=1):
             with _reading(path):
                 image.seek(frame)
@@ -140,18 +141,20 @@ def _reading(path: Path) -> Iterator[None]:
         raise InputError(f"{path} could not be read: {error}") from error
 
 
-def _frames(image: Any) -> list[int]:
+def _frames(path: Path, image: Any) -> list[int]:
     if image.format in ONE_PICTURE:
         return [image.tell()]
     if image.format != "TIFF":
         return list(range(getattr(image, "n_frames", 1)))
     frames = []
     with warnings.catch_warnings():
-        warnings.simplefilter("error", UserWarning)  # all that Pillow says of a stack cut short
-        for frame in range(image.n_frames):
-            image.seek(frame)
-            if not image.tag_v2.get(Tag.NewSubfileType, 0) & 0b101:  # a thumbnail or a mask
-                frames.append(frame)
+        # Of a stack that was cut short, Pillow only warns, and then gives fewer pages.
+        warnings.filterwarnings("error", "Corrupt EXIF data|Truncated File Read")
+        with TiffImageFile(path) as stack:
+            for frame in range(stack.n_frames):
+                stack.seek(frame)
+                if not stack.tag_v2.get(Tag.NewSubfileType, 0) & 0b101:  # a thumbnail or a mask
+                    frames.append(frame)
     return frames or [0]
 
 

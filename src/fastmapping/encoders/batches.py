@@ -28,6 +28,7 @@ class Batch:
     arguments: dict[str, Any]
     main: str  # the argument that holds the inputs
     axis: int = 0  # on which it holds them
+    shared: tuple[str, ...] = SHARED  # arguments that belong to no one input, if they are square
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -47,10 +48,13 @@ class Batch:
             model(**arguments)
             return
         # PyTorch's layers accept one input alone, whose first axis would then pass for a batch.
-        is_short = len(self.shape) in (1, 3) and len(self.shape) < weights.ndim
-        if is_short and isinstance(arguments[""], Tensor) and arguments[""].is_floating_point():
+        values = arguments[""]
+        is_short = (
+            isinstance(values, Tensor) and values.ndim in (1, 3) and values.ndim < weights.ndim
+        )
+        if is_short and values.is_floating_point():
             raise self.not_a_batch()
-        model(arguments[""])
+        model(values)
 
     def not_a_batch(self) -> InputError:
         return InputError(f"shape {self.shape} is one input, not a batch: stack the inputs")
@@ -61,7 +65,7 @@ class Batch:
         def part(name: str, value: Any) -> Any:
             if isinstance(value, list) and len(value) == len(self):
                 return [value[row] for row in rows]
-            if not isinstance(value, Tensor) or (name in SHARED and _is_square(value)):
+            if not isinstance(value, Tensor) or (name in self.shared and _is_square(value)):
                 return value
             if self.axis and value.shape[:2] == self.shape[:2] and "padding" not in name:
                 return value[:, rows]

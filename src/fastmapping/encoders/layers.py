@@ -129,11 +129,11 @@ class LayerReader:
 
     def _resized(self, batch: Batch, sizes: Callable[[LayerOutput], list]) -> list[int]:
         """Which of the sizes follow the number of inputs, in batches of two and of three."""
-        try:
-            two, three = (sizes(self._watch(batch.only([0] * count))) for count in (2, 3))
-        except (RuntimeError, AssertionError, ValueError, IndexError) as error:
-            raise self._coincidence(batch) from error
-        return [n for n, pair in enumerate(zip(two, three, strict=False)) if pair == (2, 3)]
+        for whole in (batch, replace(batch, shared=())):  # a square `mask` may be either kind
+            with suppress(RuntimeError, AssertionError, ValueError, IndexError):
+                two, three = (sizes(self._watch(whole.only([0] * count))) for count in (2, 3))
+                return [n for n, pair in enumerate(zip(two, three, strict=False)) if pair == (2, 3)]
+        raise self._coincidence(batch)
 
     def _coincidence(self, batch: Batch) -> InputError:
         return InputError(

@@ -55,13 +55,21 @@ def _normalises_one_axis(name: str, args: tuple) -> bool:
     return name in ("layer_norm", "rms_norm") and len(args) > 1 and len(args[1]) == 1
 
 
+def _is_view(result: Tensor, source: Tensor) -> bool:
+    try:
+        return result.untyped_storage() is source.untyped_storage()
+    except NotImplementedError:  # inside torch.vmap
+        return False
+
+
 def _follow(source: Tensor, axis: int, result: Tensor) -> int | None:
     """The axis of `result` that came from that axis of `source`, if it can be told."""
     if axis >= source.ndim:
         return None
     alike = [each for each in range(result.ndim) if result.size(each) == source.size(axis)]
-    if result.untyped_storage() is source.untyped_storage():  # a view keeps an axis's stride
-        wide = [each for each in range(result.ndim) if result.size(each) > 1]
+    if _is_view(result, source):  # a view keeps an axis's stride
+        # It may be cut or merged. Where it is split, nothing says which part holds the units.
+        wide = [a for a in range(result.ndim) if result.size(a) > 1 and result.ndim <= source.ndim]
         return next(
             (a for a in alike[::-1] + wide if result.stride(a) == source.stride(axis)), None
         )
