@@ -83,6 +83,13 @@ def test_any_other_is_refused_in_one_sentence(refusal, system, named):
     assert sentence.endswith(".") and ". " not in sentence
 
 
+def test_a_wheel_that_was_installed_on_windows_says_so(command, monkeypatch):
+    monkeypatch.setattr(platform, "system", lambda: "Windows")
+    monkeypatch.setattr(sys, "platform", "win32")
+    done = command("published fetch")
+    assert done.code == 2 and "install it in WSL" in done.err
+
+
 def test_pip_and_make_accept_the_same_pythons(refusal):
     for version in (f"3.{minor}.1" for minor in range(8, 18)):
         assert (version in SpecifierSet(DECLARED["requires-python"])) != bool(

@@ -18,6 +18,7 @@ from fastmapping.cli import (
     runs,
 )
 from fastmapping.errors import InputError
+from fastmapping.systems import refusal
 
 app = typer.Typer(
     help="Reproduce two papers on few-shot learning, or run their methods on your own data.",
@@ -39,6 +40,8 @@ for run_command in (runs.run, runs.verify, runs.record, runs.step):
 def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
+        if sys.platform == "win32":  # pip installs a ready wheel anywhere, without asking us
+            raise InputError(refusal())
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: print(f"warning: {message}", file=sys.stderr)
             # The commands match a file's columns to a mapper's themselves.
