@@ -205,6 +205,8 @@ def test_links_that_cannot_start_say_why(browser, study):
         ("experiment=1&assignmentId=ASSIGNMENT_ID_NOT_AVAILABLE", "preview"),
         ("experiment=1&PROLIFIC_PID={{%PROLIFIC_PID%}}", "not valid"),
         ("experiment=1&PROLIFIC_PID=", "not valid"),
+        ("experiment=3PROLIFIC_PID=a", 'lacks an "&"'),
+        ("experiment=3,participant=a", 'lacks an "&"'),
         ("participant=a", "names no experiment"),
         ("experiment=1&subject=a", 'has "subject" but no participant id'),
         ("experiment=1&STUDY_ID=7&SESSION_ID=8", "no participant id"),
@@ -348,6 +350,24 @@ def test_a_disabled_button_gives_its_reason(browser, study):
         tab.go_on(visitor, until=title)
         expect(tab.page.locator(".reason")).to_have_text(reason)
         expect(tab.page.locator(".buttons button").last).to_be_enabled(enabled=not reason)
+
+
+def test_a_long_comment_is_not_cut_short(browser, study):
+    tab = Tab(browser, study, "experiment=3")
+    tab.go_on(Visitor(), until="Last questions")
+    tab.page.locator("textarea").fill("x" * 2100)
+    expect(tab.page.locator("textarea")).to_have_value("x" * 2100)
+    expect(tab.page.locator(".reason")).to_contain_text("2100 characters, and may have 2000")
+
+
+def test_study_items_behind_the_answer_are_pointed_out(browser, study):
+    tab = Tab(browser, study, "experiment=1")
+    tab.go_on(Visitor(), until="Part 4 of 4: test")
+    tab.push("Continue")
+    tab.page.set_viewport_size({"width": 390, "height": 664})
+    expect(tab.page.locator(".more")).to_be_visible()
+    tab.page.evaluate("scrollTo(0, 1e4)")
+    expect(tab.page.locator(".more")).to_be_hidden()
 
 
 def test_a_slow_server_is_announced_within_a_second(browser, study):

@@ -182,6 +182,42 @@ def test_forgetting_the_only_person_empties_both_files_and_their_copies(store, e
     assert b"anna" not in left and b"private" not in left
 
 
+def test_forgetting_reaches_rows_with_only_the_id_and_names_a_moved_file(store, export, command):
+    for name in ("anna", "ben"):
+        take_part(store, 3, name, Visitor())
+    export()
+    bonuses = pd.DataFrame({"recruitment_id": ["Anna", "ben"], "paid": "bonus"})
+    edit(ROSTER, lambda t: pd.concat([t, bonuses]))
+    OUT.rename("moved.csv")
+    assert f"{OUT} is no longer there" in command("experiment forget anna").out
+    assert list(read_as_text(ROSTER).recruitment_id) == ["ben", "ben"]
+
+
+@pytest.mark.parametrize("words", ["export --roster roster.csv", "forget anna"])
+def test_a_file_in_a_code_page_is_not_rewritten_on_a_guess(store, export, command, words):
+    for name in ("anna", "ben"):
+        take_part(store, 3, name, Visitor())
+    export()
+    edit(ROSTER, lambda t: t.assign(payer=["Hélène", "François"]), encoding="cp1252")
+    before = ROSTER.read_bytes()
+    assert 'save it as "CSV UTF-8"' in command(f"experiment {words}").err
+    assert ROSTER.read_bytes() == before
+    ROSTER.write_text(before.decode("cp1252"), "utf-8")
+    assert command(f"experiment {words}").code == 0
+    assert read_as_text(ROSTER).payer.iloc[-1] == "François"
+
+
+def test_ids_taken_for_dates_and_letters_lost_in_saving_are_restored(store, export):
+    take_part(store, 3, "SEPT2", Visitor(comment="Dziękuję, łatwe 😀"))
+    take_part(store, 3, "3-4", Visitor(comment="łatwe"))
+    export()
+    edit(ROSTER, lambda t: t.assign(recruitment_id=["02-Sep", "04-Mar"]))
+    edit(OUT, lambda t: t.replace("łatwe", "?????"), encoding="ascii", errors="replace")
+    table, roster = export()
+    assert list(roster.index) == ["SEPT2", "3-4"]
+    assert {"Dziękuję, łatwe 😀", "?????"} <= set(table.response)
+
+
 def test_forgetting_keeps_the_others_and_names_a_file_that_it_cannot_clean(store, export, command):
     for name in ("anna", "ben"):
         take_part(store, 3, name, Visitor())

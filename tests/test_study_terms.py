@@ -3,6 +3,7 @@
 import pytest
 from visitors import Client, Visitor, new_study, take_part
 
+from fastmapping.errors import InputError
 from fastmapping.experiment.export import roster_table
 from fastmapping.experiment.terms import Terms, read_consent, terms_to_serve
 
@@ -43,6 +44,13 @@ def test_the_same_options_again_are_no_change(tmp_path):
     (tmp_path / "consent.txt").write_bytes(b"One.\r\n\r\n\r\nTwo.\r\n")
     terms = Terms("One.\n\nTwo.", "C1")
     assert terms_to_serve(terms, tmp_path / "consent.txt", "C1", False) == terms
+
+
+def test_the_trial_runs_code_does_not_slip_into_the_study(tmp_path):
+    (consent := tmp_path / "consent.txt").write_text("One.")
+    with pytest.raises(InputError, match="trial run's completion code is TEST"):
+        terms_to_serve(Terms(None, "TEST"), consent, None, False)
+    assert terms_to_serve(Terms(None, "TEST"), consent, "C1", False) == Terms("One.", "C1")
 
 
 def test_a_changed_code_reaches_those_who_have_not_seen_theirs(tmp_path):

@@ -12,6 +12,8 @@ from fastmapping.texts import as_typed
 Key = tuple[str, ...]  # the columns that tell one row from all others
 MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+"
 TIME = re.compile(rf"([-+0-9/.:, tz]|{MONTH})*([ap]m|utc)?")  # however a spreadsheet writes one
+DATE = re.compile(rf"{MONTH}[- ]?[0-9]+|[0-9]+[- ]?{MONTH}|[0-9]+([-/][0-9]+){{1,2}}")
+LOST = re.compile(r"[?\x80-\U0010ffff]+")  # a code page saves what it lacks as question marks
 
 
 def carried_over(fresh: Sheet, earlier: Sheet, key: Key) -> Sheet:
@@ -56,4 +58,8 @@ def _is_edit(name: str, new: Row, old: Row) -> bool:
         return number(cell) is None  # the migration from format 1 corrects these
     if "E+" in cell.upper() and (shown := number(cell)) and (whole := number(ours)):
         return not math.isclose(shown, whole, rel_tol=0.01)  # a long number, cut short
+    if DATE.fullmatch(cell.lower()) and DATE.fullmatch(ours.lower()):
+        return False  # such as the id SEPT2, taken for a date
+    if "?" in cell and set(cell) <= {*ours, "?"} and LOST.sub("?", cell) == LOST.sub("?", ours):
+        return False
     return plain(cell) != plain(ours)

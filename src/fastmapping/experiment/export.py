@@ -12,7 +12,7 @@ from fastmapping.errors import InputError
 from fastmapping.experiment.carrying import Key, carried_over, lab_columns
 from fastmapping.experiment.exclusions import SITTING, exclusions, is_mark
 from fastmapping.experiment.reading import COLUMNS, ROW_KEY, entries_of, read_cells
-from fastmapping.experiment.sheets import Sheet, has_content, sitting
+from fastmapping.experiment.sheets import Sheet, check_unicode, has_content, sitting
 from fastmapping.experiment.store import Store
 from fastmapping.files import is_stream
 from fastmapping.outputs import Outputs
@@ -121,6 +121,8 @@ def _refusing(path: Path) -> Iterator[None]:
     if ".csv" not in (path.suffix.lower(), path.resolve().suffix) and not is_stream(path):
         raise InputError(f"{path} would hold CSV, so its name must end in .csv")
     try:
+        if has_content(path):
+            check_unicode(path)
         yield
     except InputError as error:
         raise InputError(

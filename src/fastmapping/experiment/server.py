@@ -94,7 +94,8 @@ def make_app(study: Study) -> FastAPI:
     @app.put("/api/answers/{step}")
     async def give(secret: Secret, step: int, answer: Answer) -> Place:
         if not (participant := recognise(secret)):
-            raise HTTPException(403, "This browser has not started the study. Please reload.")
+            problem = "This browser has not started the study, or its answers were deleted."
+            raise HTTPException(403, f"{problem} Please reload.")
         answers = store.answers(participant)
         course = Course(participant.plan, participant.code, answers)
         if step == course.step:

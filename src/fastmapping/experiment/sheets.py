@@ -1,5 +1,6 @@
 """An export or a roster as it lies on disk, with whatever a lab has added to it."""
 
+import codecs
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from fastmapping.errors import InputError
 from fastmapping.experiment.reading import MAX_MEGABYTES, column_name, plain
 from fastmapping.files import atomic
 from fastmapping.texts import not_a_formula, read_text
@@ -56,6 +58,16 @@ class Sheet:
 
 def has_content(path: Path) -> bool:
     return path.is_file() and path.stat().st_size > 0
+
+
+def check_unicode(path: Path) -> None:
+    """A code page is only guessed, and rewriting the file would make a wrong guess permanent."""
+    content = path.read_bytes()
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if not is_utf16 and content.decode(errors="replace").encode() != content:
+        raise InputError(
+            f'{path} does not say how its accents are encoded, so save it as "CSV UTF-8"'
+        )
 
 
 def sitting(row: Row) -> Sitting:

@@ -46,6 +46,11 @@ def terms_to_serve(
         terms = terms._replace(consent=read_consent(consent))
     if code:
         terms = terms._replace(code=None if code.lower() == EACH else code)
+    elif remembered and remembered.is_trial and remembered.code and consent:
+        raise InputError(
+            f"the trial run's completion code is {remembered.code}: give --completion-code to say "
+            f"which the study uses, or `{EACH}` for one for each participant"
+        )
     # The first consent text begins the study, so it changes nothing that a participant has seen.
     if remembered and terms != remembered and terms.is_trial == remembered.is_trial:
         option = "--completion-code" if terms.consent == remembered.consent else "--consent"

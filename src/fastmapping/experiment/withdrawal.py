@@ -1,13 +1,14 @@
 """Deletes a participant from the database, and from every export and roster written from it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from fastmapping.errors import InputError
 from fastmapping.experiment.exclusions import SITTING
 from fastmapping.experiment.export import COMMAND
 from fastmapping.experiment.reading import read_cells
-from fastmapping.experiment.sheets import Sheet, Sitting, has_content
+from fastmapping.experiment.sheets import Row, Sheet, Sitting, check_unicode, has_content, sitting
 from fastmapping.experiment.store import open_store
 from fastmapping.outputs import Outputs
 
@@ -20,9 +21,11 @@ def withdraw(db: Path, recruitment_id: str, experiment: int | None) -> Iterator[
     if deleted:
         yield f"Deleted {recruitment_id} from {db}. Enrolments: {deleted}."
     cleaned, failures = False, []
-    for path in filter(has_content, exports):
+    for path in exports:
         try:
-            if _remove(withdrawn, path):
+            if not path.exists():
+                yield f"{path} is no longer there. If it was moved, export over it to clean it."
+            elif has_content(path) and _remove(path, withdrawn, recruitment_id, experiment):
                 cleaned = True
                 yield f"Deleted their rows from {path}."
         except (InputError, OSError) as error:
@@ -38,13 +41,23 @@ def withdraw(db: Path, recruitment_id: str, experiment: int | None) -> Iterator[
     yield "Export again over any other export or roster, and replace any backup of the database."
 
 
-def _remove(withdrawn: set[Sitting], path: Path) -> bool:
-    """Returns whether the file held any of them."""
-    earlier = Sheet.from_file(path, read_cells(path, tuple(SITTING)), SITTING)
-    # A row that the lab added, as for a bonus, may name no experiment.
+def _remove(
+    path: Path, withdrawn: set[Sitting], recruitment_id: str, experiment: int | None
+) -> bool:
+    """Returns whether the file held any of their rows."""
+    earlier = Sheet.from_file(path, read_cells(path, tuple(SITTING)), (*SITTING, "recruitment_id"))
+    # A row that the lab added, as for a bonus, may lack the experiment or the pseudonym.
     in_none = {("", pseudonym) for _, pseudonym in withdrawn}
-    if (cleaned := earlier.without(withdrawn | in_none)) == earlier:
+
+    def has_only_their_id(row: Row) -> bool:
+        is_theirs = row.get("recruitment_id", "").lower() == recruitment_id.lower()
+        within, pseudonym = sitting(row)
+        return is_theirs and not pseudonym and (not experiment or within == str(experiment))
+
+    kept = [row for row in earlier.without(withdrawn | in_none).rows if not has_only_their_id(row)]
+    if kept == earlier.rows:
         return False
+    check_unicode(path)
     with Outputs(COMMAND, [path], carried=[path]).writing(path):
-        cleaned.write(path)
+        replace(earlier, rows=kept).write(path)
     return True

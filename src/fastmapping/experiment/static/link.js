@@ -36,6 +36,12 @@ export class Link {
     return `${this.address.pathname}?${query}`;
   }
 
+  experiment() {
+    const [value] = this.all("experiment");
+    if (!value?.includes("=")) return value;
+    throw new Refusal(`This link lacks an "&" after its experiment, so we could not tell who took part. ${WRITE}`);
+  }
+
   // The recruitment id, or null for a guest.
   participant() {
     if (!this.pairs.some(({ name }) => ID_NAMES.includes(name))) {

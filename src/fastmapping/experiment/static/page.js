@@ -31,7 +31,7 @@ export class PagePlugin {
       fields: Object.fromEntries([...new FormData(form)].map(([n, text]) => [n, wellFormed(text)])),
     });
     const refresh = () => {
-      const lacking = whatIsLacking(editors, form);
+      const lacking = whatIsLacking(editors, form, page.max_text);
       if (reason.textContent !== lacking) reason.textContent = lacking;
       for (const each of buttons) each.disabled = isDeaf || Boolean(lacking);
     };
@@ -51,20 +51,29 @@ export class PagePlugin {
     const reason = element("span", { className: "reason", role: "status" });
     const title = element("h1", { tabIndex: -1 }, page.title);
     const asked = page.asked.map((row, n) => element("div", { className: "asked" }, command(row), editors[n].element));
+    const shown = element("ul", { className: page.shown.length > 7 ? "shown many" : "shown" }, ...page.shown.map(shownRow));
+    const more = element("span", { className: "more" }, "Scroll for more examples");
+    const answer = element(
+      "div",
+      { className: asked.length === 1 ? "answer single" : "answer" },
+      more,
+      ...asked,
+      element("div", { className: "buttons" }, reason, ...buttons),
+    );
+    // On a small screen the answer covers the last study items.
+    const hint = () => {
+      more.hidden = !page.shown.length || shown.getBoundingClientRect().bottom <= answer.getBoundingClientRect().top + 1;
+    };
+    window.onscroll = window.onresize = hint;
     form.oninput = changed;
     form.append(
       notice && element("p", { className: "notice", role: "alert" }, notice),
       title,
       ...page.text.map((paragraph) => element("p", {}, paragraph)),
-      element("ul", { className: page.shown.length > 7 ? "shown many" : "shown" }, ...page.shown.map(shownRow)),
-      ...page.questions.map((each) => question(each, draft?.fields[each.name], page.max_text)),
+      shown,
+      ...page.questions.map((each) => question(each, draft?.fields[each.name])),
       page.code && element("p", { className: "code" }, page.code),
-      element(
-        "div",
-        { className: asked.length === 1 ? "answer single" : "answer" },
-        ...asked,
-        element("div", { className: "buttons" }, reason, ...buttons),
-      ),
+      answer,
     );
     display.append(form);
     refresh();
@@ -74,20 +83,23 @@ export class PagePlugin {
     }, DEAF_MS);
     title.focus({ preventScroll: true });
     scrollTo(0, 0);
+    hint();
   }
 }
 
 // Why the page cannot be sent yet, or "".
-function whatIsLacking(editors, form) {
+function whatIsLacking(editors, form, maxText) {
   const boxes = editors.filter((editor) => !editor.circles.length).length;
   const questions = form.querySelectorAll("fieldset:invalid").length;
+  const longest = Math.max(0, ...[...form.querySelectorAll("textarea")].map((area) => area.value.length));
+  if (longest > maxText) return `The comment has ${longest} characters, and may have ${maxText}.`;
   if (boxes && editors.length === 1) return "The box needs at least one circle.";
   if (boxes) return boxes === 1 ? "One box still needs a circle." : `${boxes} boxes still need a circle.`;
   if (questions) return questions === 1 ? "One question still needs an answer." : `${questions} questions still need an answer.`;
   return "";
 }
 
-// Half an emoji, which a length limit can leave, would be refused.
+// Half an emoji, which pasted text can hold, would be refused.
 function wellFormed(text) {
   return text.replace(/\p{Surrogate}/gu, "\uFFFD");
 }
@@ -102,9 +114,9 @@ function shownRow(row) {
   return element("li", {}, command(row), element("span", { className: "circles" }, ...output));
 }
 
-function question({ name, text, options }, earlier, maxLength) {
+function question({ name, text, options }, earlier) {
   if (!options.length) {
-    const area = element("textarea", { name, maxLength, rows: 4, value: earlier ?? "" });
+    const area = element("textarea", { name, rows: 4, value: earlier ?? "" });
     return element("label", { className: "question" }, text, area);
   }
   const choices = options.map((value) => {

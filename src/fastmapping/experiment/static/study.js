@@ -103,7 +103,7 @@ async function run(link, experiment) {
 
 async function start() {
   const link = new Link(location);
-  const [experiment] = link.all("experiment");
+  const experiment = link.experiment();
   if (link.all("assignmentid").includes("ASSIGNMENT_ID_NOT_AVAILABLE")) {
     return say("This is a preview. Please accept the task to begin.");
   }
