@@ -6,7 +6,12 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
-from torch.nn.utils.rnn import pack_padded_sequence, pack_sequence, pad_packed_sequence
+from torch.nn.utils.rnn import (
+    pack_padded_sequence,
+    pack_sequence,
+    pad_packed_sequence,
+    pad_sequence,
+)
 from torch.utils.data import (
     BatchSampler,
     DataLoader,
@@ -145,6 +150,32 @@ def test_a_loader_gives_every_row_in_the_data_sets_order(options):
     loader = DataLoader(TensorDataset(inputs), **options)
     assert_rows(layer_activations(nn.Identity(), "", loader), inputs)
     assert torch.equal(torch.get_rng_state(), before)
+
+
+class Streamed(torch.utils.data.IterableDataset):
+    def __init__(self, items):
+        self.items = iter(items)
+
+    def __iter__(self):
+        return self.items
+
+
+@pytest.mark.parametrize("kind", [list, Streamed])
+@pytest.mark.parametrize("join", [pack_sequence, pad_sequence])
+def test_a_collate_function_that_sorts_by_length_moves_no_row(kind, join):
+    sequences = [noise(length, 4) for length in (3, 9, 5, 7, 7, 2)]
+    gru = nn.GRU(4, 5)
+    loader = DataLoader(
+        kind(sequences), 4, collate_fn=lambda batch: join(sorted(batch, key=len, reverse=True))
+    )
+    alone = torch.stack([gru(sequence)[0].mean(0) for sequence in sequences])
+    assert_rows(layer_activations(gru, "", loader), alone)
+
+
+@pytest.mark.filterwarnings("ignore:.*torch.jit")
+def test_a_torchscript_model_is_refused_by_name():
+    with pytest.raises(InputError, match="TorchScript"):
+        layer_activations(torch.jit.script(nn.Linear(4, 2)), "", noise(3, 4))
 
 
 def test_a_loader_keeps_its_own_collation_and_a_list_of_rows():

@@ -1,18 +1,18 @@
 """A caller's inputs as batches for their model, in the order in which the inputs are stored."""
 
 import inspect
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import PackedSequence
-from torch.utils.data import BatchSampler, DataLoader, Dataset, IterableDataset, default_collate
+from torch.nn.utils.rnn import PackedSequence, pad_packed_sequence
+from torch.utils.data import DataLoader, Dataset, default_collate
 
+from fastmapping.encoders.loaders import in_order
 from fastmapping.errors import InputError
 
 BATCH = 64
@@ -29,6 +29,7 @@ class Batch:
     main: str  # the argument that holds the inputs
     axis: int = 0  # on which it holds them
     shared: tuple[str, ...] = SHARED  # arguments that belong to no one input, if they are square
+    is_stacked: bool = False  # by a DataLoader, with the inputs first whatever the model takes
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -73,27 +74,29 @@ class Batch:
 
         return replace(self, arguments={k: part(k, v) for k, v in self.arguments.items()})
 
-    def transposed(self) -> "Batch":
+    def time_first(self) -> "Batch":
+        """For a model that takes [time, input, ...]."""
+        if not self.is_stacked:
+            return replace(self, axis=1)
         values = self.arguments[self.main].transpose(0, 1).contiguous()
-        return Batch(self.arguments | {self.main: values}, self.main, 1 - self.axis)
+        return Batch(self.arguments | {self.main: values}, self.main, 1)
 
 
 def batches_of(inputs: Inputs, model: nn.Module, axis: int = 0) -> Iterator[Batch]:
-    """`axis` is the one on which the model takes its inputs."""
+    """`axis` is the one along which an array is cut into batches."""
     if isinstance(inputs, pd.DataFrame):
         inputs = inputs.to_numpy()
     if isinstance(inputs, Dataset):
         inputs = DataLoader(inputs, BATCH)
     is_stacked = isinstance(inputs, DataLoader) and inputs.collate_fn is default_collate
     if isinstance(inputs, DataLoader):
-        inputs = _in_order(inputs)
+        inputs = in_order(inputs, lambda batch: _values(_as_batch(batch, model)))
     elif isinstance(inputs, Mapping | PackedSequence):
         inputs = [inputs]
     elif isinstance(inputs, Tensor | np.ndarray):
         inputs = _slices(inputs, axis)
     for each in inputs:
-        batch = _as_batch(each, model)
-        yield batch.transposed() if axis and is_stacked else replace(batch, axis=axis)
+        yield replace(_as_batch(each, model), axis=axis, is_stacked=is_stacked)
 
 
 def _slices(array: Tensor | np.ndarray, axis: int) -> Iterator[Tensor | np.ndarray]:
@@ -101,30 +104,9 @@ def _slices(array: Tensor | np.ndarray, axis: int) -> Iterator[Tensor | np.ndarr
         yield array[:, start : start + BATCH] if axis else array[start : start + BATCH]
 
 
-def _in_order(loader: DataLoader) -> DataLoader:
-    """The loader without its shuffling, and with its last batch."""
-    data: Any = loader.dataset
-    if isinstance(data, IterableDataset):  # workers would take turns, or each give all of it
-        return DataLoader(data, loader.batch_size, collate_fn=loader.collate_fn)
-    groups, everything = loader.batch_sampler, list(range(len(data)))
-    if groups is None or type(groups) is BatchSampler:
-        sampler: Any = getattr(groups, "sampler", loader.sampler)
-        is_listed = isinstance(sampler, Sequence | np.ndarray)
-        if is_listed or sorted(sampler) == everything:
-            return DataLoader(
-                data,
-                getattr(groups, "batch_size", None),
-                sampler=sampler if is_listed else None,
-                num_workers=loader.num_workers,
-                collate_fn=loader.collate_fn,
-                worker_init_fn=loader.worker_init_fn,
-            )
-    elif list(chain.from_iterable(groups)) == everything:
-        return loader
-    raise InputError(
-        "the DataLoader's sampler picks or groups the inputs, so the rows could not be matched "
-        "with them: pass its dataset, or a torch.utils.data.Subset of that"
-    )
+def _values(batch: Batch) -> Tensor:
+    values = batch.arguments[batch.main]
+    return pad_packed_sequence(values)[0] if isinstance(values, PackedSequence) else values
 
 
 def _as_batch(batch: Any, model: nn.Module) -> Batch:

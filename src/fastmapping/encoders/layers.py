@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import get_args
 
 import numpy as np
-from torch import nn
+from torch import Tensor, jit, nn
 
 from fastmapping.encoders.batches import Batch, Inputs, batches_of
 from fastmapping.encoders.layer_output import LayerOutput, SequenceLayer, watch_layer
@@ -47,6 +47,8 @@ class LayerReader:
     ) -> None:
         if pooling not in get_args(Pooling):
             raise InputError(f"pooling is one of {', '.join(get_args(Pooling))}, not {pooling!r}")
+        if isinstance(model, jit.ScriptModule):
+            raise InputError("a TorchScript model hides its layers: pass the original module")
         self.model, self.name, self.layer = model, name, find_layer(model, name)
         self.pooling, self.unit_axis = pooling, unit_axis
         self.input_axis: int | None = None  # of the output, once a second run has shown it
@@ -69,9 +71,9 @@ class LayerReader:
         first = list(islice(batches, 1))
         if not first or not self._takes_time_first(first[0]):
             return chain(first, batches)
-        if isinstance(inputs, Iterator):  # which cannot be read again
-            return (replace(batch, axis=1) for batch in chain(first, batches))
-        return batches_of(inputs, self.model, axis=1)
+        if isinstance(inputs, Tensor | np.ndarray):
+            return batches_of(inputs, self.model, axis=1)
+        return map(Batch.time_first, chain(first, batches))  # a stream cannot be read again
 
     def _takes_time_first(self, batch: Batch) -> bool:
         """Whether the model takes [time, input, ...], as a GRU does without `batch_first`."""
