@@ -12,6 +12,7 @@ from sklearn.svm import SVC
 from fastmapping import FastConceptMapper
 from fastmapping.concepts import linear
 from fastmapping.concepts.published import published_labels
+from fastmapping.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error")
 FOLDS = KFold(3, shuffle=True, random_state=0)
@@ -112,6 +113,28 @@ def test_one_example_gives_a_prototype_a_cut_in_the_gap(share):
     present = FastConceptMapper("prototype").fit(code).add_concept("door", code[:1]).detect(code)
     assert present[door].mean() > 0.85
     assert present[~door].mean() <= 0.05
+
+
+@pytest.mark.parametrize("units", [64, 256])
+def test_one_example_gives_fcm_a_cut_in_the_gap(units):
+    rng, kinds = np.random.default_rng(3), np.arange(600) % 10
+    code = (3 * rng.normal(size=(10, units))[kinds] + rng.normal(size=(600, units)) - 1).clip(0)
+    mapper = FastConceptMapper().fit(code)
+    for kind in range(10):
+        mapper.add_concept(kind, code[[kind]])
+    present, shows = mapper.detect(code), np.eye(10, dtype=bool)[kinds]
+    assert present[shows].mean() > 0.95
+    assert present[~shows].mean() <= 0.05
+
+
+@pytest.mark.parametrize("method", ["fcm", "prototype"])
+def test_a_background_that_cannot_serve_is_refused(method):
+    code, door = doors()
+    with pytest.raises(InputError, match="just the examples"):
+        FastConceptMapper(method).fit(code[:5], [1] * 5)
+    unscaled = FastConceptMapper(method, background=code + 20)
+    with pytest.raises(InputError, match="outside the background's range"):
+        make_pipeline(StandardScaler(), unscaled).fit(code + 20, door)
 
 
 def test_the_svm_for_many_rows_agrees_with_the_exact_one():

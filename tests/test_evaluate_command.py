@@ -154,10 +154,12 @@ def test_every_method_reads_a_clean_code(folder, command, method):
 
 
 def test_the_background_sets_the_thresholds(folder, command):
-    np.save("loud.npy", np.full((2, 6), 9))
+    np.save("loud.npy", np.repeat([[0], [9], [9]], 6, axis=1))
     line = "concepts evaluate code.npy labels.csv --background loud.npy"
     assert "active pair" in command(f"{line} --activity paper").err
     assert "Mean accuracy: 0.500" in command(line).out  # every unit is low in every row
+    np.save("loud.npy", np.full((2, 6), 9))
+    assert "outside the background's range" in command(line).err
 
 
 def test_a_name_stays_text_in_the_figure(folder, command):

@@ -17,15 +17,9 @@ from fastmapping.concepts import linear, views
 from fastmapping.errors import InputError
 
 METHODS = ["fcm", "prototype", "neighbours", "svm", "logistic"]
-EXEMPT = {
-    "check_classifiers_one_label": "y of all ones is positives alone: not all rows then show it",
-}
 
 
-@parametrize_with_checks(
-    [FastConceptMapper(method) for method in METHODS],
-    expected_failed_checks=lambda mapper: {} if mapper.method in linear.NEED_NEGATIVES else EXEMPT,
-)
+@parametrize_with_checks([FastConceptMapper(method) for method in METHODS])
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_scikit_learns_checks(estimator, check):
     check(estimator)

@@ -7,11 +7,11 @@ import pandas as pd
 
 from fastmapping.concepts import linear
 from fastmapping.concepts.fcm import pattern_name
-from fastmapping.concepts.learning import cut_of, learn
+from fastmapping.concepts.learning import cut_of, learn, uses_pool
 from fastmapping.concepts.scoring import SCORES, scores_of
 from fastmapping.concepts.settings import Protocol, Readout
 from fastmapping.concepts.trials import Cases, check_enough, draw_trial
-from fastmapping.concepts.views import fit_view, pool_of, see_all
+from fastmapping.concepts.views import check_same_scale, fit_view, pool_of, see_all
 from fastmapping.errors import InputError
 from fastmapping.progress import Progress
 
@@ -30,10 +30,13 @@ def evaluate(
 
     By default the encodings are their own background, and all other rows are a concept's negatives.
     """
-    background = encodings if background is None else background
+    if background is None:
+        background = encodings
+    else:
+        check_same_scale(encodings, background)
     view = fit_view(readout, background)
     seen = see_all(view, encodings)
-    pool = see_all(view, pool_of(background)) if readout.method in linear.NEED_POOL else seen[:0]
+    pool = see_all(view, pool_of(background)) if uses_pool(readout) else seen[:0]
     if seen.dtype == bool:
         _check_learnable(seen, positives, readout.order if readout.method == "fcm" else 1)
     order, is_probe = _by_content(seen), readout.method in linear.NEED_NEGATIVES

@@ -11,7 +11,7 @@ from fastmapping.concepts.settings import PAPER_THRESHOLD, Readout
 from fastmapping.concepts.tails import TAIL
 
 FOLDS = 5  # so that five examples are each left out alone
-LONE_SUPPORT = 0.3  # what a single example is taken to have, since none can be left out
+LONE_SUPPORT = 0.3  # what a single example is taken to have, unless the pool shows more
 
 
 def learn(
@@ -24,7 +24,10 @@ def learn(
     """All rows are as the read-out's view sees them. A method ignores those it does not need."""
     if readout.method == "fcm":
         patterns = learn_concept(examples, rng, readout.pairs, readout.order)
-        support = _support(readout, examples, rng)
+        if len(examples) == 1 and len(pool) and len(patterns.counts):
+            support = _lone_support(readout, patterns.evidence(pool))
+        else:
+            support = _support(readout, examples, rng)
         mark = zlib.crc32(examples.sum(axis=0).astype("<i8").tobytes())
         return Concept(patterns.patterns, patterns.counts, support, mark)
     if readout.method in linear.NEED_NEGATIVES:
@@ -33,6 +36,11 @@ def learn(
     is_moved = readout.method == "neighbours"
     taught = linear.towards_neighbours(examples, pool) if is_moved else examples
     return linear.prototype_line(taught, examples, pool)
+
+
+def uses_pool(readout: Readout) -> bool:
+    """Whether the background's rows help to learn a concept, besides fitting the view."""
+    return readout.method in linear.NEED_POOL or (readout.method, readout.rule) == ("fcm", "tails")
 
 
 def cut_of(readout: Readout, concept: Concept | Line) -> float:
@@ -66,3 +74,9 @@ def _support(readout: Readout, examples: np.ndarray, rng: np.random.Generator) -
         others = learn_concept(examples[folds != fold], rng, readout.pairs, readout.order)
         total += others.evidence(examples[folds == fold]).sum()
     return total / len(examples)
+
+
+def _lone_support(readout: Readout, ordinary: np.ndarray) -> float:
+    """No example can be left out, so this puts the cut in the gap of the pool's evidence."""
+    gap = linear.gap_in(ordinary) or 0
+    return float(np.clip(2 * gap - TAIL**readout.order, LONE_SUPPORT, 1))

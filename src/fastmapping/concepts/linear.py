@@ -62,19 +62,23 @@ def prototype_line(taught: np.ndarray, examples: np.ndarray, pool: np.ndarray) -
     scores = pool @ weights - centre @ weights
     spread = max(float(scores.std()), 1e-12)
     if len(examples) == 1:
-        cut = _lone_cut((examples[0] - centre) @ weights / spread, scores / spread)
+        gap, own = gap_in(scores / spread), (examples[0] - centre) @ weights / spread
+        cut = min(own / 2, RARE_CUT) if gap is None else gap
     else:
         others = (taught.sum(axis=0) - taught) / (len(taught) - 1) - centre
         cut = ((examples - centre) * others).sum(axis=1).mean() / spread / 2
     return Line(weights / spread, float(-centre @ weights / spread - max(cut, EVEN_CUT)))
 
 
-def _lone_cut(own: float, scores: np.ndarray) -> float:
-    """A single example's own score flatters it, so the pool's scores must show where the gap is."""
+def gap_in(scores: np.ndarray) -> float | None:
+    """Where the pool's scores part in two groups, if they do.
+
+    A single example's own score flatters it, so this shows better where its cut belongs.
+    """
     ranked = np.sort(scores)[: max(len(scores) - 1, 1), None]  # the top one may be the example
     if low := rows_in_low_state(ranked, TWO_GROUPS)[0]:
         return float(ranked[low - 1 : low + 1].mean())
-    return min(own / 2, RARE_CUT)
+    return None
 
 
 def probe_lines(method: str, examples: np.ndarray, counterexamples: np.ndarray) -> Lines:

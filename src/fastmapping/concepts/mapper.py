@@ -14,11 +14,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fastmapping.concepts import storage
 from fastmapping.concepts.fcm import Concept
-from fastmapping.concepts.learning import cut_of, emptiness, learn
+from fastmapping.concepts.learning import cut_of, emptiness, learn, uses_pool
 from fastmapping.concepts.linear import NEED_NEGATIVES, NEED_POOL, Line
 from fastmapping.concepts.settings import Activity, Method, Readout, checked_readout
 from fastmapping.concepts.targets import PRESENCE, read_target
-from fastmapping.concepts.views import fit_view, is_same_view, pool_of
+from fastmapping.concepts.views import check_same_scale, fit_view, is_same_view, pool_of
 from fastmapping.errors import InputError
 from fastmapping.texts import composed
 
@@ -79,9 +79,11 @@ class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
         rows = validate_data(self, X)
         unlabelled = rows if background is None else self._rows(background)
         self.view_ = fit_view(self.readout_, unlabelled)
-        self.pool_ = self.view_(pool_of(unlabelled)) if self.method in NEED_POOL else None
+        self.pool_ = self.view_(pool_of(unlabelled)) if uses_pool(self.readout_) else None
         self.origin_: dict[str, str] = {}
         self.predicts_, self.classes_, positives = read_target(y, len(rows))
+        if background is not None and any(len(each) < len(rows) for each in positives.values()):
+            check_same_scale(rows, unlabelled)
         self.concepts_: dict[Any, Concept | Line] = {}
         self.absence_: Concept | Line | None = None
         for name, marked in positives.items():
@@ -238,14 +240,13 @@ class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
         return list(self.concepts_.values())
 
     def _pool_of(self, background: np.ndarray) -> np.ndarray | None:
-        if self.readout_.method in NEED_POOL:
-            return self.view_(pool_of(background))
-        if not is_same_view(self.view_, fit_view(self.readout_, background)):
+        is_fixed = self.readout_.method not in NEED_POOL
+        if is_fixed and not is_same_view(self.view_, fit_view(self.readout_, background)):
             raise InputError(
                 f"these concepts were fitted to another background, and {self.readout_.method} "
                 "cannot change it: leave the background out, or start a new set of concepts"
             )
-        return None
+        return self.view_(pool_of(background)) if uses_pool(self.readout_) else None
 
     def _learn(
         self,
@@ -262,6 +263,11 @@ class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
         if method in NEED_POOL and pool is None:
             raise InputError(f"{method} needs the background again to learn {name!r}")
         seen = self.view_(examples)
+        if pool is not None and np.array_equal(seen, pool):
+            raise InputError(
+                f"the background is just the examples of {name!r}, all of one class: give a "
+                "background of ordinary rows, which need no labels"
+            )
         others = seen[:0] if negatives is None else self.view_(negatives)
         # The same seed each time, so that neither its name nor the other concepts change it.
         rng = np.random.default_rng(self.seed_)

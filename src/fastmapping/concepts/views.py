@@ -10,6 +10,7 @@ import numpy as np
 from fastmapping.concepts.fcm import active_units, adaptive_thresholds, check_width
 from fastmapping.concepts.settings import ON_ACTIVE_UNITS, Readout
 from fastmapping.concepts.tails import Tails
+from fastmapping.errors import InputError
 
 POOL_ROWS = 5_000  # of the background; more would cost time and change little
 DIRECTIONS = 32
@@ -98,6 +99,16 @@ def fit_view(readout: Readout, background: np.ndarray) -> View:
     if readout.fixed_activity is None:
         return Sizes(adaptive_thresholds(background))
     return Sizes(np.full(background.shape[1], readout.fixed_activity))
+
+
+def check_same_scale(rows: np.ndarray, background: np.ndarray) -> None:
+    """`rows` are of several kinds, so they cannot all be unlike every row of the background."""
+    low, high = np.quantile(pool_of(rows), [0.25, 0.75], axis=0)
+    if ((high < background.min(axis=0)) | (low > background.max(axis=0))).mean() > 0.5:
+        raise InputError(
+            "in most units these rows lie outside the background's range. Scale or transform the "
+            "background as you did the rows; a pipeline's earlier steps do not do that"
+        )
 
 
 def is_same_view(one: View, other: View) -> bool:
