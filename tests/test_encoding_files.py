@@ -197,6 +197,7 @@ DOOR, STEP = 1 * (np.arange(40) % 8 < 3), np.arange(40)
         {"episode": STEP // 10, "step": STEP % 10},
         {"Subject": STEP * 7 % 5},
         {"time": STEP / 30},
+        {"subjectID": STEP * 7 % 5 + 100, "trial_number": STEP % 4, "block": STEP // 10},
         {"X": STEP + 1},
         {"condition": np.where(DOOR, "door", "none")},
     ],
@@ -212,6 +213,7 @@ def test_columns_that_describe_the_rows_are_not_units(columns, tmp_path):
         (DOOR, "equals the label 'door'"),
         (1 - DOOR, "equals the label 'door'"),
         (STEP**1.5, "rises from each row"),
+        (STEP // 10 * 5 + 101, "whole numbers among fractions"),
         (STEP % 10, "whole numbers among fractions"),
     ],
 )
@@ -240,3 +242,89 @@ def test_a_unit_that_is_headed_as_one_may_ascend(tmp_path):
 def test_a_first_row_and_a_comma_are_read_by_what_stands_beside_them(text, values, tmp_path):
     (tmp_path / "a.csv").write_text(text)
     assert read_encodings(tmp_path / "a.csv").values.tolist() == values
+
+
+SHUFFLED = np.random.default_rng(1).permutation(40)
+
+
+def doors_of(code, labels, folder):
+    """The rows of the unshuffled code that are taken for doors."""
+    labels.to_csv(folder / "y.csv", index=False)
+    return sorted(SHUFFLED[read_encodings(code).labelled_by(folder / "y.csv")["door"]])
+
+
+@pytest.mark.parametrize("a_row_a_name", [False, True])
+@pytest.mark.parametrize("shown", [np.maximum(STEP, 1), STEP % 8], ids=["one twice", "all often"])
+def test_a_name_that_repeats_still_finds_its_label(shown, a_row_a_name, tmp_path):
+    names = [f"img{n}.png" for n in shown]
+    code = pd.DataFrame(NOISE).add_prefix("u").assign(file=names)
+    code.iloc[SHUFFLED].to_csv(tmp_path / "x.csv", index=False)
+    labels = pd.DataFrame({"file": names, "door": DOOR})
+    labels = labels.drop_duplicates() if a_row_a_name else labels
+    assert doors_of(tmp_path / "x.csv", labels, tmp_path) == [*np.flatnonzero(DOOR)]
+
+
+def test_a_repeating_column_that_shows_another_order_is_refused(tmp_path):
+    code = pd.DataFrame(NOISE).add_prefix("u").assign(subject=STEP // 10)
+    code.iloc[SHUFFLED].to_csv(tmp_path / "x.csv", index=False)
+    with pytest.raises(InputError, match=r"different orders.*'subject'"):
+        doors_of(tmp_path / "x.csv", pd.DataFrame({"subject": STEP // 10, "door": DOOR}), tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("array", "heading", "names"),
+    [("stimuli", "file", np.char.add(STEP.astype(str), ".png")), ("ids", "id", 100 + STEP)],
+)
+def test_any_array_of_names_in_an_npz_names_the_rows(array, heading, names, tmp_path):
+    np.savez(tmp_path / "x.npz", encodings=NOISE[SHUFFLED], **{array: names[SHUFFLED]})
+    labels = pd.DataFrame({heading: names, "door": DOOR})
+    assert doors_of(tmp_path / "x.npz", labels, tmp_path) == [*np.flatnonzero(DOOR)]
+
+
+def test_a_measurement_among_the_labels_says_nothing_of_their_order(tmp_path):
+    pd.DataFrame({"rt": NOISE[:, 0], "door": DOOR}).to_csv(tmp_path / "y.csv", index=False)
+    assert found(tmp_path / "y.csv", 40) == {"door": [*np.flatnonzero(DOOR)]}
+
+
+def test_a_column_of_crosses_is_not_skipped_as_remarks(tmp_path):
+    labels = pd.DataFrame({"door": DOOR, "key": np.where(STEP < 5, "x", "")})
+    labels.to_csv(tmp_path / "y.csv", index=False)
+    with pytest.raises(InputError, match=r"'key' is 'x'\. Use 0/1"):
+        found(tmp_path / "y.csv", 40)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        [23, 20, 14, 3, 9, 31, 0, 7, 1, 5, 2, 8],
+        np.arange(12) * 0.05,
+        pd.MultiIndex.from_product([["conv1", "conv2"], range(6)]),
+    ],
+    ids=["chosen units", "times", "two lines"],
+)
+@pytest.mark.parametrize("index", [False, True])
+def test_a_header_of_numbers_is_no_row(columns, index, tmp_path):
+    code = np.c_[NOISE, -NOISE].clip(0).round(4)
+    pd.DataFrame(code, columns=columns).to_csv(tmp_path / "a.csv", index=index, float_format="%g")
+    np.testing.assert_array_equal(read_encodings(tmp_path / "a.csv").values, code)
+
+
+def test_a_header_below_merged_cells_is_no_row(tmp_path):
+    columns = pd.MultiIndex.from_product([["conv1", "conv2"], range(3)])
+    pd.DataFrame(NOISE, columns=columns).to_excel(tmp_path / "a.xlsx")
+    np.testing.assert_allclose(read_encodings(tmp_path / "a.xlsx").values, NOISE)
+
+
+def test_numbered_units_in_another_order_are_matched_or_refused(tmp_path):
+    for name, order in (("a", [0, 1, 2]), ("b", [2, 1, 0]), ("c", [1, 2, 0])):
+        pd.DataFrame(NOISE)[order].to_csv(tmp_path / f"{name}.csv", index=False)
+    a, b, c = (read_encodings(tmp_path / f"{name}.csv") for name in "abc")
+    np.testing.assert_array_equal(b.fitted_to(c), c.values)
+    with pytest.raises(InputError, match=r"units of .*b\.csv are out of order"):
+        b.fitted_to(a)
+
+
+def test_a_parquet_column_of_vectors_holds_the_units(tmp_path):
+    pd.DataFrame({"file": FILES, "embedding": [*CODE]}).to_parquet(tmp_path / "a.parquet")
+    code = read_encodings(tmp_path / "a.parquet")
+    assert (code.values.tolist(), code.names) == (CODE.tolist(), FILES)

@@ -62,13 +62,18 @@ def test_an_unusable_output_is_refused_before_any_work(command, option):
     assert "x.npy is not a folder" in result.err
 
 
+def test_a_csv_is_not_written_under_the_name_of_a_spreadsheet(command):
+    assert "written as CSV" in command(f"{EVALUATE} --out o.xlsx").err
+    assert not Path("o.xlsx").exists()
+
+
 def test_a_link_is_written_through(command):
     Path("kept").mkdir()
     Path("o.csv").symlink_to("kept/real.csv")
     Path("c.json").symlink_to("kept/real.json")
     for shots in (1, 2):
         assert command(f"{EVALUATE} --shots {shots} --out o.csv").code == 0
-        command(f"concepts learn x.npy --name n{shots} --background x.npy --out c.json")
+        command(f"concepts learn x.npy --name n{shots} --shots 3 --background x.npy --out c.json")
     assert Path("o.csv").is_symlink() and Path("c.json").is_symlink()
     assert Path("kept/real.csv").read_text().splitlines()[1].startswith("column_1,2,")
     assert '["n1","n2"]' in Path("kept/real.json").read_text()

@@ -13,6 +13,7 @@ from fastmapping.errors import InputError
 from fastmapping.files import is_stream
 
 LEDGER = ".fastmapping-outputs"
+NEVER_WRITTEN = (".xlsx", ".xls", ".parquet", ".gz")
 
 
 class Outputs:
@@ -36,6 +37,8 @@ class Outputs:
         for path in filter(None, paths):
             if path.resolve() in taken and not is_stream(path):
                 raise InputError(f"writing {path} would overwrite another file of this command")
+            if path.suffix.lower() in NEVER_WRITTEN:
+                raise InputError(f"tables are written as CSV, so {path} needs another extension")
             taken.add(path.resolve())
             self._check(path)
 

@@ -4,7 +4,7 @@ import io
 import re
 from collections import Counter
 from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import accumulate, islice
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +25,7 @@ OTHER_FORMATS = {
     (".mat",): 'a MATLAB file: convert it with numpy.save("x.npy", scipy.io.loadmat(FILE)[NAME])',
     (".h5", ".hdf5"): 'an HDF5 file: convert it with numpy.save("x.npy", h5py.File(FILE)[NAME])',
     (".xls", ".ods", ".numbers"): "a spreadsheet of another kind: save it as .xlsx or CSV",
+    (".gz", ".bz2", ".xz", ".zst", ".zip"): "compressed: unpack it first",
 }
 WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 GROUPED = re.compile(r"[-+\N{MINUS SIGN}]?[1-9][0-9]{0,2},[0-9]{3}")
@@ -53,7 +54,10 @@ def read_table(
         raise InputError(f"{path} is empty")
     lines, columns = np.flatnonzero(filled.any(axis=1)), filled.any(axis=0)
     cells = cells[np.ix_(lines, columns)]
-    start = _below_heading(path, cells, heading) if heading else _first_data(path, cells, rows)
+    if heading:
+        start = _below_heading(path, cells, heading)
+    else:
+        start = 1 if path.suffix.lower() == ".parquet" else _first_data(path, cells, rows)
     header, cells = list(cells[start - 1]) if start else [""] * columns.sum(), cells[start:]
     is_whole = len(cells) > 1 and all(cells[:, -1]) and len(set(cells[:, 0])) == len(cells)
     is_short = is_whole and len(header) > 1 and all(header[:-1]) and not header[-1]
@@ -142,7 +146,7 @@ def _sheet(path: Path) -> np.ndarray:
             sheets = pd.read_excel(path, None, header=None, dtype=object, keep_default_na=False)
             grids = {name: sheet.to_numpy() for name, sheet in sheets.items() if sheet.size}
         else:
-            table = pd.read_parquet(path)
+            table = pd.concat([_spread(c) for _, c in pd.read_parquet(path).items()], axis=1)
             index = table.index.to_frame().to_numpy(object)
             header = [*(name or "" for name in table.index.names), *table.columns]
             grids = {"": np.vstack([np.array(header, object), np.c_[index, table.astype(object)]])}
@@ -158,6 +162,13 @@ def _sheet(path: Path) -> np.ndarray:
     return np.frompyfunc(lambda cell: composed(str(cell)), 1, 1)(np.where(pd.isna(grid), "", grid))
 
 
+def _spread(column: pd.Series) -> pd.Series | pd.DataFrame:
+    """A column of vectors, as embeddings are often stored, becomes a column for each unit."""
+    if column.empty or not isinstance(column.iloc[0], np.ndarray):
+        return column
+    return pd.DataFrame(column.tolist(), column.index).add_prefix(f"{column.name}_")
+
+
 def _below_heading(path: Path, cells: np.ndarray, heading: str) -> int:
     for start, line in enumerate(cells[:FIRST_LINES], start=1):
         if heading in map(str.lower, line):
@@ -169,8 +180,10 @@ def _first_data(path: Path, cells: np.ndarray, rows: int | None) -> int:
     """Data starts at the first line with a number, or with a text that recurs in its column."""
     for start, line in enumerate(cells[:FIRST_LINES]):
         if any(number(cell) is not None for cell in line):
-            if not (start and all(cells[start - 1, 1:]) and len(line) > 1):  # no header so far
-                start += _numbers_the_columns(path, line, cells[start + 1 :])
+            above = cells[start - 1] if start else np.full(len(line), "")
+            is_header = all(above[1:]) and len(set(above)) == len(line) > 1
+            if not is_header:
+                start += _numbers_the_columns(path, above, line, cells[start + 1 :])
             break
         if ((cells[start + 1 :] == line) & (line != "")).any():
             break
@@ -180,21 +193,38 @@ def _first_data(path: Path, cells: np.ndarray, rows: int | None) -> int:
     return min(start, max(len(cells) - rows, 1)) if rows else start
 
 
-def _numbers_the_columns(path: Path, line: np.ndarray, below: np.ndarray) -> bool:
-    """Whether the line is the header that pandas gives to columns with no names."""
-    names = [cell for cell in line if number(cell) is not None]
-    if not all(map(str.isdecimal, names)) or not all(int(a) < int(b) for a, b in pairwise(names)):
+def _numbers_the_columns(
+    path: Path, above: np.ndarray, line: np.ndarray, below: np.ndarray
+) -> bool:
+    """Whether the line is a header of numbers, as pandas gives to columns with no names.
+
+    `above` is the line before. It may group the columns, and then the numbers may repeat.
+    """
+    places = [n for n, cell in enumerate(line) if number(cell) is not None]
+    names, under = line[places], below[:FIRST_LINES, places]
+    groups = np.array([*accumulate(above, lambda left, cell: cell or left)])  # of merged cells
+    if len(set(zip(groups[places], names, strict=True))) < len(names):
         return False
-    first = [*line].index(names[0])
-    under = below[:FIRST_LINES, first : first + len(names)]
-    if first and not line[0] and len(below) and below[0, 0]:  # the corner above the index
+    if _is_a_scale(names) and not any(map(_is_a_scale, under[:1])):
         return True
-    if under.size and not any(cell.lstrip("-").isdecimal() for cell in under.flat):
-        return len(names) > 1 or names == ["0"]
-    counts_up = len(names) > 2 and int(names[0]) < 2 and int(names[-1]) - int(names[0]) < len(names)
+    if not all(map(str.isdecimal, names)):
+        return False
+    if places[0] and not line[0] and len(below) and below[0, 0]:  # the corner above the index
+        return True
+    whole = [cell for cell in under.flat if cell.lstrip("-").isdecimal()]
+    # A spreadsheet writes a silent unit as 0, not 0.0.
+    if len(whole) < under.size and set(whole) <= ({"0"} if len(names) > 2 else set()):
+        return len(names) > 1 or names[0] == "0"
+    counts_up = len(names) > 2 and int(names[0]) < 2 and (np.diff(names.astype(float)) == 1).all()
     if counts_up and len(names) < CLEAR_COUNT:
         raise InputError(
             f"{path} starts with {', '.join(names)}, which may be a header or a row of data: "
             "put a header of names, such as u0, u1, in its place or above it"
         )
-    return counts_up
+    return bool(counts_up)
+
+
+def _is_a_scale(cells: np.ndarray) -> bool:
+    """Whether they go in even steps, as times or wavelengths do and activations do not."""
+    steps = np.diff(np.array([*map(number, cells)], float))
+    return len(cells) >= CLEAR_COUNT and steps[0] != 0 and np.allclose(steps, steps[0], 0.01, 0)

@@ -39,10 +39,10 @@ def encode(
         bool, Option("--random-weights", help="Encode with an untrained model, as a control.")
     ] = False,
 ) -> None:
-    """Save a layer's activations for each image. The model gets [n, channel, row, column], 0..1."""
+    """Save a layer's activations for each image. The model gets channels first, from 0 to 1."""
     if out.suffix.lower() not in (".npz", ".npy"):
         raise InputError(f"--out must end in .npz or .npy, not {out.name!r}")
-    if labels and labels.suffix.lower() in (".npy", ".npz", ".xlsx", ".parquet"):
+    if labels and labels.suffix.lower() in (".npy", ".npz"):
         raise InputError(f"--labels writes CSV, so its name cannot end in {labels.suffix}")
     if transform and (size or grey):
         raise InputError("--transform takes the place of --size and --grey")

@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
+from fastmapping.concepts.indexes import is_index_heading
 from fastmapping.errors import InputError
 from fastmapping.files import atomic
 
@@ -19,16 +20,16 @@ USUAL_KEY = "encodings"
 
 class Arrays(NamedTuple):
     values: np.ndarray
-    names: np.ndarray = np.array([])  # of the rows
+    names: Mapping[str, np.ndarray] = {}  # the arrays that may name the rows
     origin: np.ndarray = np.array([])  # pairs of texts, such as ("layer", "3")
 
 
-def write_arrays(path: Path, arrays: Arrays) -> None:
+def write_arrays(path: Path, values: np.ndarray, names: np.ndarray, origin: np.ndarray) -> None:
     with atomic(path) as scratch, scratch.open("wb") as file:
         if path.suffix.lower() == ".npz":
-            np.savez(file, encodings=arrays.values, names=arrays.names, origin=arrays.origin)
+            np.savez(file, encodings=values, names=names, origin=origin)
         else:
-            for array in arrays:  # numpy.load returns the first
+            for array in (values, names, origin):  # numpy.load returns the first
                 np.save(file, array)
 
 
@@ -41,7 +42,7 @@ def read_npy(path: Path, key: str | None = None) -> Arrays:
     _check_size(path, values.shape)
     with path.open("rb") as file, suppress(ValueError, EOFError):
         file.seek(values.offset + values.nbytes)
-        return Arrays(np.asarray(values), np.load(file), np.load(file))
+        return Arrays(np.asarray(values), {"names": np.load(file)}, np.load(file))
     return Arrays(np.asarray(values))
 
 
@@ -49,14 +50,18 @@ def read_npz(path: Path, key: str | None) -> Arrays:
     name = ""
     try:
         with zipfile.ZipFile(path) as archive:
-            shapes = {n.removesuffix(".npy"): _shape(archive, n) for n in archive.namelist()}
-        key = _choose(path, {n: shape for n, shape in shapes.items() if n != "origin"}, key)
+            headers = {n.removesuffix(".npy"): _header(archive, n) for n in archive.namelist()}
+        key = _choose(path, {n: shape for n, (shape, *_) in headers.items() if n != "origin"}, key)
         with np.load(path) as archive:
-            found = {"values": archive[name := key]}
-            for name in shapes.keys() & {"names", "origin"}:
-                _check_size(path, shapes[name])
-                found[name] = archive[name]
-        return Arrays(**found)
+            values, names, origin = archive[name := key], {}, np.array([])
+            for name, (shape, _, dtype) in headers.items():
+                heading = name.removesuffix("s")
+                if shape == values.shape[:1] and (dtype.kind in "US" or is_index_heading(heading)):
+                    names[heading] = archive[name]
+                elif name == "origin":
+                    _check_size(path, shape)
+                    origin = archive[name]
+        return Arrays(values, names, origin)
     except InputError:
         raise
     except (ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
@@ -88,12 +93,12 @@ def _choose(path: Path, shapes: dict[str, tuple[int, ...]], key: str | None) -> 
     return key
 
 
-def _shape(archive: zipfile.ZipFile, name: str) -> tuple[int, ...]:
-    """From the header alone, so that a huge array is refused before it is unpacked."""
+def _header(archive: zipfile.ZipFile, name: str) -> tuple[tuple[int, ...], bool, np.dtype]:
+    """The shape, order and type alone, so that a huge array is refused before it is unpacked."""
     with archive.open(name) as file:
         if np.lib.format.read_magic(file) == (1, 0):
-            return np.lib.format.read_array_header_1_0(file)[0]
-        return np.lib.format.read_array_header_2_0(file)[0]
+            return np.lib.format.read_array_header_1_0(file)
+        return np.lib.format.read_array_header_2_0(file)
 
 
 def _check_size(path: Path, shape: Sequence[int]) -> None:

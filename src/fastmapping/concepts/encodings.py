@@ -8,12 +8,19 @@ from typing import Any
 import numpy as np
 
 from fastmapping.concepts import arrays
-from fastmapping.concepts.indexes import INDEX_HEADING, LABEL_HEADINGS, Keys, keys_of
+from fastmapping.concepts.indexes import (
+    LABEL_HEADINGS,
+    Keys,
+    counts_up,
+    is_index_heading,
+    keys_of,
+    repeats,
+)
 from fastmapping.concepts.labels import read_labels
 from fastmapping.concepts.leaks import check_no_index, check_no_label
 from fastmapping.errors import InputError
 from fastmapping.tables import MISSING, number, read_numbers, read_table
-from fastmapping.texts import composed
+from fastmapping.texts import composed, natural_key
 
 MAX_TABLE_MEGABYTES = 1_000
 ARRAY_READERS = {
@@ -36,7 +43,8 @@ class Encodings:
     @property
     def names(self) -> list[str]:
         """What to call each row: its name, or else its number."""
-        return next(iter(self.keys.values()), None) or [*map(str, range(len(self.values)))]
+        distinct = (cells for cells in self.keys.values() if not repeats(cells))
+        return next(distinct, None) or [*map(str, range(len(self.values)))]
 
     def labelled_by(self, path: Path) -> dict[str, np.ndarray]:
         """For each concept in a file of labels, the rows that show it."""
@@ -55,6 +63,12 @@ class Encodings:
                 )
         if (found := self.values.shape[1]) != (width := other.values.shape[1]):
             raise InputError(f"{self.path} has {found:,} units, but {other.path} has {width:,}")
+        for one, unnamed in ((self, other), (other, self)):
+            if one.units and not unnamed.units and counts_up(sorted(one.units, key=natural_key)):
+                raise InputError(
+                    f"the numbered units of {one.path} are out of order, and {unnamed.path} has "
+                    "no names to match them with: sort the columns"
+                )
         if not (self.units and other.units) or set(other.units).isdisjoint(self.units):
             return self.values
         columns = {name: column for column, name in enumerate(self.units)}
@@ -73,7 +87,7 @@ def write_encodings(
     path: Path, values: np.ndarray, names: list[str], origin: dict[str, str]
 ) -> None:
     """As .npz or .npy, with the rows' names and how they were made, such as the model and layer."""
-    arrays.write_arrays(path, arrays.Arrays(values, np.array(names), np.array([*origin.items()])))
+    arrays.write_arrays(path, values, np.array(names), np.array([*origin.items()]))
 
 
 def read_encodings(path: Path, key: str | None = None) -> Encodings:
@@ -100,10 +114,12 @@ def _from_arrays(path: Path, saved: arrays.Arrays) -> Encodings:
             f"{path} must hold numbers, one row an input and one column a unit, "
             f"not {values.dtype} of shape {values.shape}"
         )
-    found = Encodings(path, values.reshape(len(values), -1))
-    if names.shape == values.shape[:1]:
-        cells = [composed(name).strip() for name in names.astype(str).tolist()]
-        found = replace(found, keys=keys_of([("names", cells)]))
+    keys = keys_of(
+        (heading, [composed(name).strip() for name in column.astype(str).tolist()])
+        for heading, column in names.items()
+        if column.shape == values.shape[:1]
+    )
+    found = Encodings(path, values.reshape(len(values), -1), keys)
     is_origin = origin.dtype.kind == "U" and origin.shape[1:] == (2,)
     return replace(found, origin=dict(origin.tolist())) if is_origin else found
 
@@ -115,7 +131,7 @@ def _from_table(path: Path) -> Encodings:
     is_unit = np.ones(len(headings), bool)
     for n, (heading, cells) in enumerate(zip(headings, columns, strict=True)):
         is_odd = are_numbered and not heading[-1:].isdecimal()
-        if _is_text(cells) or (has_header and INDEX_HEADING.fullmatch(heading.lower())):
+        if _is_text(cells) or (has_header and is_index_heading(heading)):
             is_unit[n] = False
         elif heading.lower() in LABEL_HEADINGS:
             raise InputError(f"{path} has a column {heading!r}: labels need a file of their own")
@@ -132,8 +148,8 @@ def _from_table(path: Path) -> Encodings:
         if last.lower().rstrip(":") in SUMMARIES:
             raise InputError(f"{path}, line {table.index[-1]}: remove the row named {last!r}")
     units, skipped = [*table.columns[is_unit]], table.columns[~is_unit]
-    # Mere numbers are no names, since pandas starts them at 0 and R at 1.
-    are_named = all(units) and len(set(units)) == len(units) and not "".join(units).isdecimal()
+    # A mere count is no names, since pandas starts it at 0 and R at 1.
+    are_named = all(units) and not repeats(units) and not counts_up(units)
     keys = keys_of(zip(skipped, columns[~is_unit], strict=True))
     values = read_numbers(path, table.loc[:, is_unit])
     return Encodings(

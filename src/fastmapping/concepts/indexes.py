@@ -1,88 +1,105 @@
 """The columns that name a table's rows, and how two files' rows are matched by them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise, product
 from pathlib import Path
 
 from fastmapping.errors import InputError
+from fastmapping.tables import number
 from fastmapping.texts import as_typed, natural_key
 
-Keys = dict[str, list[str]]  # by heading, each column that tells all the rows apart
+Keys = dict[str, list[str]]  # by heading, the columns that describe the rows, the best names first
 
 ROW_NUMBERS = r"|unnamed: [0-9.]+|\.\.\.[0-9]+|index|level_[0-9]"  # as pandas and R head them
 INDEX_HEADING = re.compile(
-    rf"{ROW_NUMBERS}|(.*[ _.])?(idx?|index|(file|row|path)?names?|(file)?path|file|image|frame|row|"
-    r"time|timestamp|(time)?step|date|episode|epoch|trial|session|run|seed|subject|participant|"
-    r"split|fold|tower|floor|theme)"
+    rf"{ROW_NUMBERS}|(.*[ _.-])?(idx?|index|num(ber)?|(file|row|path)?names?|(file)?path|file|"
+    r"image|video|stimulus|frame|row|time|timestamp|(time)?step|date|episode|epoch|trial|block|"
+    r"session|run|seed|subject|participant|split|fold|tower|floor|theme)"
 )
 LABEL_HEADINGS = ("label", "labels", "class", "target")
 NO_INDEX = "or drop that column if both files are in the same order"
 
 
+def is_index_heading(heading: str) -> bool:
+    """Whether its last word is that of an index, as in `subject_id` and `subjectID`."""
+    return bool(INDEX_HEADING.fullmatch(re.sub("(?<=[a-z])(?=[A-Z])", "_", heading).lower()))
+
+
 def keys_of(columns: Iterable[tuple[str, Iterable[str]]]) -> Keys:
     """Names come before numbers. Columns that repeat, such as episode and step, may join."""
-    keys: Keys = {}
-    repeating: Keys = {}
-    for heading, column in columns:
-        cells = [*map(as_typed, column)]
-        is_distinct = len(set(cells)) == len(cells)
-        (keys if is_distinct else repeating)[heading.lower()] = cells
-    parts = [heading for heading in repeating if INDEX_HEADING.fullmatch(heading)]
-    joined = [*map(" ".join, zip(*(repeating[part] for part in parts), strict=True))]
-    if joined and len(set(joined)) == len(joined):
+    keys = {heading: [*map(as_typed, column)] for heading, column in columns}
+    parts = sorted(h for h, cells in keys.items() if is_index_heading(h) and repeats(cells))
+    joined = [*map(" ".join, zip(*(keys[part] for part in parts), strict=True))]
+    if joined and not repeats(joined):
         keys[" and ".join(parts)] = joined
-    return dict(sorted(keys.items(), key=lambda key: _are_numbers(key[1])))
+    ranked = sorted(keys, key=lambda heading: (repeats(keys[heading]), _are_numbers(keys[heading])))
+    return {heading.lower(): keys[heading] for heading in ranked}
 
 
-def match_rows(path: Path, own: Keys, wanted: Keys) -> list[int] | None:
-    """For each row of the encodings, its row in the labels at `path`; None where order counts."""
+def repeats(cells: Sequence[Hashable]) -> bool:
+    return len(set(cells)) < len(cells)
+
+
+def match_rows(path: Path, own: Keys, wanted: Keys, labels: Sequence[Hashable]) -> list[int] | None:
+    """For each row of the encodings, its row among `labels`; None where order counts."""
     named = [
         {h: c for h, c in keys.items() if not (re.fullmatch(ROW_NUMBERS, h) and _are_numbers(c))}
         for keys in (own, wanted)
     ]
-    lacking = None
+    problem = None
     for (heading, ours), (other, theirs) in product(*(keys.items() for keys in named)):
         are_numbers = _are_numbers(ours), _are_numbers(theirs)
-        if all(are_numbers) and heading != other:
+        is_mixed, repeat = are_numbers[0] != are_numbers[1], repeats(ours) or repeats(theirs)
+        if (all(are_numbers) and heading != other) or (repeat and (is_mixed or problem)):
             continue
-        if None not in (found := _find(theirs, ours)):
-            return found  # type: ignore[return-value]
-        if are_numbers[0] == are_numbers[1]:
-            lacking = lacking or theirs[found.index(None)]
-    if lacking:
-        raise InputError(
-            f"{path} has no row of its own for {lacking!r} of the encodings. Use the same names in "
-            f"both files, {NO_INDEX}"
+        sought, names = _alike(theirs, ours)
+        rows = {name: row for row, name in enumerate(names)}
+        lacking = [cell for cell, name in zip(theirs, sought, strict=True) if name not in rows]
+        # A name may repeat, as when a stimulus is shown twice, if its labels are the same.
+        if not lacking and len(set(zip(names, labels, strict=True))) == len(rows):
+            return [rows[name] for name in sought]
+        if problem or is_mixed or sought == names or (repeat and len(lacking) == len(theirs)):
+            continue
+        problem = (
+            f"{path} has no row of its own for {lacking[0]!r} of the encodings"
+            if lacking
+            else f"{path} and the encodings are in different orders, and the names in {heading!r} "
+            "repeat with different labels"
         )
-    for whose, keys, others in ((path, own, wanted), ("the encodings", wanted, own)):
+    if problem:
+        raise InputError(f"{problem}. Give each row the same name in both files, {NO_INDEX}")
+    distinct = [{h: c for h, c in keys.items() if not repeats(c)} for keys in (own, wanted)]
+    for whose, (keys, others) in ((path, distinct), ("the encodings", distinct[::-1])):
         for cells in keys.values():
             if cells not in others.values():
                 _check_order(whose, cells, others)
     return None
 
 
-def _find(wanted: list[str], names: list[str]) -> list[int | None]:
-    """By as much of each path as both sides give, and if that fails, without the extension."""
+def _alike(wanted: list[str], names: list[str]) -> list[list[str]]:
+    """Both as they match best: whole, by as much of each path as both give, or with no extension.
+
+    A shortening that would make two names one is not tried.
+    """
     if wanted == names:
-        return [*range(len(names))]
-    sides = [[(*filter(None, re.split(r"[\\/]", n)),) for n in side] for side in (wanted, names)]
+        return [wanted, names]
+    sides = [[[*filter(None, re.split(r"[\\/]", n))] for n in side] for side in (wanted, names)]
     depth = min(len(parts) for side in sides for parts in side)
-    ends = [["/".join(parts[-depth:]) for parts in side] for side in sides]
+    whole, ends = ([["/".join(parts[-n:]) for parts in side] for side in sides] for n in (0, depth))
     stems = [[re.sub(r"\.[a-z]\w*$", "", end.lower()) for end in side] for side in ends]
-    attempts = []
-    for theirs, ours in (sides, ends, stems):
-        rows = {name: row for row, name in enumerate(ours)}
-        if len(rows) == len(ours) and len(set(theirs)) == len(theirs):
-            attempts.append([rows.get(name) for name in theirs])
-    return min(attempts, key=lambda found: found.count(None), default=[None])
+    counts = [len(set(side)) for side in whole]
+    kept = [form for form in (whole, ends, stems) if [len(set(side)) for side in form] == counts]
+    return min(kept, key=lambda form: len(set(form[0]) - set(form[1])))
 
 
 def _check_order(whose: Path | str, cells: list[str], others: Keys) -> None:
     """Numbered rows that do not ascend were reordered, and the other file may not have been."""
-    if _are_numbers(cells) and not _counts_up(cells):
-        numbers = [other for other in others.values() if _are_numbers(other)]
-        if numbers and not any(map(_counts_up, numbers)):
+    if _are_numbers(cells) and not all(map(str.isdecimal, cells)):
+        return  # a measurement, such as a reaction time
+    if _are_numbers(cells) and not counts_up(cells):
+        numbers = [other for other in others.values() if all(map(str.isdecimal, other))]
+        if numbers and not any(map(counts_up, numbers)):
             raise InputError(f"the two files number their rows differently. Mend that, {NO_INDEX}")
     if isinstance(whose, Path) and not _are_numbers(cells) and cells == sorted(cells):
         return  # as sorted() lists a folder, and so as the folder was probably encoded
@@ -98,9 +115,9 @@ def _check_order(whose: Path | str, cells: list[str], others: Keys) -> None:
 
 
 def _are_numbers(cells: list[str]) -> bool:
-    return all(map(str.isdecimal, cells))
+    return None not in map(number, cells)
 
 
-def _counts_up(cells: list[str]) -> bool:
-    """0, 1, 2... as pandas numbers rows, or 1, 2, 3... as R does."""
+def counts_up(cells: list[str]) -> bool:
+    """0, 1, 2... as pandas numbers rows and columns, or 1, 2, 3... as R does."""
     return cells[0] in ("0", "1") and all(c == str(n) for n, c in enumerate(cells, int(cells[0])))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fastmapping.concepts.arrays import read_npy
-from fastmapping.concepts.indexes import INDEX_HEADING, LABEL_HEADINGS, Keys, keys_of, match_rows
+from fastmapping.concepts.indexes import LABEL_HEADINGS, Keys, is_index_heading, keys_of, match_rows
 from fastmapping.errors import InputError
 from fastmapping.tables import MISSING, number, read_table
 from fastmapping.texts import as_typed
@@ -31,7 +31,7 @@ def read_labels(path: Path, rows: int, keys: Keys | None = None) -> dict[str, np
         raise InputError(f"{path} holds no labels")
     index, columns = _split(path, [column for _, column in table.items()])
     own = keys_of((column.name, column) for column in index)
-    order = match_rows(path, own, keys or {})
+    order = match_rows(path, own, keys or {}, [*zip(*columns, strict=True)])
     if order is None and len(table) != rows:
         problem = f"{path} has {len(table)} rows of labels, but the encodings have {rows}"
         if len(table) == rows + 1 and not any(table.columns):
@@ -66,8 +66,8 @@ def _split(path: Path, columns: list[pd.Series]) -> tuple[list[pd.Series], list[
     labels: list[pd.Series] = []
     for column in columns:
         heading, values = str(column.name).lower(), column.unique()
-        has_flags = any(_truth(value) is not None for value in values)
-        is_index = bool(INDEX_HEADING.fullmatch(heading)) and has_header
+        has_flags = any(_truth(value) is not None or value.lower() == "x" for value in values)
+        is_index = is_index_heading(str(column.name)) and has_header
         if heading in LABEL_HEADINGS or (all(_truth(v) is not None for v in values) and heading):
             labels.append(column)
         elif REMARK_HEADING.fullmatch(heading) or ((column == "").mean() > 0.5 and not has_flags):

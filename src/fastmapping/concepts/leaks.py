@@ -21,8 +21,10 @@ def check_no_index(path: Path, values: np.ndarray, units: list[str] | None) -> N
             f"{_name(path, unit, units)} rises from each row to the next, as an index or a time "
             f"does. {WAY_OUT}"
         )
-    for unit in () if units else _counters(values):
-        if np.ptp(values[:, unit]) > 1:
+    for unit in _whole(values):
+        column = values[:, unit]
+        is_counter = (not units and _counts(column)) or (column[1:] >= column[:-1]).all()
+        if is_counter and len(np.unique(column)) > 2:
             raise InputError(
                 f"{_name(path, unit, units)} holds whole numbers among fractions, as an index or "
                 f"a label does. {WAY_OUT}"
@@ -33,7 +35,8 @@ def check_no_label(
     path: Path, values: np.ndarray, units: list[str] | None, positives: Mapping[str, np.ndarray]
 ) -> None:
     """Several units that all equal a label are taken for a perfect code."""
-    counters = _counters(values) if len(values) >= FEWEST_ROWS else []
+    whole = _whole(values) if len(values) >= FEWEST_ROWS else []
+    counters = [unit for unit in whole if _counts(values[:, unit])]
     for concept, rows in positives.items():
         copies = [unit for unit in counters if len(rows) and _marks(values[:, unit], rows)]
         if len(copies) == 1:
@@ -43,15 +46,20 @@ def check_no_label(
             )
 
 
-def _counters(values: np.ndarray) -> list[int]:
-    """The units that hold just the numbers from 0 or 1 upwards, in a code of fractions."""
+def _whole(values: np.ndarray) -> list[int]:
+    """The units that hold whole numbers, in a code of fractions."""
     sample = values[:: -(-len(values) // 1000)].astype(float)
     is_whole = (sample % 1 == 0).all(axis=0)
     varies = np.ptp(sample, axis=0) > 0
     if (is_whole & varies).sum() >= (~is_whole).sum():
         return []
-    levels = {unit: np.unique(values[:, unit]) for unit in np.flatnonzero(is_whole & varies)}
-    return [int(unit) for unit, v in levels.items() if v[0] in (0, 1) and (np.diff(v) == 1).all()]
+    return np.flatnonzero(is_whole & varies).tolist()
+
+
+def _counts(column: np.ndarray) -> bool:
+    """Whether it holds just the numbers from 0 or 1 upwards."""
+    levels = np.unique(column)
+    return bool(levels[0] in (0, 1) and (np.diff(levels) == 1).all())
 
 
 def _marks(column: np.ndarray, rows: np.ndarray) -> bool:
