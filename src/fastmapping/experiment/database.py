@@ -109,7 +109,7 @@ def connect(path: Path, access: Access) -> Iterator[sqlite3.Connection]:
         raise InputError(f"there is no study database at {path}")
     try:
         with (
-            closing(sqlite3.connect(path, WAIT_SECONDS)) as db,
+            closing(sqlite3.connect(path, timeout=WAIT_SECONDS)) as db,
             closing(sqlite3.connect(":memory:")) as copy,
         ):
             for pragma in PRAGMAS:

@@ -136,4 +136,4 @@ def _table(rows: sqlite3.Cursor) -> pd.DataFrame:
     # In words, since a spreadsheet would translate TRUE and FALSE.
     for flag in table.columns.intersection(FLAGS):
         table[flag] = [{1: "yes", 0: "no"}.get(value, "") for value in table[flag]]
-    return table.fillna("")
+    return table.where(table.notna(), "")
