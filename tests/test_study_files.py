@@ -218,6 +218,13 @@ def test_ids_taken_for_dates_and_letters_lost_in_saving_are_restored(store, expo
     assert {"Dziękuję, łatwe 😀", "?????"} <= set(table.response)
 
 
+def test_a_corrected_id_that_looks_like_a_date_is_kept(store, export):
+    take_part(store, 3, "2024-17", Visitor())
+    export()
+    edit(ROSTER, lambda t: t.assign(recruitment_id="2024-18"))
+    assert list(export()[1].index) == ["2024-18"]
+
+
 def test_forgetting_keeps_the_others_and_names_a_file_that_it_cannot_clean(store, export, command):
     for name in ("anna", "ben"):
         take_part(store, 3, name, Visitor())

@@ -59,7 +59,8 @@ def _is_edit(name: str, new: Row, old: Row) -> bool:
     if "E+" in cell.upper() and (shown := number(cell)) and (whole := number(ours)):
         return not math.isclose(shown, whole, rel_tol=0.01)  # a long number, cut short
     if DATE.fullmatch(cell.lower()) and DATE.fullmatch(ours.lower()):
-        return False  # such as the id SEPT2, taken for a date
+        # A spreadsheet gives the id SEPT2 another form. A lab's correction keeps the form.
+        return cell != ours and re.sub("[0-9]+", "0", cell) == re.sub("[0-9]+", "0", ours)
     if "?" in cell and set(cell) <= {*ours, "?"} and LOST.sub("?", cell) == LOST.sub("?", ours):
         return False
     return plain(cell) != plain(ours)
