@@ -41,8 +41,10 @@ def repeats(cells: Sequence[Hashable]) -> bool:
     return len(set(cells)) < len(cells)
 
 
-def match_rows(path: Path, own: Keys, wanted: Keys, labels: Sequence[Hashable]) -> list[int] | None:
-    """For each row of the encodings, its row among `labels`; None where order counts."""
+def match_rows(
+    path: Path, own: Keys, wanted: Keys, labels: list[Iterable[str]]
+) -> list[int] | None:
+    """For each row of the encodings, its row in the `labels` columns; None where order counts."""
     named = [
         {h: c for h, c in keys.items() if not (re.fullmatch(ROW_NUMBERS, h) and _are_numbers(c))}
         for keys in (own, wanted)
@@ -57,7 +59,8 @@ def match_rows(path: Path, own: Keys, wanted: Keys, labels: Sequence[Hashable]) 
         rows = {name: row for row, name in enumerate(names)}
         lacking = [cell for cell, name in zip(theirs, sought, strict=True) if name not in rows]
         # A name may repeat, as when a stimulus is shown twice, if its labels are the same.
-        if not lacking and len(set(zip(names, labels, strict=True))) == len(rows):
+        labelled = zip(names, *labels, strict=True)
+        if not lacking and (len(rows) == len(names) or len(set(labelled)) == len(rows)):
             return [rows[name] for name in sought]
         if problem or is_mixed or sought == names or (repeat and len(lacking) == len(theirs)):
             continue

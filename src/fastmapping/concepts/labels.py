@@ -31,7 +31,7 @@ def read_labels(path: Path, rows: int, keys: Keys | None = None) -> dict[str, np
         raise InputError(f"{path} holds no labels")
     index, columns = _split(path, [column for _, column in table.items()])
     own = keys_of((column.name, column) for column in index)
-    order = match_rows(path, own, keys or {}, [*zip(*columns, strict=True)])
+    order = match_rows(path, own, keys or {}, columns)
     if order is None and len(table) != rows:
         problem = f"{path} has {len(table)} rows of labels, but the encodings have {rows}"
         if len(table) == rows + 1 and not any(table.columns):

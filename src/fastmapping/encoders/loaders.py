@@ -28,12 +28,13 @@ def in_order(loader: DataLoader, values_of: Callable[[Any], Tensor]) -> Iterable
         size = 1 if may_sort and _sorts(loader, first, values_of) else size
         return DataLoader(_Stream(chain(first, items)), size, collate_fn=loader.collate_fn)
     everything, sampler = list(range(len(data))), None
-    if groups is None or type(groups) is BatchSampler:
+    is_regular = groups is None or type(groups) is BatchSampler
+    if is_regular:
         order: Any = getattr(groups, "sampler", loader.sampler)
         sampler = order if isinstance(order, Sequence | np.ndarray) else None
         is_whole = sampler is not None or sorted(order) == everything
     else:
-        is_whole, size = list(chain.from_iterable(groups)) == everything, 0
+        is_whole = list(chain.from_iterable(groups or ())) == everything
     if not is_whole:
         raise InputError(
             "the DataLoader's sampler picks or groups the inputs, so the rows could not be matched "
@@ -42,7 +43,7 @@ def in_order(loader: DataLoader, values_of: Callable[[Any], Tensor]) -> Iterable
     probed = everything[:: len(data) // PROBED + 1] if may_sort else []
     if _sorts(loader, [data[row] for row in probed], values_of):
         size = 1
-    elif size == 0:  # the sampler makes its own groups, and they are in order
+    elif not is_regular:  # the sampler makes its own groups, and they are in order
         return loader
     return DataLoader(
         data,
