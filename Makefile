@@ -5,7 +5,7 @@ UNITY_PYTHON ?= python3.11
 BIN := .venv/bin
 INSTALLED := .venv/installed
 LOCK := envs/requirements.lock
-CHECK_SYSTEM := -I src/fastmapping/systems.py
+CHECK_SYSTEM := -I src/fastmapping/_runtime/systems.py
 QUICK_TESTS := -m pytest -m "not slow"
 SNAKEMAKE := $(BIN)/snakemake --cores all
 # As the workflow sets them, for ours and the peers alike.

@@ -10,8 +10,8 @@ from types import SimpleNamespace
 import pytest
 from project import ROOT, Project
 
+from fastmapping._runtime.fingerprint import kernel_fingerprint
 from fastmapping.cli import main
-from fastmapping.fingerprint import kernel_fingerprint
 
 # No test reaches the internet; the authors' data is used if it is in the cache already.
 os.environ["FASTMAPPING_OFFLINE"] = "1"
@@ -41,7 +41,7 @@ def smoke_config():
 
 
 def cached(dataset):
-    from fastmapping.downloads import Unavailable
+    from fastmapping._io.downloads import Unavailable
 
     try:
         return dataset.fetch()
@@ -51,21 +51,21 @@ def cached(dataset):
 
 @pytest.fixture(scope="session")
 def authors_data():
-    from fastmapping.concepts.published import AUTHORS_DATA
+    from fastmapping.papers.fcm.published import AUTHORS_DATA
 
     return cached(AUTHORS_DATA) / "data"
 
 
 @pytest.fixture(scope="session")
 def people_data():
-    from fastmapping.instructions.people import PEOPLE_DATA
+    from fastmapping.papers.instructions.people import PEOPLE_DATA
 
     return cached(PEOPLE_DATA)
 
 
 @pytest.fixture(scope="session")
 def people(people_data):
-    from fastmapping.instructions.people import read_people
+    from fastmapping.papers.instructions.people import read_people
 
     return read_people(people_data)
 
@@ -83,7 +83,7 @@ def loopback(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def jspsych_archive():
-    from fastmapping.downloads import Unavailable
+    from fastmapping._io.downloads import Unavailable
     from fastmapping.experiment import jspsych
 
     try:

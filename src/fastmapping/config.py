@@ -16,6 +16,7 @@ from pydantic import (
     model_validator,
 )
 
+from fastmapping._runtime.settings import Section
 from fastmapping.concepts.settings import ConceptSettings, ProjectionSettings, Protocols
 from fastmapping.encoders import settings as encoders
 from fastmapping.errors import InputError
@@ -23,7 +24,6 @@ from fastmapping.experiment.settings import ExperimentSettings
 from fastmapping.instructions.settings import InstructionSettings, RnnSettings
 from fastmapping.names import AGENTS, KINDS, kind_of
 from fastmapping.report.settings import FigureSettings
-from fastmapping.section import Section
 from fastmapping.tower.settings import USUAL_UNITY, TestSetSettings, TowerSettings, UnitySettings
 
 # The sections that a variant may change, because they shape its kind of network.

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 import typer
 
+from fastmapping._runtime.systems import refusal
 from fastmapping.cli import (
     detect,
     encode,
@@ -18,7 +19,6 @@ from fastmapping.cli import (
     runs,
 )
 from fastmapping.errors import InputError
-from fastmapping.systems import refusal
 
 app = typer.Typer(
     help="Reproduce two papers on few-shot learning, or run their methods on your own data.",

@@ -30,10 +30,10 @@ def detect(
     import pandas as pd
 
     from fastmapping import FastConceptMapper
+    from fastmapping._io.outputs import Outputs
+    from fastmapping._io.texts import composed, not_a_formula
+    from fastmapping._io.writers import write_table
     from fastmapping.concepts.encodings import expected_by, read_encodings
-    from fastmapping.files import write_table
-    from fastmapping.outputs import Outputs
-    from fastmapping.texts import composed, not_a_formula
 
     outputs = Outputs("concepts detect", [out], [concepts, encodings])
     mapper, new = FastConceptMapper.load(concepts), read_encodings(encodings, key)

@@ -52,21 +52,21 @@ def encode(
             f"{model} has its own weights and size: leave out --weights, --size, --grey"
         )
 
-    from fastmapping.image_files import counted, list_folder
-    from fastmapping.outputs import Outputs
+    from fastmapping._io.images import counted, list_folder
+    from fastmapping._io.outputs import Outputs
 
     outputs = Outputs("concepts encode", [out, labels], [weights, Path(model) if is_ours else None])
     files, others = list_folder(images)
     if labels and (loose := [path for path in files if path.parent == images]):
         raise InputError(f"--labels needs every image in a subfolder, and {loose[0]} is not")
 
+    from fastmapping._runtime.user_code import standard_name
     from fastmapping.concepts.encodings import write_encodings
     from fastmapping.encoders import transforms
     from fastmapping.encoders.images import ImageBatches, encode_images
     from fastmapping.encoders.layers import LayerReader
     from fastmapping.encoders.named_models import load_model_named, load_our_encoder
     from fastmapping.encoders.row_names import write_folder_labels
-    from fastmapping.user_code import standard_name
 
     named = load_our_encoder(Path(model)) if is_ours else load_model_named(model, weights)
     if transform:

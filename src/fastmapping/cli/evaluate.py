@@ -44,14 +44,14 @@ def evaluate(
     ] = None,
 ) -> None:
     """Learn each concept from a few examples, and test it on as many rows with as without it."""
+    from fastmapping._io.outputs import Outputs
+    from fastmapping._io.texts import not_a_formula
+    from fastmapping._io.writers import write_table
     from fastmapping.concepts.analyse import cases_beside
     from fastmapping.concepts.encodings import read_encodings
     from fastmapping.concepts.evaluate import evaluate
     from fastmapping.concepts.scoring import SCORES
     from fastmapping.concepts.settings import checked_readout
-    from fastmapping.files import write_table
-    from fastmapping.outputs import Outputs
-    from fastmapping.texts import not_a_formula
 
     if figure and figure.suffix.lower() not in FIGURES:
         raise InputError(f"--figure must end in one of {', '.join(FIGURES)}")
@@ -90,7 +90,7 @@ def evaluate(
         with outputs.writing(out):
             write_table(out, safe)
     if figure:
-        from fastmapping.report.figures.own import draw_trials
+        from fastmapping.concepts.figure import draw_trials
 
         with outputs.writing(figure):
             draw_trials(table, str(readout), figure)

@@ -74,10 +74,10 @@ def export(
     trial: Trial = False,
 ) -> None:
     """Write every response as a tidy CSV, under pseudonyms. What you added to the file is kept."""
+    from fastmapping._io.files import is_stream
     from fastmapping.experiment.export import Export
     from fastmapping.experiment.status import summary, trial_notes
     from fastmapping.experiment.store import open_store
-    from fastmapping.files import is_stream
 
     with open_store(db) as store:
         run = Export(store, trial or store.terms().is_trial)

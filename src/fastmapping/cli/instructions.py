@@ -85,10 +85,10 @@ def generate(
     seed: Seed = 0,
 ) -> None:
     """Write random episodes, each with its own grammar, 14 study items and 10 queries."""
+    from fastmapping._io.outputs import Outputs
+    from fastmapping._runtime.progress import Progress
     from fastmapping.instructions.episodes import write_episode
     from fastmapping.instructions.generate import numbered_episode
-    from fastmapping.outputs import Outputs
-    from fastmapping.progress import Progress
 
     def path_of(number: int) -> Path:
         return out / f"{seed}-{number:06}.txt"
@@ -116,7 +116,7 @@ def battery(
     ] = None,
 ) -> None:
     """Put a learner through the paper's three experiments, and print it beside people."""
-    from fastmapping.instructions.comparison import compare_with_people
+    from fastmapping.papers.instructions.comparison import compare_with_people
 
     participants = participants or (2 if learner in ("lstm", "attention") else 200)
     compare_with_people(learner, participants, seed, out)

@@ -42,11 +42,11 @@ def learn(
     import numpy as np
     from filelock import FileLock
 
+    from fastmapping._io.outputs import Outputs
+    from fastmapping._io.texts import composed
     from fastmapping.concepts.encodings import expected_by, read_encodings
     from fastmapping.concepts.linear import NEED_NEGATIVES
     from fastmapping.concepts.trials import draw_others
-    from fastmapping.outputs import Outputs
-    from fastmapping.texts import composed
 
     # A file that is there is loaded and added to, or else refused.
     Outputs("concepts learn", [out], [examples, labels, background, negatives], carried=[out])

@@ -11,8 +11,8 @@ app = typer.Typer(help="The data that the papers' authors released.", no_args_is
 @app.command()
 def fetch() -> None:
     """Download it into the cache (FASTMAPPING_DATA), check its hashes, and print where it is."""
-    from fastmapping.concepts.published import AUTHORS_DATA
-    from fastmapping.instructions.people import PEOPLE_DATA
+    from fastmapping.papers.fcm.published import AUTHORS_DATA
+    from fastmapping.papers.instructions.people import PEOPLE_DATA
 
     print(AUTHORS_DATA.fetch() / "data")
     print(PEOPLE_DATA.fetch() / "data_human")
@@ -21,10 +21,10 @@ def fetch() -> None:
 @app.command()
 def labels(out: Annotated[Path, typer.Option(dir_okay=False, help="CSV to write.")]) -> None:
     """Write the frames' labels with one column a concept, as `concepts evaluate` reads them."""
-    from fastmapping.concepts.published import published_labels
-    from fastmapping.files import write_table
+    from fastmapping._io.outputs import Outputs
+    from fastmapping._io.writers import write_table
     from fastmapping.names import CONCEPTS
-    from fastmapping.outputs import Outputs
+    from fastmapping.papers.fcm.published import published_labels
 
     with Outputs("published labels", [out]).writing(out):
         write_table(out, published_labels()[list(CONCEPTS)])

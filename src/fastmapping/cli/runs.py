@@ -37,7 +37,7 @@ def run(
     slurm: Annotated[bool, Option("--slurm", help="Submit the jobs to Slurm.")] = False,
 ) -> None:
     """Reproduce both papers: every figure, and the report. It needs no checkout."""
-    from fastmapping.installed import PROJECT, run_workflow
+    from fastmapping._runtime.installed import PROJECT, run_workflow
 
     settings = [*(config or []), *([f"preset={preset}"] if preset else [])]
     if unclear := [setting for setting in settings if "=" not in setting]:
@@ -52,7 +52,7 @@ def run(
 
 def verify(run: Run, expected: Expected = None) -> None:
     """Compare a run with the recorded one. Exits with 1 when they differ."""
-    from fastmapping.installed import PROJECT
+    from fastmapping._runtime.installed import PROJECT
     from fastmapping.report.verify import compare, expected_folder
 
     if expected is None:
@@ -86,8 +86,8 @@ def step(
     """Call one library function, as each rule does. `snakemake -p` prints these commands."""
     from pydantic import ValidationError, validate_call
 
+    from fastmapping._runtime.survival import end_with_the_run
     from fastmapping.config import explain
-    from fastmapping.survival import end_with_the_run
 
     end_with_the_run()
     module, _, name = function.partition(":")

@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from fastmapping._io.files import write_text
+from fastmapping._io.writers import write_table
 from fastmapping.concepts.fcm import active_units, learn_concept
 from fastmapping.concepts.scoring import SCORES, Code, score_fcm
 from fastmapping.concepts.settings import ConceptSettings, Protocol
 from fastmapping.concepts.sweeps import LabelledCode, run_sweeps
 from fastmapping.concepts.trials import Cases, draw_trials
-from fastmapping.files import write_table, write_text
 
 
 def read_cases(path: Path) -> list[Cases]:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
+from fastmapping._io.files import atomic
 from fastmapping.concepts.indexes import is_index_heading
 from fastmapping.errors import InputError
-from fastmapping.files import atomic
 
 MAX_VALUES = 2**29
 USUAL_KEY = "encodings"

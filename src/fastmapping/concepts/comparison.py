@@ -10,6 +10,8 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
+from fastmapping._io.writers import write_table
+from fastmapping._runtime.progress import Progress
 from fastmapping.concepts import linear
 from fastmapping.concepts.analyse import read_cases
 from fastmapping.concepts.linear import NEED_NEGATIVES
@@ -18,8 +20,6 @@ from fastmapping.concepts.scoring import SCORES, Code, score_fcm, score_lines
 from fastmapping.concepts.settings import ConceptSettings, Method, Readout
 from fastmapping.concepts.trials import Cases, draw_trials
 from fastmapping.concepts.views import fit_view, pool_of, see_all
-from fastmapping.files import write_table
-from fastmapping.progress import Progress
 
 CONDITIONS = ("all frames", "outside the pool", "half positive")
 PROBE_ECONOMY = 10  # a probe's trial costs as much as dozens of the others'

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from fastmapping._io.tables import MISSING, number, read_numbers, read_table
+from fastmapping._io.texts import composed, natural_key
 from fastmapping.concepts import arrays
 from fastmapping.concepts.indexes import (
     LABEL_HEADINGS,
@@ -19,8 +21,6 @@ from fastmapping.concepts.indexes import (
 from fastmapping.concepts.labels import read_labels
 from fastmapping.concepts.leaks import check_no_index, check_no_label
 from fastmapping.errors import InputError
-from fastmapping.tables import MISSING, number, read_numbers, read_table
-from fastmapping.texts import composed, natural_key
 
 MAX_TABLE_MEGABYTES = 1_000
 ARRAY_READERS = {

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from fastmapping._runtime.progress import Progress
 from fastmapping.concepts import linear
 from fastmapping.concepts.fcm import pattern_name
 from fastmapping.concepts.learning import cut_of, learn, uses_pool
@@ -13,7 +14,6 @@ from fastmapping.concepts.settings import Protocol, Readout
 from fastmapping.concepts.trials import Cases, check_enough, draw_trial
 from fastmapping.concepts.views import check_same_scale, fit_view, pool_of, see_all
 from fastmapping.errors import InputError
-from fastmapping.progress import Progress
 
 
 def evaluate(

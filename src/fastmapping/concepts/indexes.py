@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise, product
 from pathlib import Path
 
+from fastmapping._io.tables import number
+from fastmapping._io.texts import as_typed, natural_key
 from fastmapping.errors import InputError
-from fastmapping.tables import number
-from fastmapping.texts import as_typed, natural_key
 
 Keys = dict[str, list[str]]  # by heading, the columns that describe the rows, the best names first
 

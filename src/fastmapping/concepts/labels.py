@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from fastmapping._io.tables import MISSING, number, read_table
+from fastmapping._io.texts import as_typed
 from fastmapping.concepts.arrays import read_npy
 from fastmapping.concepts.indexes import LABEL_HEADINGS, Keys, is_index_heading, keys_of, match_rows
 from fastmapping.errors import InputError
-from fastmapping.tables import MISSING, number, read_table
-from fastmapping.texts import as_typed
 
 MAX_MEGABYTES, MAX_CONCEPTS = 256, 1_000
 REMARK_HEADING = re.compile(r"(.*[ _.])?(remark|note|comment|description)s?")

@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils import Tags, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from fastmapping._io.texts import composed
 from fastmapping.concepts import storage
 from fastmapping.concepts.fcm import Concept
 from fastmapping.concepts.learning import cut_of, emptiness, learn, uses_pool
@@ -20,7 +21,6 @@ from fastmapping.concepts.settings import Activity, Method, Readout, checked_rea
 from fastmapping.concepts.targets import PRESENCE, read_target
 from fastmapping.concepts.views import check_same_scale, fit_view, is_same_view, pool_of
 from fastmapping.errors import InputError
-from fastmapping.texts import composed
 
 VALUES_AT_ONCE = 2**20
 

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
+from fastmapping._runtime.settings import Section
 from fastmapping.errors import InputError
-from fastmapping.section import Section
 
 MAX_SHOTS, MAX_PAIRS, MAX_TRIALS = 1_000, 10_000, 5_000
 PAPER_THRESHOLD = 0.2

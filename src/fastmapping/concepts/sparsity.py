@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from fastmapping._io.writers import write_table
 from fastmapping.concepts.fcm import active_units
 from fastmapping.concepts.resampling import measure
-from fastmapping.files import write_table
 
 SAMPLE_FRAMES = 60
 

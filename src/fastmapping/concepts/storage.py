@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel, Field, NonNegativeInt, ValidationError, model_validator
 
+from fastmapping._io.files import write_text
+from fastmapping._io.texts import read_text
+from fastmapping._runtime.settings import Section
 from fastmapping.concepts.fcm import Concept
 from fastmapping.concepts.linear import Line
 from fastmapping.concepts.settings import ON_ACTIVE_UNITS, USED_BY, Readout, checked_readout
 from fastmapping.concepts.targets import PRESENCE, Predicts
 from fastmapping.concepts.views import view_type
 from fastmapping.errors import InputError
-from fastmapping.files import write_text
-from fastmapping.section import Section
-from fastmapping.texts import read_text
 
 FORMAT, FORMAT_VERSION, MAX_MEGABYTES = "fastmapping concepts", 2, 2_000
 Name = str | int | float | bool

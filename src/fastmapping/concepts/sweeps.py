@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fastmapping._runtime.progress import Progress
 from fastmapping.concepts.fcm import active_units
 from fastmapping.concepts.resampling import bootstrap_copies
 from fastmapping.concepts.scoring import SCORES, Code, score_answers, score_fcm, score_svm
 from fastmapping.concepts.settings import ConceptSettings, Protocol
 from fastmapping.concepts.trials import Cases, Trials, draw_trials
-from fastmapping.progress import Progress
 
 COLUMNS = ("concept", "sweep", "setting", "draw", "number", *SCORES)
 # Neighbouring parameter values differ by less than the noise of a few trials, which would hide real

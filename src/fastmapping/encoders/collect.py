@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 import torch
 
+from fastmapping._io.writers import frame_writer, write_table
+from fastmapping._runtime.progress import Progress
 from fastmapping.encoders.networks import Policy, sample_actions
 from fastmapping.encoders.runtime import seeds_for, start_torch
 from fastmapping.encoders.settings import CollectSettings
 from fastmapping.encoders.weights import load_as
 from fastmapping.errors import InputError
-from fastmapping.files import frame_writer, write_table
-from fastmapping.progress import Progress
 from fastmapping.tower.backends import open_game, worlds_at_once
 from fastmapping.tower.env import TowerVectorEnv
 from fastmapping.tower.settings import USUAL_UNITY, TowerSettings, UnitySettings

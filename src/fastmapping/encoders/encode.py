@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 import torch
 
+from fastmapping._io.writers import write_array, write_table
 from fastmapping.encoders.networks import CODE_UNITS, Autoencoder, Classifier, Encoder, initialise
 from fastmapping.encoders.runtime import start_torch
 from fastmapping.encoders.settings import NetworkSettings
 from fastmapping.encoders.stages import Stages
 from fastmapping.encoders.weights import load_as, load_network
-from fastmapping.files import write_array, write_table
 from fastmapping.names import CLASSES
 
 BATCH, PICTURES = 250, 8

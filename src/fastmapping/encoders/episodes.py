@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 import torch
 
+from fastmapping._io.writers import write_array, write_table
+from fastmapping._runtime.progress import Progress
 from fastmapping.encoders.networks import CODE_UNITS, Policy, sample_actions
 from fastmapping.encoders.runtime import seeds_for, start_torch
 from fastmapping.encoders.settings import TestRunSettings
 from fastmapping.encoders.weights import load_as
 from fastmapping.errors import InputError
-from fastmapping.files import write_array, write_table
 from fastmapping.names import ACTION_BRANCHES, ACTION_SIZES
-from fastmapping.progress import Progress
 from fastmapping.tower.backends import open_game, worlds_at_once
 from fastmapping.tower.game import Game
 from fastmapping.tower.settings import USUAL_UNITY, TowerSettings, UnitySettings

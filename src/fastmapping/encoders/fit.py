@@ -10,7 +10,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fastmapping.checkpoint import Checkpoint, checkpoint_path
+from fastmapping._io.writers import write_table
+from fastmapping._runtime.checkpoint import Checkpoint, checkpoint_path
+from fastmapping._runtime.fingerprint import fingerprint
+from fastmapping._runtime.progress import Progress
 from fastmapping.encoders.networks import Autoencoder, Classifier, initialise
 from fastmapping.encoders.runtime import choose_device, seeds_for, set_learning_rate, start_torch
 from fastmapping.encoders.settings import (
@@ -22,10 +25,7 @@ from fastmapping.encoders.settings import (
 )
 from fastmapping.encoders.stages import Stages
 from fastmapping.encoders.weights import save_network
-from fastmapping.files import write_table
-from fastmapping.fingerprint import fingerprint
 from fastmapping.names import CLASSES
-from fastmapping.progress import Progress
 
 
 def train_autoencoder(

@@ -8,6 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from fastmapping._io.images import MAX_IMAGES, read_pages
+from fastmapping._runtime.progress import Progress
+from fastmapping._runtime.user_code import blaming
 from fastmapping.concepts.arrays import MAX_VALUES
 from fastmapping.encoders.layers import LayerReader, plain_name
 from fastmapping.encoders.model_state import borrowed
@@ -16,9 +19,6 @@ from fastmapping.encoders.random_weights import FirstUse
 from fastmapping.encoders.row_names import distinct, row_name
 from fastmapping.encoders.transforms import Transform
 from fastmapping.errors import InputError
-from fastmapping.image_files import MAX_IMAGES, read_pages
-from fastmapping.progress import Progress
-from fastmapping.user_code import blaming
 
 BATCH_VALUES = 3 * 2**21  # 32 RGB images of 256 by 256
 

@@ -9,10 +9,10 @@ from safetensors import SafetensorError
 from safetensors.torch import load_model
 from torch import nn
 
+from fastmapping._runtime.user_code import blaming, find, standard_name
 from fastmapping.encoders.random_weights import Draws
 from fastmapping.encoders.weights import describe, load_network
 from fastmapping.errors import InputError
-from fastmapping.user_code import blaming, find, standard_name
 
 
 class NamedModel(NamedTuple):

@@ -5,7 +5,10 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from fastmapping.checkpoint import Checkpoint, checkpoint_path
+from fastmapping._io.writers import write_table
+from fastmapping._runtime.checkpoint import Checkpoint, checkpoint_path
+from fastmapping._runtime.fingerprint import fingerprint
+from fastmapping._runtime.progress import Progress
 from fastmapping.encoders.curiosity import Curiosity, learn_curiosity
 from fastmapping.encoders.curve import Curve
 from fastmapping.encoders.explorer import Explorer
@@ -27,9 +30,6 @@ from fastmapping.encoders.settings import (
 from fastmapping.encoders.stages import Stages
 from fastmapping.encoders.weights import save_network
 from fastmapping.errors import InputError
-from fastmapping.files import write_table
-from fastmapping.fingerprint import fingerprint
-from fastmapping.progress import Progress
 from fastmapping.tower.backends import open_game
 from fastmapping.tower.env import TowerVectorEnv
 from fastmapping.tower.settings import USUAL_UNITY, TowerSettings, UnitySettings

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from fastmapping.files import write_table
-from fastmapping.texts import composed, not_a_formula
+from fastmapping._io.texts import composed, not_a_formula
+from fastmapping._io.writers import write_table
 
 # What a table would lose: control characters, and spaces at either end.
 FRAGILE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]|^\s|\s\Z")

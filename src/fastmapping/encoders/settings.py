@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
-from fastmapping.section import Section
+from fastmapping._runtime.settings import Section
 
 Agent = Literal["curious", "explorer", "rewarded", "rewarded-curious"]
 Input = Literal["raw", "contrast"]

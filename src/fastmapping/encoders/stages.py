@@ -5,9 +5,9 @@ from pathlib import Path
 
 from torch import nn
 
+from fastmapping._io.tensors import read_tensors, write_tensors
 from fastmapping.encoders.networks import Encoder
 from fastmapping.encoders.weights import describe
-from fastmapping.tensor_files import read_tensors, write_tensors
 
 STAGES = 8  # evenly spaced; the last is the finished encoder
 

@@ -7,9 +7,9 @@ import torch
 from PIL import Image, ImageOps
 from torch import Tensor
 
+from fastmapping._io.images import eight_bit
+from fastmapping._runtime.user_code import blaming, find
 from fastmapping.errors import InputError
-from fastmapping.image_files import eight_bit
-from fastmapping.user_code import blaming, find
 
 Pixels = Image.Image | np.ndarray  # as `image_files.Page` has them
 Transform = Callable[[Pixels], Tensor]

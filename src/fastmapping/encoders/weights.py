@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TypeVar
 
+from fastmapping._io.tensors import read_tensors, write_tensors
 from fastmapping.encoders.networks import Autoencoder, Classifier, Encoder, Policy
 from fastmapping.errors import InputError
-from fastmapping.tensor_files import read_tensors, write_tensors
 
 Network = Policy | Autoencoder | Classifier
 KINDS: dict[str, type[Network]] = {

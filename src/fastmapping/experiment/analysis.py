@@ -8,6 +8,7 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
+from fastmapping._io.writers import write_table
 from fastmapping.errors import InputError
 from fastmapping.experiment.exclusions import (
     BY_THE_LAB,
@@ -23,12 +24,11 @@ from fastmapping.experiment.plan import Experiment, draw_plan
 from fastmapping.experiment.reading import read_export
 from fastmapping.experiment.settings import OWN, OWN_SIMULATED
 from fastmapping.experiment.wording import SURVEY
-from fastmapping.files import write_table
-from fastmapping.instructions.gather import for_figure_3
 from fastmapping.instructions.grammar import words_of
 from fastmapping.instructions.measures import Measure, measure_responses
 from fastmapping.instructions.participants import mean_over_participants, mixed_model
 from fastmapping.instructions.responses import Response
+from fastmapping.instructions.tallies import tally_responses
 
 
 def measure_participants(export: Path, measures: Path, shown: Path, counts: Path) -> None:
@@ -46,7 +46,7 @@ def measure_participants(export: Path, measures: Path, shown: Path, counts: Path
     tables = [measure_responses(responses), pd.DataFrame(more, columns=Measure._fields)]
     who = OWN if (entries.simulated == "no").any() else OWN_SIMULATED
     write_table(measures, pd.concat(list(filter(len, tables)) or tables).assign(who=who))
-    write_table(shown, for_figure_3(responses))
+    write_table(shown, tally_responses(responses))
     write_table(
         counts,
         pd.DataFrame(_counts(entries), columns=["experiment", "what", "number"]).assign(who=who),

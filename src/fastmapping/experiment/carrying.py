@@ -4,10 +4,10 @@ import math
 import re
 from collections.abc import Iterator
 
+from fastmapping._io.tables import number
+from fastmapping._io.texts import as_typed
 from fastmapping.experiment.reading import plain
 from fastmapping.experiment.sheets import Row, Sheet
-from fastmapping.tables import number
-from fastmapping.texts import as_typed
 
 Key = tuple[str, ...]  # the columns that tell one row from all others
 MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+"

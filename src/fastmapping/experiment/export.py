@@ -8,14 +8,14 @@ from pathlib import Path
 
 import pandas as pd
 
+from fastmapping._io.files import is_stream
+from fastmapping._io.outputs import Outputs
 from fastmapping.errors import InputError
 from fastmapping.experiment.carrying import Key, carried_over, lab_columns
 from fastmapping.experiment.exclusions import SITTING, exclusions, is_mark
 from fastmapping.experiment.reading import COLUMNS, ROW_KEY, entries_of, read_cells
 from fastmapping.experiment.sheets import Sheet, check_unicode, has_content, sitting
 from fastmapping.experiment.store import Store
-from fastmapping.files import is_stream
-from fastmapping.outputs import Outputs
 
 COMMAND = "experiment export"
 FLAGS = ("simulated", "correct", "shapes", "finished")

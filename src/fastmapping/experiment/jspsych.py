@@ -7,9 +7,9 @@ from pathlib import Path
 
 from packageurl.contrib.purl2url import get_download_url
 
-from fastmapping.downloads import Dataset, Unavailable, file_hash, user_cache
+from fastmapping._io.downloads import Dataset, Unavailable, user_cache
+from fastmapping._io.files import atomic, file_hash
 from fastmapping.errors import InputError
-from fastmapping.files import atomic
 
 PACKAGE = "jspsych@8.3.0"
 ARCHIVE = PACKAGE.replace("@", "-") + ".tgz"

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pandas as pd
 
+from fastmapping._io.tables import number, read_table
+from fastmapping._io.texts import composed
 from fastmapping.errors import InputError
 from fastmapping.experiment.entries import PHASES
 from fastmapping.experiment.pages import MAX_CIRCLES
 from fastmapping.experiment.plan import TASK_NAMED, right_answers
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.grammar import words_of
-from fastmapping.tables import number, read_table
-from fastmapping.texts import composed
 
 MAX_MEGABYTES = 300
 ROW_KEY = ("experiment", "participant", "phase", "task", "attempt", "instruction")

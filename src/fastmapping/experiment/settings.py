@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from fastmapping.section import Section
+from fastmapping._runtime.settings import Section
 
 # Who gave the responses of an export, in the workflow's tables.
 OWN, OWN_SIMULATED = "own", "own-simulated"

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from fastmapping._io.files import atomic
+from fastmapping._io.texts import not_a_formula, read_text
 from fastmapping.errors import InputError
 from fastmapping.experiment.reading import MAX_MEGABYTES, column_name, plain
-from fastmapping.files import atomic
-from fastmapping.texts import not_a_formula, read_text
 
 Row = dict[str, str]
 Sitting = tuple[str, str]  # an experiment and a pseudonym, in plain spelling

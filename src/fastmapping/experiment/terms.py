@@ -6,8 +6,8 @@ import textwrap
 from pathlib import Path
 from typing import NamedTuple
 
+from fastmapping._io.texts import read_text
 from fastmapping.errors import InputError
-from fastmapping.texts import read_text
 
 MAX_CONSENT_CHARACTERS = 50_000
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ"  # no spreadsheet takes these for a number or a date

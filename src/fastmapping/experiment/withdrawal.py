@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from fastmapping._io.outputs import Outputs
 from fastmapping.errors import InputError
 from fastmapping.experiment.exclusions import SITTING
 from fastmapping.experiment.export import COMMAND
 from fastmapping.experiment.reading import read_cells
 from fastmapping.experiment.sheets import Row, Sheet, Sitting, check_unicode, has_content, sitting
 from fastmapping.experiment.store import open_store
-from fastmapping.outputs import Outputs
 
 
 def withdraw(db: Path, recruitment_id: str, experiment: int | None) -> Iterator[str]:

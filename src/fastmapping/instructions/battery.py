@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fastmapping._runtime.progress import Progress
+from fastmapping._runtime.user_code import blaming
 from fastmapping.instructions.assignment import Assignment
 from fastmapping.instructions.learners.protocol import (
     Invalid,
@@ -17,8 +19,6 @@ from fastmapping.instructions.learners.protocol import (
 from fastmapping.instructions.likelihood import held_out_nats, no_nats, token_table
 from fastmapping.instructions.responses import INVALID, Response, Sitting, responses_to, sittings
 from fastmapping.instructions.stimuli import TASKS, Task
-from fastmapping.progress import Progress
-from fastmapping.user_code import blaming
 
 
 def examine(

@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from fastmapping.files import write_table
+from fastmapping._io.writers import write_table
+from fastmapping._runtime.progress import Progress
 from fastmapping.instructions.battery import simulate, take_part
 from fastmapping.instructions.fitting import PARAMETERS, Fitter
 from fastmapping.instructions.learners.biased import Biased
@@ -13,7 +14,6 @@ from fastmapping.instructions.likelihood import UNIT, no_nats
 from fastmapping.instructions.responses import ITEMS, read_responses, sittings, write_responses
 from fastmapping.instructions.settings import EVEN_ODDS, TRANSFER, VARIANTS
 from fastmapping.instructions.stimuli import FREE_FORM
-from fastmapping.progress import Progress
 
 
 def run_biased(

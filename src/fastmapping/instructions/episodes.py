@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from fastmapping._io.files import write_text
+from fastmapping._io.texts import read_text
 from fastmapping.errors import InputError
-from fastmapping.files import write_text
 from fastmapping.instructions.grammar import MAX_SYMBOLS, MAX_WORDS, Grammar, Rule, Words, words_of
-from fastmapping.texts import read_text
 
 MAX_MEGABYTES = 20  # all of SCAN is 4 MB
 SUPPORT, QUERY, GRAMMAR = "*SUPPORT*", "*QUERY*", "*GRAMMAR*"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from fastmapping.files import write_table
+from fastmapping._io.writers import write_table
 from fastmapping.instructions.grammar import Words, words_of
 from fastmapping.instructions.stimuli import FREE_FORM, TASK_NAMED, TASKS, Task
 

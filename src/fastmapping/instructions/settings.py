@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
-from fastmapping.section import Section
+from fastmapping._runtime.settings import Section
 
 BIASES = ("exclusivity", "one-to-one", "iconic")
 TRANSFER = "biased-transfer"  # predicts each experiment from a fit to the other two

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from fastmapping.files import write_table
-from fastmapping.report.results import Draws, NotRun, Results, interval
-from fastmapping.report.statistics import compute
+from fastmapping._io.writers import write_table
+from fastmapping._runtime.settings import Section
+from fastmapping.papers.fcm.results import Draws, NotRun, Results, interval
+from fastmapping.papers.fcm.statistics import compute
 from fastmapping.report.verdicts import NO_DATA, SMOKE, Finding, Rule, write_verdicts
-from fastmapping.section import Section
 
 CLAIMS_FILE = Path(__file__).with_name("claims.yaml")
 SIGNIFICANCE = 0.05

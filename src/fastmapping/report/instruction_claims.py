@@ -7,8 +7,8 @@ from typing import Any, Literal
 import pandas as pd
 import yaml
 
+from fastmapping._runtime.settings import Section
 from fastmapping.report.verdicts import NO_DATA, SMOKE, Finding, Rule, write_verdicts
-from fastmapping.section import Section
 
 CLAIMS_FILE = Path(__file__).with_name("instruction_claims.yaml")
 SHORT_TRAINING = (

@@ -12,9 +12,10 @@ import pandas as pd
 from markupsafe import Markup, escape
 from PIL import Image
 
+from fastmapping._io.files import write_text
+from fastmapping._io.writers import write_table
 from fastmapping.config import Config, read_yaml
-from fastmapping.files import write_table, write_text
-from fastmapping.report.departures import REASONS, find_departures
+from fastmapping.papers.fcm.departures import REASONS, find_departures
 from fastmapping.report.parts import Material, fcm_part, instruction_part
 from fastmapping.report.provenance import run_times, versions
 

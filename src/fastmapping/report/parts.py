@@ -7,10 +7,10 @@ import pandas as pd
 from scipy.special import expit
 
 from fastmapping.instructions.learners.biased import SLOPES
+from fastmapping.papers.fcm.departures import Departure
+from fastmapping.papers.instructions.labels import label_of
+from fastmapping.papers.instructions.participants import participants_part
 from fastmapping.report import claims, instruction_claims
-from fastmapping.report.departures import Departure
-from fastmapping.report.instruction_names import label_of
-from fastmapping.report.participants import participants_part
 
 FCM_SECTIONS = {
     "variants": "Our variant, its ablations and its controls",

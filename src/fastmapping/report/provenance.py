@@ -11,9 +11,9 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
+from fastmapping._io.files import write_text
+from fastmapping._runtime.installed import CHECKOUT
 from fastmapping.config import Config, merge
-from fastmapping.files import write_text
-from fastmapping.installed import CHECKOUT
 
 PACKAGES = (
     *("fastmapping", "snakemake", "torch", "numpy", "numba"),

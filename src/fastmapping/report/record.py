@@ -6,11 +6,12 @@ from pathlib import Path
 import pandas as pd
 from PIL import Image
 
+from fastmapping._io.files import atomic
+from fastmapping._io.outputs import Outputs
+from fastmapping._io.writers import write_table
 from fastmapping.config import Config, read_yaml
 from fastmapping.errors import InputError
-from fastmapping.files import atomic, write_table
 from fastmapping.names import kind_of
-from fastmapping.outputs import Outputs
 
 KEPT = ("claims.csv", "concepts.csv", "report.html", "config.yaml", "provenance.json")
 KEPT_TABLES: tuple[str, ...] = ("tables/times.csv", "tables/*/sweeps.csv")

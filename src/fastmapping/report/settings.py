@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from fastmapping.section import Section
+from fastmapping._runtime.settings import Section
 
 
 class FigureSettings(Section):

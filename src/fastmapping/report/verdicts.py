@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fastmapping.files import write_table
-from fastmapping.section import Section
+from fastmapping._io.writers import write_table
+from fastmapping._runtime.settings import Section
 
 COLUMNS = ["id", "source", "statement", "paper", "ours", "low", "high", "verdict", "reason"]
 NO_DATA = "The authors' data was not available. The next run that can get it will check this."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from fastmapping.files import write_text
+from fastmapping._io.files import write_text
 from fastmapping.tower import world
 from fastmapping.tower.game import Game
 from fastmapping.tower.settings import TowerSettings, UnitySettings

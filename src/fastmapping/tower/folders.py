@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 from PIL import Image, ImageOps
 
+from fastmapping._io.images import find_images, read_image
+from fastmapping._io.texts import natural_key
+from fastmapping._io.writers import frame_writer, write_table
+from fastmapping._runtime.progress import Progress
 from fastmapping.errors import InputError
-from fastmapping.files import frame_writer, write_table
-from fastmapping.image_files import find_images, read_image
 from fastmapping.names import CLASSES, CONCEPTS
-from fastmapping.progress import Progress
-from fastmapping.texts import natural_key
 from fastmapping.tower import holdout
 from fastmapping.tower.settings import TestSetSettings
 

@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from fastmapping.section import Section
+from fastmapping._runtime.settings import Section
 
 
 class TowerSettings(Section):

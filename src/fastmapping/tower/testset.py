@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from fastmapping.files import frame_writer, write_table
+from fastmapping._io.writers import frame_writer, write_table
+from fastmapping._runtime.progress import Progress
 from fastmapping.names import ACTION_SIZES, CLASSES, CONCEPTS
-from fastmapping.progress import Progress
 from fastmapping.tower import world as w
 from fastmapping.tower.game import Arrays, Game
 from fastmapping.tower.labels import OBJECTS

@@ -7,10 +7,10 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
+from fastmapping._runtime.user_code import blaming, find
 from fastmapping.errors import InputError
 from fastmapping.instructions.episodes import Item
 from fastmapping.instructions.grammar import MAX_SYMBOLS, Words
-from fastmapping.user_code import blaming, find
 
 BUILT_IN = {
     "rules": "fastmapping.instructions.learners.rules:Rules",

@@ -7,14 +7,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from fastmapping.checkpoint import Checkpoint
+from fastmapping._runtime.checkpoint import Checkpoint
+from fastmapping._runtime.progress import Progress
 from fastmapping.instructions.episodes import Item
 from fastmapping.instructions.grammar import Words
 from fastmapping.instructions.rnn import architectures
 from fastmapping.instructions.rnn.architectures import Architecture
 from fastmapping.instructions.rnn.network import END, PAD, Seq2Seq
 from fastmapping.instructions.rnn.stacked import set_gradients
-from fastmapping.progress import Progress
 
 LONGEST_RESPONSE = 20  # or twice the longest that was studied
 ROWS_AT_ONCE = 512

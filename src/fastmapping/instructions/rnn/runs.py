@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from fastmapping.checkpoint import checkpoint_path
-from fastmapping.files import write_table
-from fastmapping.fingerprint import fingerprint
+from fastmapping._io.writers import write_table
+from fastmapping._runtime.checkpoint import checkpoint_path
+from fastmapping._runtime.fingerprint import fingerprint
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.episodes import Item
 from fastmapping.instructions.likelihood import held_out_nats, no_nats, token_table

@@ -1,0 +1,1 @@
+"""Reads and writes files: text, tables, images, tensors, figures and downloads."""

@@ -1,0 +1,59 @@
+"""What all figures share: Okabe and Ito's colour-blind-safe palette, a title, and saving."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from fastmapping._io.files import atomic
+
+BLUE, ORANGE, GREEN = "#0072B2", "#E69F00", "#009E73"
+PINK, SKY, RED = "#CC79A7", "#56B4E9", "#D55E00"
+BLACK, GREY, PALE = "#000000", "#777777", "#CCCCCC"
+# Each series has a marker too, so that colour never carries meaning alone.
+SERIES: list[dict[str, Any]] = [
+    {"color": colour, "marker": marker}
+    for colour, marker in zip((ORANGE, GREEN, RED, SKY, PINK, BLUE), "^osDvP", strict=True)
+]
+
+
+@dataclass(frozen=True)
+class Canvas:
+    """The files that a figure is saved to, and its resolution and font size."""
+
+    files: list[Path]
+    dpi: int = 150
+    font_size: float = 9
+
+    @contextmanager
+    def drawing(self, title: str, source: str, size: tuple[float, float]) -> Iterator[Figure]:
+        """Yield a figure of `size` inches, and save it when the block ends.
+
+        `source` says where its data came from, and stands in brackets after the title.
+        """
+        look: Any = {
+            "font.size": self.font_size,
+            "axes.titlesize": "medium",
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "legend.frameon": False,
+            "lines.markersize": 4.5,
+            "pdf.fonttype": 42,
+        }
+        with matplotlib.rc_context(look):
+            figure = Figure(figsize=size, layout="constrained")
+            figure.suptitle(f"{title} ({source})", fontweight="bold")
+            yield figure
+            for file in self.files:
+                undated = {"CreationDate": None} if file.suffix == ".pdf" else None
+                with atomic(file) as scratch:
+                    figure.savefig(scratch, dpi=self.dpi, metadata=undated)
+
+
+def words(name: str) -> str:
+    """A name such as `time_left` as the heading "Time left"."""
+    return name.replace("_", " ").capitalize()

@@ -1,0 +1,217 @@
+"""Finds a user's images, and reads them as a viewer shows them, at their full precision."""
+
+import os
+import re
+import sys
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from PIL import Image, ImageOps
+from PIL.ExifTags import Base as Tag
+from PIL.TiffImagePlugin import TiffImageFile
+
+from fastmapping._io.texts import composed, natural_key
+from fastmapping.errors import InputError
+
+MAX_IMAGES = 2_000_000
+# Pillow knows these formats by name, but needs another program to decode them.
+NOT_DECODED = ("BUFR", "EPS", "GRIB", "HDF5", "IPTC", "MPEG", "WMF")
+# Their further frames are previews, depth maps or layers of the one picture.
+ONE_PICTURE = ("MPO", "PSD")
+SIXTEEN_BITS = re.compile(r"(?<=;16)[BLN]$")  # in Pillow's name for a file's layout of pixels
+
+
+class Listing(NamedTuple):
+    images: list[Path]
+    others: Counter[str]  # the files that are not images, by their suffix
+
+
+class Page(NamedTuple):
+    """One picture of a file."""
+
+    number: int | None  # from 1, in a file that has several
+    pixels: Image.Image | np.ndarray  # RGB; or past 8 bits, [row, column, 1 or 3] in 0..1
+
+
+def find_images(folder: Path) -> list[Path]:
+    return list_folder(folder).images
+
+
+def list_folder(folder: Path) -> Listing:
+    """In the folder and below, sorted as people number them. Hidden names are left out."""
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder")
+    images, others = [], Counter[str]()
+    for parent, folders, files in os.walk(folder, onerror=_stop, followlinks=True):
+        here = Path(parent).resolve()
+        folders[:] = [  # but no link back up, which would never end
+            name for name in _visible(folders) if not here.is_relative_to((here / name).resolve())
+        ]
+        for path in (Path(parent, name) for name in _visible(files)):
+            if _is_image(path):
+                images.append(path)
+            else:
+                others[path.suffix.lower() or "no suffix"] += 1
+        if len(images) > MAX_IMAGES:
+            raise InputError(f"{folder} has more than the limit of {MAX_IMAGES:,} images")
+    if not images:
+        only = f", only {counted(others)}" if others else ""
+        raise InputError(f"{folder} holds no image that Pillow reads, such as PNG or JPEG{only}")
+    images.sort(key=lambda path: ([natural_key(composed(part)) for part in path.parts], path))
+    return Listing(images, others)
+
+
+def counted(suffixes: Counter[str]) -> str:
+    """Such as `3 .txt, 1 .heic`."""
+    return ", ".join(f"{count:,} {suffix}" for suffix, count in suffixes.most_common(10))
+
+
+def _stop(error: OSError) -> None:
+    raise error
+
+
+def _visible(names: list[str]) -> list[str]:
+    return [name for name in names if not name.startswith((".", "__MACOSX"))]
+
+
+@cache
+def _suffixes() -> set[str]:
+    known = Image.registered_extensions().items()
+    return {suffix for suffix, kind in known if kind in _formats() or kind == "MPO"}
+
+
+@cache
+def _formats() -> list[str]:
+    Image.init()
+    return [kind for kind in Image.ID if kind not in NOT_DECODED]
+
+
+def _is_image(path: Path) -> bool:
+    """By its suffix, so that a damaged image is an error. With no suffix, by its content."""
+    if path.suffix or not path.is_file():
+        return path.suffix.lower() in _suffixes()
+    try:
+        with _reading(path), Image.open(path, formats=_formats()):
+            return True
+    except InputError as error:
+        return not isinstance(error.__cause__, Image.UnidentifiedImageError)
+
+
+def read_image(path: Path) -> Image.Image:
+    """The file's first picture, in RGB of 8 bits a channel."""
+    return eight_bit(next(read_pages(path)).pixels)
+
+
+def eight_bit(pixels: Image.Image | np.ndarray) -> Image.Image:
+    if isinstance(pixels, Image.Image):
+        return pixels
+    levels = np.rint(255 * pixels).astype(np.uint8)
+    return Image.fromarray(np.broadcast_to(levels, (*levels.shape[:2], 3)))
+
+
+def read_pages(path: Path) -> Iterator[Page]:
+    """Each page of a stack or frame of an animation, turned as the camera noted, and on white."""
+    with path.open("rb") as file, path.open("rb") as again:
+        with _reading(path):
+            image, twin = (Image.open(each, formats=_formats()) for each in (file, again))
+            frames = _frames(path, image)
+        for number, frame in enumerate(frames, start=1):
+            with _reading(path):
+                image.seek(frame)
+                pixels = _pixels(image, twin)
+            yield Page(number if len(frames) > 1 else None, pixels)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        with warnings.catch_warnings():
+            # Pillow warns of odd metadata and of half its limit on pixels. The picture is whole.
+            warnings.filterwarnings("ignore", module="PIL")
+            yield
+    except Image.UnidentifiedImageError as error:
+        raise InputError(f"{path} could not be read: it is damaged, or not an image") from error
+    except Exception as error:  # Pillow's decoders raise many kinds
+        raise InputError(f"{path} could not be read: {error}") from error
+
+
+def _frames(path: Path, image: Any) -> list[int]:
+    if image.format in ONE_PICTURE:
+        return [image.tell()]
+    if image.format != "TIFF":
+        return list(range(getattr(image, "n_frames", 1)))
+    frames = []
+    with warnings.catch_warnings():
+        # Of a stack that was cut short, Pillow only warns, and then gives fewer pages.
+        warnings.filterwarnings("error", "Corrupt EXIF data|Truncated File Read")
+        with TiffImageFile(path) as stack:
+            for frame in range(stack.n_frames):
+                stack.seek(frame)
+                if not stack.tag_v2.get(Tag.NewSubfileType, 0) & 0b101:  # a thumbnail or a mask
+                    frames.append(frame)
+    return frames or [0]
+
+
+def _pixels(image: Any, twin: Any) -> Image.Image | np.ndarray:
+    if image.mode.startswith(("I", "F")):
+        return _deep_grey(image)
+    if _has_deep_colour(image):
+        twin.seek(image.tell())
+        return _deep_colour(image, twin)
+    image = ImageOps.exif_transpose(image)
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def _deep_grey(image: Any) -> np.ndarray:
+    tags = getattr(image, "tag_v2", {})
+    is_16_bits = image.mode.startswith("I;16") or image.format == "PPM"
+    (bits,) = tags.get(Tag.BitsPerSample, (16 if is_16_bits else 32,))
+    values = np.asarray(ImageOps.exif_transpose(image), np.float32)
+    if image.mode != "F" and bits <= 16:
+        is_signed = tags.get(Tag.SampleFormat) == (2,)
+        values = (values + is_signed * 2 ** (bits - 1)) / (2**bits - 1)
+        if tags.get(Tag.PhotometricInterpretation) == 0:  # 0 is white
+            values = 1 - values
+    elif image.mode != "F" or not 0 <= values.min() <= values.max() <= 1:
+        raise ValueError("32-bit images have no fixed range: save it with 16 bits, or within 0..1")
+    return values[..., None]
+
+
+def _has_deep_colour(image: Any) -> bool:
+    if image.format == "TIFF":
+        return max(image.tag_v2.get(Tag.BitsPerSample, (1,))) > 8
+    if image.format == "PPM":
+        return any(isinstance(t.args[-1], int) and t.args[-1] > 255 for t in image.tile)
+    return image.format == "PNG" and any(SIXTEEN_BITS.search(tile.args) for tile in image.tile)
+
+
+def _deep_colour(image: Any, twin: Any) -> np.ndarray:
+    """Pillow keeps each value's upper byte, so the twin is decoded with the bytes' order turned."""
+    layouts = [tile.args if image.format == "PNG" else tile.args[0] for tile in twin.tile]
+    is_planar = getattr(image, "tag_v2", {}).get(Tag.PlanarConfiguration) == 2
+    is_film = image.format == "PNG" and image.is_animated
+    if is_planar or is_film or not re.fullmatch(r"RGB[AX]?;16[BLN]", layouts[0]):
+        raise ValueError(
+            "Pillow would keep only 8 of its 16 bits: save it as a PNG in grey, RGB or RGBA"
+        )
+    order = layouts[0][-1].replace("N", sys.byteorder[0].upper())
+    turned = SIXTEEN_BITS.sub("L" if order == "B" else "B", layouts[0])
+    twin.tile = [
+        tile._replace(args=turned if image.format == "PNG" else (turned, *tile.args[1:]))
+        for tile in twin.tile
+    ]
+    upper, lower = (np.asarray(ImageOps.exif_transpose(each), np.float32) for each in (image, twin))
+    values = (256 * upper + lower) / 65535
+    return (
+        values[..., :3] * values[..., 3:] + (1 - values[..., 3:])
+        if image.mode == "RGBA"
+        else values[..., :3]
+    )

@@ -1,0 +1,1 @@
+"""What a long computation needs around it: settings, checkpoints, locks, progress and hashes."""

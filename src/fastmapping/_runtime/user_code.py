@@ -1,0 +1,45 @@
+"""Finds a user's own learner, model or function by name, and says where it fails."""
+
+import importlib
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from fastmapping.errors import InputError
+
+OURS = str(Path(__file__).parents[1])
+
+
+def find(name: str) -> Any:
+    """What `module:name` names. The working folder is searched too."""
+    module, _, attribute = standard_name(name).partition(":")
+    if not (module and attribute):
+        raise InputError(f"expected module:name, such as my_file:build, not {name!r}")
+    if not module.startswith("fastmapping."):
+        sys.path.insert(0, str(Path.cwd()))
+    loaded = importlib.import_module(module)
+    if (found := getattr(loaded, attribute, None)) is None:
+        raise InputError(f"there is no {attribute} in {loaded}")
+    return found
+
+
+def standard_name(name: str) -> str:
+    """`module:name` as it is written with no `.py`."""
+    return name.replace(".py:", ":")
+
+
+@contextmanager
+def blaming(what: str) -> Iterator[None]:
+    """Turn a failure in a user's code into a message that says where it happened."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        is_theirs = not frame.filename.startswith((OURS, "<"))
+        place = f" ({frame.filename}, line {frame.lineno})" if is_theirs else ""
+        raise InputError(f"{what}: {type(error).__name__}: {error}{place}") from error

@@ -1,0 +1,1 @@
+"""The engine that gives each claim its verdict. It knows no paper."""

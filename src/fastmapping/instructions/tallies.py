@@ -1,0 +1,23 @@
+"""Counts the responses that a figure shows one by one."""
+
+from collections import Counter
+
+import pandas as pd
+
+from fastmapping.instructions import stimuli
+from fastmapping.instructions.measures import free_form_outcomes
+from fastmapping.instructions.responses import Response, sittings
+
+
+def tally_responses(responses: list[Response]) -> pd.DataFrame:
+    """Experiment 2's counts, and the first free-form page with and without one-to-one."""
+    counts = Counter(
+        (task, *given) for task, _, *given in responses if stimuli.TASK_NAMED[task].experiment == 2
+    )
+    pages = [s for s in sittings(responses) if s.task == stimuli.FREE_FORM]
+    for name, one_to_one in (("all three", True), ("not one-to-one", False)):
+        wanted = {"free exclusivity": True, "free all three": one_to_one}.items()
+        for page in [p for p in pages if wanted <= dict(free_form_outcomes(p)).items()][:1]:
+            counts.update((name, *p) for p in zip(page.task.queries, page.responses, strict=True))
+    rows = [(task, *map(" ".join, given), count) for (task, *given), count in counts.items()]
+    return pd.DataFrame(rows, columns=["task", "instruction", "symbols", "people"])

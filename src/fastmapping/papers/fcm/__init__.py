@@ -1,0 +1,1 @@
+"""Fast concept mapping (Clay, König, Pipa and Kühnberger)."""

@@ -1,0 +1,1 @@
+"""Few-shot learning of compositional instructions (Lake, Linzen and Baroni)."""

@@ -1,0 +1,184 @@
+"""People and the instruction learners, side by side."""
+
+from collections.abc import Mapping
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from fastmapping.experiment.settings import OWN, OWN_SIMULATED
+from fastmapping.instructions import stimuli
+from fastmapping.instructions.rnn.architectures import ARCHITECTURES
+from fastmapping.instructions.settings import EVEN_ODDS, TRANSFER, VARIANTS
+from fastmapping.papers.instructions.figures.people import People, find_people
+from fastmapping.papers.instructions.labels import BIAS_MEASURES, beside_people, label_of
+from fastmapping.report.figures import style as look
+from fastmapping.report.instruction_claims import load_claims, read_measures
+from fastmapping.report.settings import FigureSettings
+
+STYLES = {
+    "people": (look.BLACK, "s"),
+    **dict.fromkeys((OWN, OWN_SIMULATED), (look.GREY, "s")),
+    "biased": (look.BLUE, "o"),
+    TRANSFER: (look.SKY, "D"),
+    "rules": (look.GREEN, "^"),
+    "lstm": (look.RED, "v"),
+    "attention": (look.ORANGE, "P"),
+    "biased-no-exclusivity": (look.ORANGE, "^"),
+    "biased-no-one-to-one": (look.GREEN, "v"),
+    "biased-no-iconic": (look.PINK, "D"),
+    "biased-none": (look.GREY, "X"),
+}
+ABLATIONS = [variant for variant in VARIANTS if variant not in (TRANSFER, EVEN_ODDS)]
+
+
+def draw_items(
+    measures: Path, definitions: Path, style: FigureSettings, png: Path, pdf: Path
+) -> None:
+    items = {f"accuracy {name}": name for name in (" ".join(i.instruction) for i in stimuli.TEST)}
+    title = "Experiment 1, item by item"
+    _side_by_side(title, items, "Correct (%)", measures, definitions, style, png, pdf)
+
+
+def draw_biases(
+    measures: Path, definitions: Path, style: FigureSettings, png: Path, pdf: Path
+) -> None:
+    _side_by_side(
+        "Bias by bias", BIAS_MEASURES, "Share (%)", measures, definitions, style, png, pdf
+    )
+
+
+def draw_ablation(
+    measures: Path, definitions: Path, style: FigureSettings, png: Path, pdf: Path
+) -> None:
+    table, people = read_measures(measures), find_people(measures, definitions)
+    title = "Switching off each bias"
+    with look.drawing(title, f"models and {people.source}", (12, 6), style, png, pdf) as figure:
+        shares, nats = figure.subplots(1, 2, width_ratios=(3, 2))
+        _rows(shares, table, people, ABLATIONS, BIAS_MEASURES, "Share (%)")
+        _legend(figure)
+        if people.quoted:
+            nats.text(0.5, 0.5, "Likelihoods need the authors' data.", ha="center")
+            nats.set_axis_off()
+        else:
+            losses = {f"behind biased {n}": f"Experiment {n}" for n in (1, 2, 3)}
+            lost = "Held-out log-likelihood lost (nats)"
+            _rows(nats, table, None, ABLATIONS[1:], losses, lost, scale=1)
+            nats.axvline(0, color=look.BLUE, linewidth=1)
+
+
+def draw_exclusivity(
+    measures: Path, definitions: Path, style: FigureSettings, png: Path, pdf: Path
+) -> None:
+    table, people = read_measures(measures), find_people(measures, definitions)
+    panels = {people.label: people.shares}
+    panels |= {label_of(who): table.loc[who] for who in beside_people(table) if who != TRANSFER}
+    title, size = "Mutual exclusivity in Experiment 2", (2.2 * len(panels), 3.4)
+    with look.drawing(title, f"models and {people.source}", size, style, png, pdf) as figure:
+        row = figure.subplots(1, len(panels), sharey=True)
+        for axes, (name, shares) in zip(row, panels.items(), strict=True):
+            for pool, shift, colour, marker in (
+                (2, -0.06, look.BLUE, "o"),
+                (6, 0.06, look.RED, "s"),
+            ):
+                cells = shares.reindex([stimuli.EXCLUSIVITY[pool, n].name for n in range(3)])
+                line: Any = {"color": colour, "marker": marker, "label": f"Pool of {pool}"}
+                axes.errorbar(np.arange(3) + shift, 100 * cells.value, _bars(cells, 100), **line)
+            axes.set(title=name, xticks=range(3), xlabel="Contradictions", ylim=(-4, 104))
+        row[0].set_ylabel("Responses that keep exclusivity (%)")
+        row[0].legend(loc="lower left")
+
+
+def draw_networks(
+    networks: Path,
+    measures: Path,
+    definitions: Path,
+    presentations: int,
+    style: FigureSettings,
+    png: Path,
+    pdf: Path,
+) -> None:
+    runs, people = pd.read_csv(networks), find_people(measures, definitions)
+    bound = next(claim.paper for claim in load_claims(definitions) if claim.id == "networks-fail")
+    title = f"Networks after {presentations:,} presentations"
+    with look.drawing(title, f"models and {people.source}", (10, 4), style, png, pdf) as figure:
+        row = figure.subplots(1, len(ARCHITECTURES), sharey=True)
+        for axes, name in zip(row, ARCHITECTURES, strict=True):
+            for training, items, label, colour, marker in (
+                ("paper", "study", "Study items", look.BLUE, "o"),
+                ("paper", "test", "Test items", look.RED, "s"),
+                ("large set", "held-out", "Held-out items, after a large set", look.GREEN, "*"),
+            ):
+                chosen = (runs.architecture == name) & (runs.training == training)
+                seeds = runs[chosen & (runs["items"] == items)]
+                # The control stands beside its width, or the study items would hide it.
+                widths = seeds.width * (1.25 if training == "large set" else 1)
+                means = 100 * seeds.accuracy.groupby(widths).mean()
+                axes.plot(means, color=colour, marker=marker, markersize=6, label=label)
+                axes.plot(widths, 100 * seeds.accuracy, ".", color=colour, alpha=0.35)
+            level = 100 * people.shares.value["accuracy compositions"]
+            axes.axhline(
+                level, color=look.BLACK, linewidth=1, label=f"{people.label}, compositions"
+            )
+            axes.axhline(bound, color=look.GREY, linestyle=":", label="The paper's best test mean")
+            axes.set(xscale="log", title=label_of(name), xlabel="Units a layer", ylim=(-4, 104))
+            ticks = sorted(set(runs.width[runs.architecture == name]))
+            axes.set_xticks(ticks, map(str, ticks))
+            axes.minorticks_off()
+        row[0].set_ylabel("Correct (%)")
+        _legend(figure, columns=5)
+
+
+def _side_by_side(
+    title: str,
+    names: Mapping[str, str],
+    unit: str,
+    measures: Path,
+    definitions: Path,
+    style: FigureSettings,
+    png: Path,
+    pdf: Path,
+) -> None:
+    table, people = read_measures(measures), find_people(measures, definitions)
+    with look.drawing(title, f"models and {people.source}", (9, 6.5), style, png, pdf) as figure:
+        _rows(figure.add_subplot(), table, people, beside_people(table), names, unit)
+        _legend(figure)
+
+
+def _rows(
+    axes: Axes,
+    table: pd.DataFrame,
+    people: People | None,
+    learners: list[str],
+    names: Mapping[str, str],
+    unit: str,
+    scale: float = 100,
+) -> None:
+    """A row for each measure, with a point and its interval for each of `learners`."""
+    series = [("people", people.label, people.shares)] if people else []
+    series += [(who, label_of(who), table.loc[who]) for who in learners]
+    theirs = cycle((look.PINK, marker) for marker in "X*<>ph")
+    for shift, (who, label, shares) in zip(
+        np.linspace(-0.33, 0.33, len(series)), series, strict=True
+    ):
+        (colour, marker), rows = STYLES.get(who) or next(theirs), shares.reindex(list(names))
+        line: Any = {"color": colour, "label": label, "elinewidth": 0.8}
+        place = np.arange(len(names)) + shift
+        axes.errorbar(scale * rows.value, place, None, _bars(rows, scale), marker, **line)
+    for band in range(0, len(names), 2):
+        axes.axhspan(band - 0.5, band + 0.5, color="#F3F3F3", zorder=0)
+    axes.set_yticks(range(len(names)), names.values())
+    axes.set(xlabel=unit, ylim=(len(names) - 0.5, -0.5))
+
+
+def _bars(rows: pd.DataFrame, scale: float) -> np.ndarray:
+    return scale * np.array([rows.value - rows.low, rows.high - rows.value]).clip(min=0)
+
+
+def _legend(figure: Figure, columns: int = 3) -> None:
+    handles = figure.axes[0].get_legend_handles_labels()
+    figure.legend(*handles, loc="outside lower center", ncols=columns)

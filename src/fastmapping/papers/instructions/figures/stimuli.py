@@ -1,0 +1,170 @@
+"""The instruction paper's Figures 2 and 3: what people were shown, and how they responded."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle
+
+from fastmapping.instructions import stimuli
+from fastmapping.instructions.episodes import Item
+from fastmapping.instructions.grammar import Words, words_of
+from fastmapping.papers.instructions.figures.people import People, find_people
+from fastmapping.report.figures import style as look
+from fastmapping.report.settings import FigureSettings
+
+# Each circle carries its initial, so that colour never carries meaning alone.
+SHADES = dict(
+    zip(
+        stimuli.COLOURS,
+        (look.RED, look.GREEN, look.BLUE, "#F0E442", look.SKY, look.PINK),
+        strict=False,
+    )
+)
+INCHES_A_LINE = 0.21
+MOST_CIRCLES, MOST_RESPONSES = 7, 10  # that fit in a line, and under a trial
+STAGES = {
+    "fep": "Function 1",
+    "blicket": "Function 2",
+    "kiki": "Function 3",
+    "compositions": "Compositions",
+}
+
+
+class Column:
+    """Lines of text and circles, written downwards. Lengths are in line heights."""
+
+    def __init__(self, axes: Axes, left: float, top: float, indent: float) -> None:
+        self.axes, self.left, self.y, self.indent = axes, left, top, indent
+
+    def write(self, text: str, symbols: Words = (), note: str = "", **font: Any) -> None:
+        self.axes.text(self.left, self.y, text, va="center", **font)
+        if len(symbols) > MOST_CIRCLES:
+            symbols, note = symbols[: MOST_CIRCLES - 2], f"… {note}"
+        for place, symbol in enumerate(symbols):
+            centre = (self.left + self.indent + 0.9 * place, self.y)
+            self.axes.add_patch(Circle(centre, 0.41, color=SHADES[symbol], linewidth=0))
+            ink = "white" if symbol in ("RED", "GREEN", "BLUE") else "black"
+            self.axes.text(*centre, symbol[0], ha="center", va="center_baseline", size=6, color=ink)
+        after = self.left + self.indent + 0.9 * len(symbols)
+        self.axes.text(after - 0.2, self.y, note, va="center")
+        self.y += 1
+
+    def heading(self, text: str) -> None:
+        self.y += 0.5
+        self.write(text, fontweight="bold")
+
+    def items(self, label: str, items: Sequence[Item], notes: Sequence[str] = ()) -> None:
+        self.write(label, color=look.GREY, style="italic")
+        for item, note in zip(items, notes or [""] * len(items), strict=True):
+            self.write(" ".join(item.instruction), item.response, note)
+
+
+def draw_curriculum(
+    definitions: Path, style: FigureSettings, png: Path, pdf: Path, measures: Path | None = None
+) -> None:
+    _curriculum(find_people(measures, definitions), style, png, pdf)
+
+
+def draw_trials(
+    definitions: Path,
+    style: FigureSettings,
+    png: Path,
+    pdf: Path,
+    measures: Path | None = None,
+    shown: Path | None = None,
+) -> None:
+    _trials(find_people(measures, definitions), shown, style, png, pdf)
+
+
+def draw_own(
+    measures: Path,
+    shown: Path,
+    counts: Path,
+    style: FigureSettings,
+    curriculum: list[Path],
+    trials: list[Path],
+) -> None:
+    """Both figures, for a lab's export."""
+    people = People(pd.read_csv(measures, index_col="measure"), pd.read_csv(counts).who[0])
+    _curriculum(people, style, *curriculum)
+    _trials(people, shown, style, *trials)
+
+
+def _curriculum(people: People, style: FigureSettings, *files: Path) -> None:
+    title = "Experiment 1: accuracy after a few examples"
+    with look.drawing(title, people.source, (1, 1), style, *files) as figure:
+        axes = figure.add_subplot()
+        primitives = Column(axes, 0, 0, 3)
+        primitives.heading("Primitives")
+        primitives.items("Studied in every stage", stimuli.PRIMITIVES)
+        places = ((0, 8, 4), (11.5, 0, 6.5), (11.5, 8, 6.5), (26, 0, 10.5))
+        for stage, place in zip(stimuli.CURRICULUM, places, strict=True):
+            column = Column(axes, *place)
+            column.heading(f"{STAGES[stage.name]}: {people.percent(f'accuracy {stage.name}')}")
+            label = "Study, with all of the others" if stage.study == stimuli.STUDY else "Study"
+            column.items(label, stimuli.EXAMPLES[stage.name])
+            tested = [item for item in stimuli.TEST if item.instruction in stage.queries]
+            scores = [people.percent(f"accuracy {' '.join(item.instruction)}") for item in tested]
+            column.items("Test", tested, scores)
+        _fit_sheet(figure, axes, 45, 15)
+
+
+def _trials(people: People, shown: Path | None, style: FigureSettings, *files: Path) -> None:
+    counts = pd.read_csv(shown) if shown else pd.DataFrame(columns=["task", "symbols", "people"])
+    title = "Experiments 2 and 3: responses where the examples decide nothing"
+    with look.drawing(title, people.source, (1, 1), style, *files) as figure:
+        axes, top = figure.add_subplot(), 0.0
+        for row in range(3):
+            columns = [Column(axes, 12.5 * n, top, 5.1) for n in range(4)]
+            for column, pool in zip(columns, (2, 6), strict=False):
+                trial = stimuli.EXCLUSIVITY[pool, row]
+                column.heading(f"Exclusive: {people.percent(trial.name)}")
+                _trial(column, trial, counts)
+            for column, trials, measure, heading in (
+                (columns[2], stimuli.CONCATENATION, "concatenation", "Concatenated"),
+                (columns[3], stimuli.CONFLICT, "conflict one-to-one", "One-to-one"),
+            ):
+                column.heading("" if row else f"{heading} (all 3): {people.percent(measure)}")
+                _trial(column, trials[row], counts)
+            top = max(column.y for column in columns) + 0.3
+        free_form = Column(axes, 51, 0, 4.8)
+        _free_form(free_form, people, counts)
+        _fit_sheet(figure, axes, 62, max(top, free_form.y))
+
+
+def _trial(column: Column, trial: stimuli.Task, counts: pd.DataFrame) -> None:
+    column.write("Pool", trial.pool, color=look.GREY, style="italic")
+    for item in trial.study:
+        column.write(" ".join(item.instruction), item.response)
+    given = counts[counts.task == trial.name].sort_values("people", ascending=False, kind="stable")
+    query = " ".join(trial.queries[0]) + "?"
+    for number, row in enumerate(given[:MOST_RESPONSES].itertuples()):
+        column.write("" if number else query, words_of(row.symbols), f"({row.people})")
+    if len(rest := given[MOST_RESPONSES:]):
+        column.write("", note=f"others ({rest.people.sum()})")
+    if given.empty:
+        column.write(query)
+
+
+def _free_form(column: Column, people: People, counts: pd.DataFrame) -> None:
+    column.heading("Free form")
+    column.write(f"Concatenation: {people.percent('free concatenation')}")
+    column.write(f"Of those, exclusive: {people.percent('free exclusivity')}")
+    column.write(f"All three biases: {people.percent('free all three')}")
+    for name in ("all three", "not one-to-one"):
+        if not (page := counts[counts.task == name]).empty:
+            column.y += 0.7
+            items = [Item(words_of(r.instruction), words_of(r.symbols)) for r in page.itertuples()]
+            column.items(f"A participant: {name}", items)
+    if counts.empty:
+        column.items("Instructions", [Item(query) for query in stimuli.FREE_FORM.queries])
+
+
+def _fit_sheet(figure: Figure, axes: Axes, width: float, height: float) -> None:
+    axes.set(xlim=(-0.3, width), ylim=(height, -0.5), aspect="equal")
+    axes.set_axis_off()
+    figure.set_size_inches(width * INCHES_A_LINE, (height + 2) * INCHES_A_LINE)

@@ -1,0 +1,114 @@
+"""Joins the jobs' tables into those that claims and figures read."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from fastmapping._io.writers import write_table
+from fastmapping.instructions import stimuli
+from fastmapping.instructions.likelihood import UNIT
+from fastmapping.instructions.measures import Measure, measure_responses
+from fastmapping.instructions.responses import read_responses
+from fastmapping.instructions.rnn.architectures import ARCHITECTURES
+from fastmapping.instructions.tallies import tally_responses
+
+ITEM_MEASURES = [f"accuracy {' '.join(item.instruction)}" for item in stimuli.TEST]
+
+
+def measure_people(people: Path, measures: Path, shown: Path) -> None:
+    responses = read_responses(people)
+    write_table(measures, measure_responses(responses).assign(who="people"))
+    write_table(shown, tally_responses(responses))
+
+
+def gather_instructions(
+    response_parts: list[Path],
+    nats_parts: list[Path],
+    accuracy_parts: list[Path],
+    episodes: Path,
+    measures: Path,
+    likelihood: Path,
+    networks: Path,
+    people: Path | None = None,
+    yardsticks: Path | None = None,
+    own: Path | None = None,
+) -> None:
+    """A part is named `<who>.<kind>.csv`."""
+    tables = [pd.read_csv(path) for path in (people, own) if path]
+    tables += [measure_responses(read_responses(p)).assign(who=_who(p)) for p in response_parts]
+    of_responses = pd.concat(filter(len, tables))
+    by_unit = [pd.read_csv(path).assign(who=_who(path)) for path in nats_parts]
+    nats = pd.concat(by_unit + ([pd.read_csv(yardsticks)] if yardsticks else []))
+    accuracy = pd.concat(map(pd.read_csv, accuracy_parts))
+    solved = pd.read_csv(episodes)
+    more = [
+        *likelihood_measures(nats),
+        *_item_correlations(of_responses),
+        *_network_measures(accuracy),
+        ("rules", mean_share("random episodes", solved.groupby("episode").right.mean())),
+        (
+            "rules",
+            Measure("random queries with a function", solved.right[solved.has_function].mean()),
+        ),
+    ]
+    table = pd.concat([of_responses, as_table(more)])
+    write_table(measures, table[["who", *Measure._fields]])
+    write_table(likelihood, nats[["who", *UNIT, "nats"]])
+    write_table(networks, accuracy[["architecture", "width", "training", *accuracy.columns[:4]]])
+
+
+def as_table(rows: Iterable[tuple[str, Measure]]) -> pd.DataFrame:
+    return pd.DataFrame([(who, *row) for who, row in rows], columns=["who", *Measure._fields])
+
+
+def likelihood_measures(nats: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
+    """Each total, and its distance from that of `biased`, paired by unit."""
+    if nats.empty:
+        return
+    by_who = nats.astype({"experiment": int, "nats": float}).pivot_table("nats", UNIT, "who")
+    for experiment, units in by_who.groupby("experiment"):
+        for who, own in units.dropna(axis=1).items():
+            yield who, _total(f"likelihood {experiment}", own)
+            if "biased" in units and who != "biased":
+                yield who, _total(f"behind biased {experiment}", units["biased"] - own)
+
+
+def _item_correlations(measures: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
+    items = measures[measures.measure.isin(ITEM_MEASURES)].pivot_table("value", "measure", "who")
+    for who in items if "people" in items else ():
+        if who != "people" and items[who].nunique() > 1:
+            yield who, Measure("item correlation", items[who].corr(items["people"]))
+
+
+def _network_measures(accuracy: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
+    runs = dict(list(accuracy.groupby(["training", "items", "architecture", "width"]).accuracy))
+    for name, design in ARCHITECTURES.items():
+        yield name, mean_share("study accuracy", runs["paper", "study", name, design.width])
+        yield (
+            name,
+            mean_share("large-set accuracy", runs["large set", "held-out", name, design.width]),
+        )
+    tests = [seeds for key, seeds in runs.items() if key[:2] == ("paper", "test")]
+    yield "networks", mean_share("best test accuracy", max(tests, key=np.mean))
+
+
+def _margin(values: pd.Series) -> float:
+    """Half of Student's 95% interval for their mean; NaN when they show no spread to go by."""
+    return stdtrit(len(values) - 1, 0.975) * (values.sem() or np.nan)
+
+
+def mean_share(name: str, shares: pd.Series) -> Measure:
+    mean, margin = shares.mean(), _margin(shares)
+    return Measure(name, mean, *np.clip([mean - margin, mean + margin], 0, 1))
+
+
+def _total(name: str, values: pd.Series) -> Measure:
+    total, margin = values.sum(), len(values) * _margin(values)
+    return Measure(name, total, total - margin, total + margin)
+
+
+def _who(path: Path) -> str:
+    return path.name.rsplit(".", 2)[0]

@@ -1,1 +1,0 @@
-"""One function a figure. Each reads tables, and writes a PNG and a PDF."""

@@ -1,0 +1,64 @@
+"""`record` and `published labels` replace only what they wrote themselves."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from project import ROOT
+
+from fastmapping._io.outputs import Outputs
+
+EXPECTED = ROOT / "results/expected"
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """The recorded `laptop` run, with two of its figures, as if it had just finished."""
+    monkeypatch.chdir(tmp_path)
+    unwanted = shutil.ignore_patterns(".*", "[b-z]*.png", "accuracy-*.png")
+    shutil.copytree(EXPECTED / "laptop", "run", ignore=unwanted)
+    shutil.copy(EXPECTED / "laptop/figures/items-instructions.png", "run/figures")
+    shutil.copy("run/seeds/claims.csv", "run/tables/claims_by_seed.csv")
+
+
+@pytest.mark.parametrize(
+    "name", ["config.yaml", "figures/items-instructions.png", "seeds/claims.csv"]
+)
+def test_record_writes_nothing_where_one_file_is_the_users(run, command, name):
+    (mine := Path("mine", name)).parent.mkdir(parents=True)
+    mine.write_text("mine")
+    result = command("record run --expected mine/")
+    assert (result.code, contents("mine")) == (2, {mine: b"mine"})
+    assert f"{mine} exists" in result.err
+
+
+def test_record_replaces_its_own_record_until_that_is_edited(run, command):
+    assert command("record run --expected kept").code == 0
+    Path("run/report.html").write_text("newer")
+    assert command("record run --expected kept").code == 0
+    assert Path("kept/report.html").read_text() == "newer"
+    Path("kept/claims.csv").write_text("edited")
+    before = contents("kept")
+    assert (command("record run --expected kept").code, contents("kept")) == (2, before)
+
+
+@pytest.mark.parametrize("preset", ["laptop", "extended"])
+def test_a_fresh_clone_can_record_over_the_recorded_runs(preset):
+    outputs = Outputs("record", [])
+    recorded = [path for path in (EXPECTED / preset).rglob("[!.]*") if path.is_file()]
+    assert len(recorded) > 40
+    assert [path for path in recorded if not outputs.is_untouched(path)] == []
+
+
+def test_published_labels_never_replace_a_users_file(command, tmp_path, authors_data):
+    for _ in range(2):
+        assert command(f"published labels --out {tmp_path}/labels.csv").code == 0
+    pd.read_csv(tmp_path / "labels.csv").assign(mine=1).to_csv(tmp_path / "labels.csv")
+    before = contents(tmp_path)
+    assert command(f"published labels --out {tmp_path}/labels.csv").code == 2
+    assert contents(tmp_path) == before

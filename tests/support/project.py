@@ -1,0 +1,85 @@
+"""A scratch copy of the project, in which tests run Snakemake and DVC as a user would."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+COPIED = (
+    "src",
+    "workflow",
+    "profiles",
+    "envs",
+    "Snakefile",
+    "config.yaml",
+    "dvc.yaml",
+    ".dvcignore",
+    ".gitignore",
+)
+COPIED += (".dvc/config", ".dvc/.gitignore")
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder, self.results = folder, folder / "results/smoke"
+
+    @classmethod
+    def fresh(cls, folder):
+        (folder / ".dvc").mkdir(parents=True)
+        for name in COPIED:
+            if (ROOT / name).is_dir():
+                shutil.copytree(
+                    ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__")
+                )
+            else:
+                shutil.copy(ROOT / name, folder / name)
+        project = cls(folder)
+        project.edit(
+            "config.yaml", re.search("preset: .*", project.read("config.yaml"))[0], "preset: smoke"
+        )
+        project.run("git init")
+        return project
+
+    def copy(self, folder):
+        shutil.copytree(self.folder, folder)
+        return Project(folder)
+
+    def read(self, name):
+        return (self.folder / name).read_text(encoding="utf-8")
+
+    def edit(self, name, old, new):
+        assert old in self.read(name)
+        (self.folder / name).write_text(self.read(name).replace(old, new, 1), encoding="utf-8")
+
+    def _environment(self, variables):
+        environment = os.environ | variables
+        environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        environment["PYTHONPATH"] = str(self.folder / "src")
+        environment["DVC_SITE_CACHE_DIR"] = str(self.folder.parent / "dvc-site-cache")
+        return environment
+
+    def start(self, line):
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        return subprocess.Popen(line.split(), cwd=self.folder, env=self._environment({}), **quiet)
+
+    def run(self, line, *arguments, fails=False, **variables):
+        """Returns all that the command printed."""
+        environment = self._environment(variables)
+        command = [*line.split(), *arguments]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        result = subprocess.run(command, cwd=self.folder, env=environment, timeout=1500, **pipes)
+        assert bool(result.returncode) == fails, result.stdout[-5000:]
+        return result.stdout
+
+    def would_run(self, *arguments, **variables):
+        """The names of the rules that Snakemake would run."""
+        return rules_in(self.run("snakemake --cores 1 --dry-run", *arguments, **variables))
+
+
+def rules_in(output):
+    rules = set(re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE))
+    assert rules or "Nothing to be done" in output, output
+    return rules - {"all", "models"}
