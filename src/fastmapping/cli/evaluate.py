@@ -47,7 +47,7 @@ def evaluate(
     from fastmapping._io.outputs import Outputs
     from fastmapping._io.texts import not_a_formula
     from fastmapping._io.writers import write_table
-    from fastmapping.concepts.analyse import cases_beside
+    from fastmapping.concepts.cases import cases_beside
     from fastmapping.concepts.encodings import read_encodings
     from fastmapping.concepts.evaluate import evaluate
     from fastmapping.concepts.scoring import SCORES

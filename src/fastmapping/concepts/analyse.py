@@ -1,4 +1,8 @@
-"""The workflow's read-out analyses of one encoder, from files to tables."""
+"""The workflow's jobs that read concepts from encodings. Each reads files and writes a file.
+
+`encoder` and `seed` name the network. They only label the rows of a table. `sampled` names the
+column of `labels` whose values were drawn independently, which is what the bootstrap resamples.
+"""
 
 import json
 from pathlib import Path
@@ -8,33 +12,20 @@ import pandas as pd
 
 from fastmapping._io.files import write_text
 from fastmapping._io.writers import write_table
+from fastmapping.concepts.cases import read_cases
 from fastmapping.concepts.fcm import active_units, learn_concept
-from fastmapping.concepts.scoring import SCORES, Code, score_fcm
-from fastmapping.concepts.settings import ConceptSettings, Protocol
-from fastmapping.concepts.sweeps import LabelledCode, run_sweeps
-from fastmapping.concepts.trials import Cases, draw_trials
-
-
-def read_cases(path: Path) -> list[Cases]:
-    return [
-        Cases(str(concept), *(rows.frame[rows.present == side].to_numpy() for side in (1, 0)))
-        for concept, rows in pd.read_csv(path).groupby("concept", sort=False)
-    ]
-
-
-def cases_beside(labels: Path, positives: dict[str, np.ndarray]) -> list[Cases]:
-    """The frames on which a run tests each concept, if `labels` is that run's test set."""
-    path = labels.with_name("cases.csv")
-    try:
-        cases = read_cases(path) if labels.name == "labels.csv" else []
-    except (OSError, ValueError, KeyError, AttributeError):  # no file, or a user's own
-        return []
-    agree = all(np.isin(each.positives, positives.get(each.concept, [])).all() for each in cases)
-    return cases if agree else []
+from fastmapping.concepts.linear import NEED_NEGATIVES
+from fastmapping.concepts.readers import Reader
+from fastmapping.concepts.scoring import SCORES
+from fastmapping.concepts.settings import PAPER_THRESHOLD, ConceptSettings, Protocol
+from fastmapping.concepts.sweeps import LabelledCode, run_sweeps, run_usual_readout
+from fastmapping.concepts.trials import draw_trials
+from fastmapping.errors import InputError
 
 
 def sweep_encoder(
-    name: str,
+    encoder: str,
+    seed: int,
     encodings: Path,
     labels: Path,
     cases: Path,
@@ -45,57 +36,98 @@ def sweep_encoder(
     draws: Path,
     answers: Path | None = None,
 ) -> None:
-    """`sampled` names the column of `labels` whose values were drawn independently."""
-    said = (
-        {c: column.to_numpy(bool) for c, column in pd.read_csv(answers).items()}
-        if answers
-        else None
-    )
-    data = LabelledCode(
-        np.load(encodings), read_cases(cases), pd.read_csv(labels)[sampled].to_numpy(), said
-    )
-    write_table(draws, run_sweeps(data, concepts, protocol, name, full))
+    """Write one encoder's mean scores for each concept, setting and draw to `draws`.
+
+    Only the shots are swept unless `full` is set. `answers` holds a classifier's own answers,
+    which are scored on the same trials as the read-outs.
+    """
+    groups = pd.read_csv(labels)[sampled].to_numpy()
+    said = _read_answers(answers) if answers else None
+    data = LabelledCode(np.load(encodings), read_cases(cases), groups, said)
+    table = run_sweeps(data, concepts, protocol, f"{encoder} seed {seed}", full)
+    write_table(draws, table.assign(encoder=encoder, seed=seed))
+
+
+def score_concept(
+    concept: str,
+    encoders: list[str],
+    seed: int,
+    encodings: list[Path],
+    labels: Path,
+    cases: Path,
+    sampled: str,
+    concepts: ConceptSettings,
+    protocol: Protocol,
+    draws: Path,
+    answers: Path,
+    answers_of: str,
+) -> None:
+    """Write the usual read-out's scores for one concept and several encoders to `draws`.
+
+    The rows equal those of `sweep_encoder` for the estimate and the bootstrap samples at the usual
+    shots. The encoder `answers_of` also gets the estimate for its own `answers`.
+    """
+    tasks, groups = read_cases(cases), pd.read_csv(labels)[sampled].to_numpy()
+    names = [each.concept for each in tasks]
+    if concept not in names:
+        raise InputError(f"{cases} has no concept {concept!r}, only {', '.join(names)}")
+    said = {answers_of: _read_answers(answers)}
+    codes = {
+        encoder: LabelledCode(np.load(path), tasks, groups, said.get(encoder))
+        for encoder, path in zip(encoders, encodings, strict=True)
+    }
+    tables = run_usual_readout(codes, names.index(concept), concepts, protocol)
+    write_table(draws, pd.concat(tables[name].assign(encoder=name, seed=seed) for name in encoders))
 
 
 def trace_encoder(
-    encodings: Path, cases: Path, concepts: ConceptSettings, protocol: Protocol, trace: Path
+    encoder: str,
+    seed: int,
+    encodings: Path,
+    cases: Path,
+    concepts: ConceptSettings,
+    protocol: Protocol,
+    trace: Path,
 ) -> None:
-    """Accuracy and sparsity at each stage of training, from encodings [stage, frame, unit]."""
-    rng, readout = np.random.default_rng(concepts.seed), ([concepts.pairs], [concepts.threshold])
+    """Write each concept's accuracy at each stage of training to `trace`.
+
+    `encodings` holds an array [stage, frame, unit]. The column `active` is the mean number of
+    active units in a frame, always by the paper's rule.
+    """
+    rng, readout = np.random.default_rng(concepts.seed), concepts.readout()
+    with_negatives = readout.method in NEED_NEGATIVES
     trials = {
-        each.concept: draw_trials(each, concepts.shots, concepts.trials, protocol, rng)
+        each.concept: draw_trials(
+            each, concepts.shots, concepts.trials, protocol, rng, with_negatives
+        )
         for each in read_cases(cases)
     }
     stages, rows = np.load(encodings), []
-    for stage, active in enumerate(map(active_units, stages), start=1):
-        code = Code(active)
-        row = {"share_done": stage / len(stages), "active": active.sum(axis=1).mean()}
+    for stage, code in enumerate(stages, start=1):
+        reader = Reader(code, readout)
+        row = {"share_done": stage / len(stages), "active": active_units(code).sum(axis=1).mean()}
         for concept, drawn in trials.items():
-            scores = score_fcm(code, drawn, 2, *readout, rng)
-            row[concept] = scores[..., SCORES.index("accuracy")].mean()
+            row[concept] = reader.score(drawn, rng)[:, SCORES.index("accuracy")].mean()
         rows.append(row)
-    write_table(trace, pd.DataFrame(rows))
+    write_table(trace, pd.DataFrame(rows).assign(encoder=encoder, seed=seed))
 
 
 def work_example(
-    encodings: Path,
-    labels: Path,
-    cases: Path,
-    shots: int,
-    pairs: int,
-    threshold: float,
-    seed: int,
-    example: Path,
+    encodings: Path, labels: Path, cases: Path, concepts: ConceptSettings, example: Path
 ) -> None:
-    """Learn every concept once, and test two frames: one with the first concept and one without.
+    """Learn every concept once, test two frames, and write each step to `example` as JSON.
 
-    All frames are drawn at random, so the example may well show a mistake.
+    One tested frame shows the first concept and the other does not. All frames are drawn at random,
+    so the example may well show a mistake. It always uses FCM with pairs of units. The `tails` rule
+    has no one state for a unit to draw, so the paper's rule takes its place.
     """
-    active, rng = active_units(np.load(encodings)), np.random.default_rng(seed)
-    concepts, truth = read_cases(cases), pd.read_csv(labels)
-    taught = {each.concept: rng.choice(each.positives, shots, replace=False) for each in concepts}
+    fixed = concepts.fixed_activity if concepts.activity == "fixed" else None
+    active, rng = active_units(np.load(encodings), fixed), np.random.default_rng(concepts.seed)
+    shots, pairs = concepts.shots, concepts.pairs
+    tasks, truth = read_cases(cases), pd.read_csv(labels)
+    taught = {each.concept: rng.choice(each.positives, shots, replace=False) for each in tasks}
     learnt = {name: learn_concept(active[frames], rng, pairs) for name, frames in taught.items()}
-    first, seen = concepts[0], np.concatenate(list(taught.values()))
+    first, seen = tasks[0], np.concatenate(list(taught.values()))
     tested = [rng.choice(np.setdiff1d(side, seen)) for side in (first.positives, first.negatives)]
 
     def describe(frame: int) -> dict[str, object]:
@@ -112,10 +144,14 @@ def work_example(
     content = {
         "concept": first.concept,
         "units": active.shape[1],
-        "threshold": threshold,
+        "threshold": PAPER_THRESHOLD if concepts.threshold is None else concepts.threshold,
         "pairs": learnt[first.concept].patterns.tolist(),
         "weights": learnt[first.concept].weights.tolist(),
         "examples": [describe(frame) for frame in taught[first.concept]],
         "tests": [describe(frame) for frame in tested],
     }
     write_text(example, json.dumps(content))
+
+
+def _read_answers(path: Path) -> dict[str, np.ndarray]:
+    return {str(name): column.to_numpy(bool) for name, column in pd.read_csv(path).items()}

@@ -13,7 +13,7 @@ import pandas as pd
 from fastmapping._io.writers import write_table
 from fastmapping._runtime.progress import Progress
 from fastmapping.concepts import linear
-from fastmapping.concepts.analyse import read_cases
+from fastmapping.concepts.cases import read_cases
 from fastmapping.concepts.linear import NEED_NEGATIVES
 from fastmapping.concepts.resampling import bootstrap_copies
 from fastmapping.concepts.scoring import SCORES, Code, score_fcm, score_lines
@@ -63,6 +63,8 @@ class Reader:
 
 
 def compare_methods(
+    encoder: str,
+    seed: int,
     encodings: Path,
     labels: Path,
     cases: Path,
@@ -80,7 +82,7 @@ def compare_methods(
         for method in get_args(Method)
         if condition == CONDITIONS[0] or method not in NEED_NEGATIVES
     ]
-    progress, tables = Progress(measures.stem, len(runs), "read-outs"), []
+    progress, tables = Progress(f"{encoder} seed {seed}", len(runs), "read-outs"), []
     for done, (condition, method) in enumerate(runs, start=1):
         economy, accuracies = PROBE_ECONOMY if method in NEED_NEGATIVES else 1, []
         for pool, tested in _pools(condition, tasks, groups, concepts.seed):
@@ -90,7 +92,7 @@ def compare_methods(
         rows = {"measure": f"{method}, {condition}", "number": range(len(values)), "value": values}
         tables.append(pd.DataFrame(rows))
         progress.update(done)
-    write_table(measures, pd.concat(tables))
+    write_table(measures, pd.concat(tables).assign(encoder=encoder, seed=seed))
 
 
 def _pools(

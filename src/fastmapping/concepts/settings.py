@@ -21,6 +21,7 @@ Protocol = Literal["held-out", "authors"]
 Method = Literal["fcm", "prototype", "neighbours", "svm", "logistic"]
 Shots = Annotated[int, Field(ge=1, le=MAX_SHOTS)]
 Pairs = Annotated[int, Field(ge=1, le=MAX_PAIRS)]
+Order = Annotated[int, Field(ge=1, le=3)]
 Trials = Annotated[int, Field(ge=1, le=MAX_TRIALS)]
 Threshold = Annotated[float, Field(ge=0, le=1)]
 
@@ -31,7 +32,7 @@ class Readout(Section):
     method: Method = "fcm"
     shots: Shots = 5
     pairs: Pairs = 10
-    order: int = Field(default=2, ge=1, le=3)
+    order: Order = 2
     threshold: Threshold | None = None  # None leaves it to the activity rule
     activity: Activity | None = None  # None with a fixed activity, or a method that needs none
     fixed_activity: float | None = Field(default=None, ge=0)
@@ -41,6 +42,13 @@ class Readout(Section):
         """The activity rule in words; empty for a method that has none."""
         fixed = self.fixed_activity
         return self.activity or ("" if fixed is None else f"fixed at {fixed:g}")
+
+    @property
+    def common_threshold(self) -> float | None:
+        """FCM's threshold if all concepts share one, and None if each has a cut of its own."""
+        if self.method != "fcm" or (self.threshold is None and self.activity == "tails"):
+            return None
+        return PAPER_THRESHOLD if self.threshold is None else self.threshold
 
     def __str__(self) -> str:
         return self.method + f" (activity: {self.rule})" * bool(self.rule)
@@ -77,9 +85,14 @@ class Sweeps(Section):
 
 
 class ConceptSettings(Section):
+    """The usual read-out of a run, the values to sweep, and the number of trials and draws."""
+
+    method: Method = "fcm"
     shots: Shots
     pairs: Pairs
-    threshold: Threshold
+    order: Order = 2
+    threshold: Threshold | None  # None leaves the cut to the activity rule.
+    activity: Literal["paper", "tails", "fixed"] = "paper"
     fixed_activity: float = Field(ge=0)
     sweeps: Sweeps
     trials: Trials
@@ -87,6 +100,22 @@ class ConceptSettings(Section):
     permutations: int = Field(ge=19, le=10_000)
     trials_per_resample: Trials
     seed: int = Field(ge=0)
+
+    @property
+    def is_papers_readout(self) -> bool:
+        """Whether the usual read-out is the paper's method, with any shots, pairs and threshold."""
+        is_papers = (self.method, self.order, self.activity) == ("fcm", 2, "paper")
+        return is_papers and self.threshold is not None
+
+    def readout(self, **changes: Any) -> Readout:
+        """Return the usual read-out, with `changes` to these settings.
+
+        Settings that its method does not use are left out.
+        """
+        chosen = {name: getattr(self, name) for name in Readout.model_fields} | changes
+        del chosen["activity" if chosen["activity"] == "fixed" else "fixed_activity"]
+        method = chosen["method"]
+        return Readout(**{k: v for k, v in chosen.items() if method in USED_BY.get(k, [method])})
 
     @model_validator(mode="after")
     def _sweeps_hold_what_the_claims_need(self) -> Self:

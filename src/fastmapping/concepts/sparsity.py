@@ -13,13 +13,15 @@ SAMPLE_FRAMES = 60
 
 
 def describe_sparsity(
+    encoder: str,
+    seed: int,
     encodings: Path,
     labels: Path,
     sampled: str,
     frames_name: str,
     fixed_activity: float,
     resamples: int,
-    seed: int,
+    resampling_seed: int,
     measures: Path,
     activity: Path,
     sample: Path,
@@ -39,15 +41,15 @@ def describe_sparsity(
         "ever active": (lambda _: 100 * (per_unit > 0).mean(), 0),
     }
     tables = [
-        measure(f"{name} ({frames_name})", statistic, groups, count, seed)
+        measure(f"{name} ({frames_name})", statistic, groups, count, resampling_seed)
         for name, (statistic, count) in statistics.items()
     ]
-    write_table(measures, pd.concat(tables))
+    network = {"encoder": encoder, "seed": seed}
+    write_table(measures, pd.concat(tables).assign(**network))
 
     spreads = {"frame": per_frame, "unit": per_unit}
-    write_table(
-        activity, pd.concat(pd.DataFrame({"of": of, "value": v}) for of, v in spreads.items())
-    )
+    tables = [pd.DataFrame({"of": of, "value": values}) for of, values in spreads.items()]
+    write_table(activity, pd.concat(tables).assign(**network))
 
     rows = np.linspace(0, len(code) - 1, SAMPLE_FRAMES, dtype=int)
     row, unit = np.indices((SAMPLE_FRAMES, code.shape[1])).reshape(2, -1)
@@ -56,6 +58,5 @@ def describe_sparsity(
         "fixed": active_units(code[rows], fixed_activity).astype(int),
         "adaptive": active[rows].astype(int),
     }
-    write_table(
-        sample, pd.DataFrame({"row": row, "unit": unit} | {k: v.ravel() for k, v in cells.items()})
-    )
+    columns = {"row": row, "unit": unit} | {name: cell.ravel() for name, cell in cells.items()}
+    write_table(sample, pd.DataFrame(columns).assign(**network))

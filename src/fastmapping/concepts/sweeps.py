@@ -1,25 +1,31 @@
-"""Every setting that the paper varies, for one encoder: estimates, bootstraps and permutations."""
+"""Sweeps the read-out's settings for one encoder, with bootstrap samples and permutations.
 
-from collections.abc import Iterator
+A sweep varies one setting and keeps the others at their usual values. Every sweep is repeated for
+each draw: the test set itself (the estimate), its bootstrap samples, and permutations of its
+labels.
+"""
+
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fastmapping._runtime.progress import Progress
-from fastmapping.concepts.fcm import active_units
+from fastmapping.concepts.readers import Reader
 from fastmapping.concepts.resampling import bootstrap_copies
-from fastmapping.concepts.scoring import SCORES, Code, score_answers, score_fcm, score_svm
+from fastmapping.concepts.scoring import SCORES, score_answers, score_fcm, score_svm
 from fastmapping.concepts.settings import ConceptSettings, Protocol
 from fastmapping.concepts.trials import Cases, Trials, draw_trials
 
 COLUMNS = ("concept", "sweep", "setting", "draw", "number", *SCORES)
-# Neighbouring parameter values differ by less than the noise of a few trials, which would hide real
-# effects. So those sweeps, and the resamples of the main table, get this many times the trials.
+# Neighbouring settings differ by less than the noise of a few trials. So the sweeps of pairs and
+# threshold, and the bootstrap samples at the usual shots, get this many times the trials.
 PRECISION = 10
-SVM_ECONOMY = 4  # an SVM trial costs fifty of FCM's, so it gets a quarter as many
-Row = tuple[str, Any, np.ndarray]  # sweep, setting, scores by trial
+SVM_ECONOMY = 4  # The SVM is far slower than FCM, so it gets a quarter of the trials.
+Result = tuple[str, Any, np.ndarray]  # The sweep, its setting, and the scores [trial, score].
 
 
 @dataclass(frozen=True)
@@ -28,100 +34,198 @@ class LabelledCode:
 
     encodings: np.ndarray
     concepts: list[Cases]
-    groups: np.ndarray  # for each frame, what was sampled: the frame itself, or its tower
-    answers: dict[str, np.ndarray] | None = None  # a classifier's own, by concept
+    groups: np.ndarray  # For each frame, the independently sampled unit that it belongs to.
+    answers: dict[str, np.ndarray] | None = None  # A classifier's own answers, by concept.
 
 
 def run_sweeps(
     data: LabelledCode, settings: ConceptSettings, protocol: Protocol, name: str, full: bool
 ) -> pd.DataFrame:
-    """Mean scores over trials. Unless `full`, only the shots are swept."""
-    sweeper = _Sweeper(data, settings, protocol, full)
-    draws = list(_draws(data, settings))
-    progress = Progress(name, len(draws), "draws")
-    rows = []
-    for done, (draw, number, concepts) in enumerate(draws, start=1):
-        count = settings.trials if draw == "estimate" else settings.trials_per_resample
-        for index, cases in enumerate(concepts):
-            # Seeded without the encoder, so that all encoders meet the same trials.
-            seed = [settings.seed, done, index]
-            for sweep, setting, scores in sweeper.run(cases, count, seed, draw == "permutation"):
-                label = setting if isinstance(setting, str) else f"{setting:g}"
-                rows.append((cases.concept, sweep, label, draw, number, *scores.mean(axis=0)))
-        progress.update(done)
+    """Return the mean scores over trials, with a row for each concept, setting and draw.
+
+    Only the shots are swept unless `full` is set. `name` labels the progress line.
+    """
+    sweeper = _Sweeper(data, settings, full)
+    draws = list(_draws(data.concepts, data.groups, settings))
+    progress, rows = Progress(name, len(draws), "draws"), []
+    for draw in draws:
+        for index in range(len(data.concepts)):
+            plan = _Plan(draw, index, settings, protocol)
+            rows += [plan.row(*result) for result in sweeper.run(plan)]
+        progress.update(draw.place)
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def _draws(data: LabelledCode, settings: ConceptSettings) -> Iterator[tuple[str, int, list[Cases]]]:
-    yield "estimate", 0, data.concepts
-    resamples = bootstrap_copies(data.groups, settings.resamples, settings.seed)
+def run_usual_readout(
+    codes: Mapping[str, LabelledCode], index: int, settings: ConceptSettings, protocol: Protocol
+) -> dict[str, pd.DataFrame]:
+    """Return a few rows of each encoder's full sweeps, for concept number `index` alone.
+
+    They are the estimate and the bootstrap samples at the usual shots, and the estimate for an
+    encoder's own answers. All `codes` must be of one test set, so that they can share the trials.
+    """
+    test_set = next(iter(codes.values()))
+    readers = {name: Reader(data.encodings, settings.readout()) for name, data in codes.items()}
+    rows: dict[str, list[tuple[Any, ...]]] = {name: [] for name in codes}
+    draws = _draws(test_set.concepts, test_set.groups, settings)
+    progress = Progress(test_set.concepts[index].concept, settings.resamples + 1, "draws")
+    with_negatives = next(iter(readers.values())).needs_negatives
+    for draw in takewhile(lambda draw: draw.kind != "permutation", draws):
+        plan = _Plan(draw, index, settings, protocol)
+        tie_rngs = {name: plan.tie_rng() for name in codes}
+        for shots, trials in plan.by_shots(with_negatives):
+            for name, reader in readers.items():
+                # Fewer shots come first in the sweep, and move its random stream on.
+                if shots < settings.shots:
+                    reader.score(trials.untested(), tie_rngs[name])
+                elif shots == settings.shots:
+                    rows[name].append(
+                        plan.row("shots", shots, reader.score(trials, tie_rngs[name]))
+                    )
+            if shots == settings.shots and draw.kind != "estimate":
+                break
+        if draw.kind == "estimate":
+            plan.for_parameters()
+            trials = plan.for_readouts()
+            for name, data in codes.items():
+                rows[name] += [plan.row(*each) for each in _own_output(data, plan, trials)]
+        progress.update(draw.place)
+    return {name: pd.DataFrame(each, columns=COLUMNS) for name, each in rows.items()}
+
+
+@dataclass(frozen=True)
+class _Draw:
+    """The test set itself, one bootstrap sample of it, or one permutation of its labels."""
+
+    kind: str
+    number: int  # It counts within its kind.
+    place: int  # It counts over all draws, from 1.
+    concepts: list[Cases]
+
+
+def _draws(concepts: list[Cases], groups: np.ndarray, settings: ConceptSettings) -> Iterator[_Draw]:
+    yield _Draw("estimate", 0, 1, concepts)
+    resamples = bootstrap_copies(groups, settings.resamples, settings.seed)
     for number, copies in enumerate(resamples, start=1):
-        yield "bootstrap", number, [cases.repeated(copies) for cases in data.concepts]
+        yield _Draw("bootstrap", number, 1 + number, [each.repeated(copies) for each in concepts])
     rng = np.random.default_rng([settings.seed, 0])
     for number in range(1, settings.permutations + 1):
-        yield "permutation", number, [cases.permuted(rng) for cases in data.concepts]
+        place = 1 + settings.resamples + number
+        yield _Draw("permutation", number, place, [each.permuted(rng) for each in concepts])
+
+
+class _Plan:
+    """The trials and random streams of one concept in one draw.
+
+    The seeds leave out the encoder, so all encoders meet the same trials. The trials come from one
+    stream, in this order: `by_shots`, `for_parameters`, `for_readouts`.
+    """
+
+    def __init__(
+        self, draw: _Draw, index: int, settings: ConceptSettings, protocol: Protocol
+    ) -> None:
+        self.draw, self.cases = draw, draw.concepts[index]
+        self.settings, self.protocol = settings, protocol
+        self.count = settings.trials if draw.kind == "estimate" else settings.trials_per_resample
+        self._seeds = np.random.SeedSequence([settings.seed, draw.place, index]).spawn(3)
+        self._trial_rng = np.random.default_rng(self._seeds[0])
+
+    def tie_rng(self) -> np.random.Generator:
+        """Start the stream that breaks ties in the sweeps of shots, pairs and threshold."""
+        return np.random.default_rng(self._seeds[1])
+
+    def readout_rng(self) -> np.random.Generator:
+        """Start the stream for the comparison of read-outs."""
+        return np.random.default_rng(self._seeds[2])
+
+    def by_shots(self, with_negatives: bool) -> Iterator[tuple[int, Trials]]:
+        """Draw the trials for each number of shots, in ascending order."""
+        usual, is_permuted = self.settings, self.draw.kind == "permutation"
+        for shots in sorted({usual.shots, *([1] if is_permuted else usual.sweeps.shots)}):
+            is_precise = shots == usual.shots and not is_permuted
+            count = min(PRECISION * self.count, usual.trials) if is_precise else self.count
+            yield shots, self._trials(shots, count, with_negatives)
+
+    def for_parameters(self) -> Trials:
+        return self._trials(self.settings.shots, PRECISION * self.count)
+
+    def for_readouts(self) -> Trials:
+        return self._trials(self.settings.shots, self.count)
+
+    def row(self, sweep: str, setting: Any, scores: np.ndarray) -> tuple[Any, ...]:
+        """Average the scores over trials, and label them as in COLUMNS."""
+        label = setting if isinstance(setting, str) else f"{setting:g}"
+        draw = self.draw
+        return self.cases.concept, sweep, label, draw.kind, draw.number, *scores.mean(axis=0)
+
+    def _trials(self, shots: int, count: int, with_negatives: bool = False) -> Trials:
+        return draw_trials(self.cases, shots, count, self.protocol, self._trial_rng, with_negatives)
 
 
 class _Sweeper:
-    """Varies one setting at a time around the configured read-out."""
+    """Scores one encoder on every setting, varying one at a time around the usual read-out."""
 
-    def __init__(
-        self, data: LabelledCode, settings: ConceptSettings, protocol: Protocol, full: bool
-    ) -> None:
-        self.answers, self.settings, self.protocol, self.full = (
-            data.answers,
-            settings,
-            protocol,
-            full,
-        )
-        self.adaptive = Code(active_units(data.encodings))
-        self.fixed = Code(active_units(data.encodings, settings.fixed_activity))
-        self.shots = sorted({settings.shots, *settings.sweeps.shots})
-        self.pairs = sorted({settings.pairs, *settings.sweeps.pairs})
-        self.thresholds = sorted({settings.threshold, *settings.sweeps.threshold})
+    def __init__(self, data: LabelledCode, settings: ConceptSettings, full: bool) -> None:
+        self.data, self.settings, self.full = data, settings, full
+        self.readers: dict[Any, Reader] = {}
 
-    def run(self, cases: Cases, count: int, seed: list[int], chance_only: bool) -> Iterator[Row]:
-        usual = self.settings
-        trial_rng, tie_rng, other_rng = np.random.default_rng(seed).spawn(3)
-
-        def draw(shots: int, count: int) -> Trials:
-            return draw_trials(cases, shots, count, self.protocol, trial_rng)
-
-        if chance_only:
-            for shots in sorted({1, usual.shots}):
-                yield "shots", shots, self._fcm(draw(shots, count), tie_rng)
-            return
-        for shots in self.shots:
-            many = min(PRECISION * count, usual.trials) if shots == usual.shots else count
-            scores = self._fcm(draw(shots, many), tie_rng)
+    def run(self, plan: _Plan) -> Iterator[Result]:
+        usual, rng = self._reader(), plan.tie_rng()
+        full = self.full and plan.draw.kind != "permutation"
+        is_pairs = (self.settings.method, self.settings.order) == ("fcm", 2)
+        for shots, trials in plan.by_shots(usual.needs_negatives):
+            scores = usual.score(trials, rng)
             yield "shots", shots, scores
-            if shots == usual.shots and self.full:
+            if full and is_pairs and shots == self.settings.shots:
                 yield "readout", "pairs", scores
-        if self.full:
-            yield from self._parameters(draw(usual.shots, PRECISION * count), tie_rng)
-            yield from self._readouts(cases, draw(usual.shots, count), other_rng)
+        if full:
+            yield from self._parameters(plan, rng)
+            yield from self._readouts(plan, with_pairs=not is_pairs)
 
-    def _fcm(
-        self, trials: Trials, rng: np.random.Generator, order: int = 2, fixed: bool = False
-    ) -> np.ndarray:
-        code, usual = self.fixed if fixed else self.adaptive, self.settings
-        return score_fcm(code, trials, order, [usual.pairs], [usual.threshold], rng)[:, 0, 0]
+    def _reader(self, **changes: Any) -> Reader:
+        """Return the usual read-out with some settings changed. Each is built once."""
+        key = tuple(changes.items())
+        if key not in self.readers:
+            self.readers[key] = Reader(self.data.encodings, self.settings.readout(**changes))
+        return self.readers[key]
 
-    def _parameters(self, trials: Trials, rng: np.random.Generator) -> Iterator[Row]:
-        grid = score_fcm(self.adaptive, trials, 2, self.pairs, self.thresholds, rng)
-        for n, pairs in enumerate(self.pairs):
-            yield "pairs", pairs, grid[:, n, self.thresholds.index(self.settings.threshold)]
-        for n, threshold in enumerate(self.thresholds):
-            yield "threshold", threshold, grid[:, self.pairs.index(self.settings.pairs), n]
+    def _parameters(self, plan: _Plan, rng: np.random.Generator) -> Iterator[Result]:
+        """Sweep FCM's number of patterns and its threshold."""
+        usual, fcm, trials = self.settings, self._reader(method="fcm"), plan.for_parameters()
+        common = fcm.readout.common_threshold
+        all_pairs = sorted({usual.pairs, *usual.sweeps.pairs})
+        thresholds = sorted({*usual.sweeps.threshold, *([] if common is None else [common])})
+        grid = score_fcm(fcm.code, trials, usual.order, all_pairs, thresholds, rng)
+        for n, pairs in enumerate(all_pairs):
+            if (
+                common is None
+            ):  # A cut for each concept is slow, so this gets fewer trials.
+                reader = self._reader(method="fcm", pairs=pairs)
+                yield "pairs", pairs, reader.score(trials.first(plan.count), rng)
+            else:
+                yield "pairs", pairs, grid[:, n, thresholds.index(common)]
+        for n, threshold in enumerate(thresholds):
+            yield "threshold", threshold, grid[:, all_pairs.index(usual.pairs), n]
 
-    def _readouts(self, cases: Cases, trials: Trials, rng: np.random.Generator) -> Iterator[Row]:
-        if self.answers:
-            yield "readout", "own output", score_answers(self.answers[cases.concept], trials)
-        yield "readout", "single units", self._fcm(trials, rng, order=1)
-        yield "readout", "triplets", self._fcm(trials, rng, order=3)
-        yield "readout", "fixed threshold", self._fcm(trials, rng, fixed=True)
-        fewer = -(-len(trials.examples) // SVM_ECONOMY)
+    def _readouts(self, plan: _Plan, with_pairs: bool) -> Iterator[Result]:
+        """Compare the read-outs that the paper names."""
+        trials, rng = plan.for_readouts(), plan.readout_rng()
+        yield from _own_output(self.data, plan, trials)
+        variants: dict[str, dict[str, Any]] = {
+            **({"pairs": {"order": 2}} if with_pairs else {}),
+            "single units": {"order": 1},
+            "triplets": {"order": 3},
+            "fixed threshold": {"order": 2, "activity": "fixed"},
+        }
+        for name, changes in variants.items():
+            yield "readout", name, self._reader(method="fcm", **changes).score(trials, rng)
+        fewer = -(-plan.count // SVM_ECONOMY)
         trials = draw_trials(
-            cases, self.settings.shots, fewer, self.protocol, rng, with_negatives=True
+            plan.cases, self.settings.shots, fewer, plan.protocol, rng, with_negatives=True
         )
-        yield "readout", "svm", score_svm(self.adaptive, trials)
+        yield "readout", "svm", score_svm(self._reader(method="svm").code, trials)
+
+
+def _own_output(data: LabelledCode, plan: _Plan, trials: Trials) -> Iterator[Result]:
+    if data.answers:
+        yield "readout", "own output", score_answers(data.answers[plan.cases.concept], trials)

@@ -40,6 +40,14 @@ class Trials:
     def tested_a_side(self) -> np.ndarray:
         return (self.tested[:, 0] >= 0).sum(axis=1)
 
+    def first(self, count: int) -> "Trials":
+        """Return the first `count` trials."""
+        return Trials(self.examples[:count], self.counterexamples[:count], self.tested[:count])
+
+    def untested(self) -> "Trials":
+        """Return the same trials with no frame to test, so that scoring them only learns."""
+        return Trials(self.examples, self.counterexamples, self.tested[:, :, :0].copy())
+
 
 def draw_trials(
     cases: Cases,
