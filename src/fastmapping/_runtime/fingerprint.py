@@ -1,54 +1,146 @@
-"""Hashes of library code, so that the workflow and checkpoints notice an edited module."""
+"""Hashes of the code that decides a result, by which the workflow notices an edit."""
 
-import ast
 import hashlib
-from functools import cache
+import sys
+import sysconfig
+from collections.abc import Iterator
+from functools import partial
+from importlib.machinery import PathFinder
 from pathlib import Path
 
-SOURCE_ROOT = Path(__file__).parents[2]
+from fastmapping._runtime import source
+from fastmapping._runtime.memo import Memo
+from fastmapping._runtime.source import Statement, read_statements
+from fastmapping.errors import InputError
+
+PACKAGE = Path(__file__).parents[1]
+# These carry a job out, but no result depends on how they do it.
+MACHINERY = (
+    "fastmapping._io.downloads.",
+    "fastmapping._io.files.",
+    "fastmapping._runtime.",
+    "fastmapping.errors.",
+    "fastmapping.tower.unity.player.",
+)
+INSTALLED = {Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")}
 
 
-@cache
-def fingerprint(module: str) -> str:
-    """A hash of a module and all of ours that it imports. Comments and layout don't count."""
-    found: set[Path] = set()
-    waiting = [module]
-    while waiting:
-        path = _source_of(waiting.pop())
-        if path is not None and path not in found:
-            found.add(path)
-            waiting += _read(path)[1]
-    if not found:
-        raise ModuleNotFoundError(module)
-    return hashlib.sha256("".join(sorted(_read(path)[0] for path in found)).encode()).hexdigest()[
-        :16
-    ]
+class Fingerprints:
+    """Hashes code by reading it, so nothing is imported.
+
+    In this package, a hash covers one definition and the definitions that it refers to. In a
+    user's code, it covers the whole module or package and the user's modules that those import.
+    Comments, docstrings, layout, messages and reports of progress never count.
+    """
+
+    def __init__(self, memo: Memo | None = None) -> None:
+        self.memo = memo or Memo()
+        self._topic = f"statements-{self.memo.sha256(Path(source.__file__))}"
+        self._parts: dict[str, tuple[list[str], list[str]]] = {}
+        self._hashes: dict[tuple[str, ...], str] = {}
+        self._modules: dict[str, list[Statement] | None] = {}
+
+    def of(self, *names: str) -> str:
+        """One hash for all of `names`. Each is `module:name`, or a whole `module`."""
+        if names not in self._hashes:
+            waiting, seen, digests = [name.replace(":", ".") for name in names], set(), set()
+            named = {name.partition(".")[0] for name in waiting}
+            if missing := [name for name in waiting if not self._parts_of(name, named)[0]]:
+                raise InputError(f"the code of {missing[0]} cannot be found")
+            while waiting:
+                if (name := waiting.pop()) not in seen:
+                    seen.add(name)
+                    found, uses = self._parts_of(name, named)
+                    digests.update(found or [name] * self._is_library(name))
+                    waiting += uses
+            self._hashes[names] = hashlib.sha256(repr(sorted(digests)).encode()).hexdigest()[:16]
+        return self._hashes[names]
+
+    def of_kernels(self) -> str:
+        """One hash for all the code that Numba compiles."""
+        files = sorted(path for path in PACKAGE.rglob("*.py") if b"\n@njit" in path.read_bytes())
+        return self.of(*(_module_name(path, PACKAGE.parent) for path in files))
+
+    def _parts_of(self, name: str, named: set[str]) -> tuple[list[str], list[str]]:
+        """The digests of what a dotted name stands for, and the names that it uses."""
+        top = name.partition(".")[0]
+        if top != PACKAGE.name:
+            place = find_top_level(top)
+            is_theirs = place and (top in named or not INSTALLED & set(place.parents))
+            return self._users_parts(place) if place and is_theirs else ([], [])
+        if name not in self._parts:
+            chosen = [] if f"{name}.".startswith(MACHINERY) else self._our_statements(name)
+            uses = [each for statement in chosen for each in statement.uses]
+            self._parts[name] = [statement.digest for statement in chosen], uses
+        return self._parts[name]
+
+    def _our_statements(self, name: str) -> list[Statement]:
+        module, inside = name, ""
+        while (statements := self._our_module(module)) is None:
+            module, _, inside = module.rpartition(".")
+        if not inside:
+            return statements
+        chosen = [each for each in statements if inside in each.defines]
+        return chosen and chosen + [each for each in statements if not each.defines]
+
+    def _our_module(self, module: str) -> list[Statement] | None:
+        if module not in self._modules:
+            path = module_file(module)
+            self._modules[module] = self._read(path, module) if path else None
+        return self._modules[module]
+
+    def _users_parts(self, place: Path) -> tuple[list[str], list[str]]:
+        if str(place) not in self._parts:
+            digests, uses = [], []
+            for path in _files_in(place):
+                module = _module_name(path, place.parent)
+                if path.suffix == ".py":
+                    statements = self._read(path, module)
+                    digests.append(f"{module} {[each.digest or each.uses for each in statements]}")
+                    uses += [name for each in statements for name in each.uses]
+                else:
+                    digests.append(f"{module}{path.suffix} {self.memo.sha256(path)}")
+            self._parts[str(place)] = digests, uses
+        return self._parts[str(place)]
+
+    def _read(self, path: Path, module: str) -> list[Statement]:
+        rows = self.memo.of(path, partial(read_statements, module=module), self._topic)
+        return [Statement(*row) for row in rows]
+
+    @staticmethod
+    def _is_library(name: str) -> bool:
+        return name.partition(".")[0] != PACKAGE.name
 
 
-def kernel_fingerprint() -> str:
-    """A hash of all the code that Numba compiles."""
-    return fingerprint("fastmapping.tower.game") + fingerprint("fastmapping.concepts.kernels")
-
-
-def _source_of(module: str) -> Path | None:
-    if module.partition(".")[0] != "fastmapping":
+def find_top_level(name: str) -> Path | None:
+    """The file or folder of a top-level module or package. The working folder is searched first."""
+    if name == PACKAGE.name:
+        return PACKAGE
+    if name in sys.stdlib_module_names:
         return None
-    base = SOURCE_ROOT.joinpath(*module.split("."))
-    return next((p for p in (base.with_suffix(".py"), base / "__init__.py") if p.is_file()), None)
+    if (spec := PathFinder.find_spec(name, [str(Path.cwd()), *sys.path])) is None:
+        return None
+    return Path(next(iter(spec.submodule_search_locations or [str(spec.origin)])))
 
 
-@cache
-def _read(path: Path) -> tuple[str, list[str]]:
-    """The file's code without comments or docstrings, and every name that it imports."""
-    tree = ast.parse(path.read_bytes())
-    imported = []
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            imported += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            imported += [f"{node.module}", *(f"{node.module}.{alias.name}" for alias in node.names)]
-        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
-            node
-        ):
-            node.body[0] = ast.Pass()
-    return ast.unparse(tree), imported
+def module_file(module: str) -> Path | None:
+    """The source file of a module, found without importing it."""
+    top, *inner = module.split(".")
+    if (place := find_top_level(top)) is None:
+        return None
+    base = place.with_suffix("").joinpath(*inner)
+    return next((p for p in (base / "__init__.py", base.with_suffix(".py")) if p.is_file()), None)
+
+
+def _files_in(place: Path) -> Iterator[Path]:
+    if place.is_file():
+        yield place
+    # A folder with no __init__.py may hold anything, so only its modules count.
+    for path in sorted(place.rglob("*" if (place / "__init__.py").is_file() else "*.py")):
+        parts = path.relative_to(place).parts
+        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in parts):
+            yield path
+
+
+def _module_name(path: Path, root: Path) -> str:
+    return ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")

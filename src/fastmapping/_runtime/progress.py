@@ -1,9 +1,12 @@
-"""Progress as whole lines, which stay readable when several jobs share a terminal or a log."""
+"""Progress as whole lines, which stay readable in a log."""
 
 import sys
 import time
 
+from tqdm import tqdm
+
 SECONDS_BETWEEN_LINES = 15
+LINE = "{desc}: {percentage:.0f}% ({n:,}/{total:,} {unit}), {remaining} left{postfix}"
 
 
 class Progress:
@@ -14,16 +17,17 @@ class Progress:
         self.started = self.shown = time.monotonic()
 
     def update(self, done: int, **figures: float) -> None:
+        """Note that `done` units are finished in all. `figures` are shown beside that."""
         now = time.monotonic()
         if done < self.total and now - self.shown < SECONDS_BETWEEN_LINES:
             return
         self.shown = now
-        rate = max(done - self.done_before, 1) / max(now - self.started, 1e-9)
-        minutes_left = max(self.total - done, 0) / rate / 60
-        parts = [
-            f"{self.name}: {done:,}/{self.total:,} {self.unit}",
-            f"{rate:,.0f}/s",
-            f"{minutes_left:.1f} min left",
-            *(f"{name} {value:.3g}" for name, value in figures.items()),
-        ]
-        print(", ".join(parts), file=sys.stderr, flush=True)
+        line = tqdm.format_meter(
+            *(done, self.total, now - self.started),
+            prefix=self.name,
+            unit=self.unit,
+            bar_format=LINE,
+            postfix=", ".join(f"{name} {value:.3g}" for name, value in figures.items()),
+            initial=self.done_before,
+        )
+        print(line, file=sys.stderr, flush=True)

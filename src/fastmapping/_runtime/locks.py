@@ -1,7 +1,6 @@
-"""What lets a run be killed at any moment, and go on with the same command."""
+"""Keeps two runs out of one folder, and keeps jobs from outliving their run."""
 
 import os
-import shutil
 import sys
 import threading
 import time
@@ -16,7 +15,10 @@ RUN_ID = "FASTMAPPING_RUN_PID"
 
 
 def claim_folder(folder: Path) -> BaseFileLock:
-    """Keep the result. The system frees the lock when its process ends, so it is never stale."""
+    """Lock a folder, or refuse if another process has. The lock lasts while it is referred to.
+
+    The system frees it when its process ends, so it is never stale.
+    """
     lock = FileLock(folder / ".lock", timeout=0, thread_local=False)
     try:
         lock.acquire()
@@ -25,15 +27,8 @@ def claim_folder(folder: Path) -> BaseFileLock:
     return lock
 
 
-def tidy(folder: Path) -> None:
-    """After a run has succeeded. The checkpoints of unfinished work stay."""
-    for kept in list(folder.glob(f"**/{CHECKPOINTS}/*/")):
-        if (kept.parents[1] / kept.name).exists():
-            shutil.rmtree(kept)
-
-
 def end_with_the_run() -> None:
-    """A job that outlived a killed Snakemake would be in the way of the next run."""
+    """End this process when Snakemake ends, so that it is not in the way of the next run."""
 
     def watch(pid: int) -> None:
         try:
