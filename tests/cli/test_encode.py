@@ -19,7 +19,7 @@ from torch import nn
 from fastmapping import FastConceptMapper
 from fastmapping._io.images import read_image, read_pages
 from fastmapping.concepts.encodings import read_encodings
-from fastmapping.encoders import images
+from fastmapping.encoders.activations import images
 from fastmapping.encoders.networks import Classifier
 from fastmapping.encoders.weights import save_network
 from fastmapping.errors import InputError

@@ -2,9 +2,9 @@
 
 import numpy as np
 import torch
+from fastmapping.encoders.explorer import Explorer
 
 from fastmapping.encoders import foresight, novelty
-from fastmapping.encoders.explorer import Explorer
 from fastmapping.encoders.networks import one_hot
 from fastmapping.encoders.rollout import Rollout, Step
 from fastmapping.tower.env import TowerVectorEnv

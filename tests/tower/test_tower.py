@@ -10,10 +10,10 @@ import fastmapping.tower  # noqa: F401 (registers the environment)
 from fastmapping.errors import InputError
 from fastmapping.names import ACTION_SIZES, CLASSES
 from fastmapping.tower import art
-from fastmapping.tower import world as w
+from fastmapping.tower import state as s
 from fastmapping.tower.game import Game
 from fastmapping.tower.labels import OBJECTS
-from fastmapping.tower.render import render_worlds
+from fastmapping.tower.render import render_games
 from fastmapping.tower.solver import solver_action
 
 TOWER = "fastmapping/Tower-v0"
@@ -27,13 +27,13 @@ class Room:
     def __init__(self, **settings):
         self.game = Game(1, **settings)
         self.game.start(0, np.random.default_rng(0))
-        self.world = self.game.worlds[0]
-        self.world["cells"], self.world["room_of"] = w.WALL, 0
-        self.world["cells"][1:7, 1:7] = w.NOTHING
-        self.world["x"], self.world["y"], self.world["heading"] = 3.5, 3.5, 0
+        self.state = self.game.states[0]
+        self.state["cells"], self.state["room_of"] = s.WALL, 0
+        self.state["cells"][1:7, 1:7] = s.NOTHING
+        self.state["x"], self.state["y"], self.state["heading"] = 3.5, 3.5, 0
 
     def put(self, thing, x, y):
-        self.world["items"][0], self.world["item_places"][0] = thing, (x, y)
+        self.state["items"][0], self.state["item_places"][0] = thing, (x, y)
 
     def do(self, action, times=1):
         return sum(self.game.step(np.array([action]), ONE)[0][0] for _ in range(times))
@@ -51,16 +51,16 @@ class Room:
 
 def solve(game, rng=None, stray=0):
     """Play one floor, after `stray` random steps that cost no time. Returns the reward."""
-    world, floor, reward = game.worlds[0], int(game.worlds["floor"][0]), 0
+    state, floor, reward = game.states[0], int(game.states["floor"][0]), 0
     for step in range(stray):
         if step % 6 == 0:
             action = rng.integers(ACTION_SIZES)
-        if world["floor"] == floor:
-            world["time"] = w.START_TIME
+        if state["floor"] == floor:
+            state["time"] = s.START_TIME
             game.step(action[None], ONE)
-    while world["floor"] == floor:
-        assert world["time"] > 0, f"out of time on floor {floor} of tower {world['tower']}"
-        reward += game.step(solver_action(world)[None], ONE)[0][0]
+    while state["floor"] == floor:
+        assert state["time"] > 0, f"out of time on floor {floor} of tower {state['tower']}"
+        reward += game.step(solver_action(state)[None], ONE)[0][0]
     return reward
 
 
@@ -145,7 +145,7 @@ def test_a_snapshot_keeps_the_steps_to_the_limit():
 def test_the_solver_finishes_a_thousand_floors():
     game, rng = Game(1), np.random.default_rng(0)
     for n in range(1000):
-        game.start(0, rng, {"floor": n % w.FLOORS})
+        game.start(0, rng, {"floor": n % s.FLOORS})
         assert solve(game) >= 1
 
 
@@ -154,16 +154,16 @@ def test_no_wandering_makes_a_floor_unsolvable():
     for n in range(60):
         game.start(0, rng, {"floor": 10 + n % 10})
         solve(game, rng, stray=1500)
-        assert game.worlds["floor"][0] == 11 + n % 10
+        assert game.states["floor"][0] == 11 + n % 10
 
 
 def test_the_top_floor_ends_the_episode():
     env = gymnasium.make(TOWER).unwrapped
-    env.reset(seed=0, options={"floor": w.FLOORS - 1})
+    env.reset(seed=0, options={"floor": s.FLOORS - 1})
     ended = False
     while not ended:
-        observation, reward, ended, _, truth = env.step(solver_action(env.game.worlds[0]))
-    assert (reward, truth["floor"]) == (1, w.FLOORS)
+        observation, reward, ended, _, truth = env.step(solver_action(env.game.states[0]))
+    assert (reward, truth["floor"]) == (1, s.FLOORS)
     assert observation in env.observation_space
 
 
@@ -174,20 +174,20 @@ def test_floors_grow_as_obstacle_towers_do(floor, rooms):
     game, rng = Game(1), np.random.default_rng(floor)
     for _ in range(20):
         game.start(0, rng, {"floor": floor})
-        world = game.worlds[0]
-        doors = np.bincount(world["cells"].ravel(), minlength=w.THINGS)
-        assert ndimage.label(world["cells"] == w.NOTHING)[1] == rooms
-        assert doors[w.LEVEL_DOOR] == doors[w.ENTRANCE_DOOR] == 1
-        assert doors[w.KEY_DOOR] == (world["items"] == w.KEY).sum() == (floor >= 5)
-        assert doors[w.PUZZLE_DOOR] == world["theme"] == (floor >= 10)
-        assert (w.ORB in world["items"]) == (floor >= 2)
+        state = game.states[0]
+        doors = np.bincount(state["cells"].ravel(), minlength=s.THINGS)
+        assert ndimage.label(state["cells"] == s.NOTHING)[1] == rooms
+        assert doors[s.LEVEL_DOOR] == doors[s.ENTRANCE_DOOR] == 1
+        assert doors[s.KEY_DOOR] == (state["items"] == s.KEY).sum() == (floor >= 5)
+        assert doors[s.PUZZLE_DOOR] == state["theme"] == (floor >= 10)
+        assert (s.ORB in state["items"]) == (floor >= 2)
 
 
 @pytest.mark.parametrize(("light_by", "lights"), [("room", 6), ("floor", 1)])
 def test_light_varies_by_room_or_by_floor(light_by, lights):
     game = Game(1, light_by=light_by)
     game.start(0, np.random.default_rng(0), {"floor": 10})
-    assert len(np.unique(game.worlds["lights"][0], axis=0)) == lights
+    assert len(np.unique(game.states["lights"][0], axis=0)) == lights
 
 
 def test_standing_still_lasts_600_steps():
@@ -208,12 +208,12 @@ def test_standing_still_lasts_600_steps():
 def test_movement_is_relative_to_the_camera(action, place):
     room = Room()
     room.do(action)
-    assert (room.world["x"], room.world["y"]) == pytest.approx(place)
+    assert (room.state["x"], room.state["y"]) == pytest.approx(place)
 
 
 def test_five_turns_left_bring_what_was_on_the_left_ahead():
     room = Room()
-    room.world["cells"][3, 7] = w.GREEN_DOOR
+    room.state["cells"][3, 7] = s.GREEN_DOOR
     assert room.sees() == {"no_door"}
     room.do([0, 1, 0, 0], 5)
     assert room.sees() == {"green_door"}
@@ -221,66 +221,66 @@ def test_five_turns_left_bring_what_was_on_the_left_ahead():
 
 def test_an_orb_gives_time_and_a_floor_gives_time_and_reward():
     room = Room()
-    room.put(w.ORB, 4.5, 3.5)
-    room.world["cells"][7, 3] = w.LEVEL_DOOR
+    room.put(s.ORB, 4.5, 3.5)
+    room.state["cells"][7, 3] = s.LEVEL_DOOR
     assert room.do(FORWARD, 4) == 0
-    assert room.world["time"] == 3000 - 4 * 5 + 500
+    assert room.state["time"] == 3000 - 4 * 5 + 500
     assert room.do(FORWARD, 10) == 1
-    assert (room.world["floor"], room.world["time"]) == (1, 3000 - 14 * 5 + 500 + 1000)
+    assert (room.state["floor"], room.state["time"]) == (1, 3000 - 14 * 5 + 500 + 1000)
 
 
 @pytest.mark.parametrize(("dense", "reward"), [(True, 0.2), (False, 0)])
 def test_a_key_door_needs_a_key_and_uses_it(dense, reward):
     room = Room(dense_reward=dense)
-    room.world["cells"][7, 3] = w.KEY_DOOR
-    room.put(w.KEY, 1.5, 3.5)
+    room.state["cells"][7, 3] = s.KEY_DOOR
+    room.put(s.KEY, 1.5, 3.5)
     assert room.do(FORWARD, 20) == 0
-    assert room.world["cells"][7, 3] == w.KEY_DOOR
+    assert room.state["cells"][7, 3] == s.KEY_DOOR
     earned = room.do(BACK, 22)
     assert room.game.observe()[0]["vector"][0, :6].tolist() == [0, 1, 0, 0, 0, 0]
     assert earned + room.do(FORWARD, 25) == pytest.approx(reward)
-    assert (room.world["cells"][7, 3], room.world["keys"]) == (w.DOORWAY, 0)
+    assert (room.state["cells"][7, 3], room.state["keys"]) == (s.DOORWAY, 0)
 
 
 def test_brushing_past_a_door_does_not_open_it():
     room = Room()
-    room.world["cells"][5, 7], room.world["y"] = w.GREEN_DOOR, 6.84
+    room.state["cells"][5, 7], room.state["y"] = s.GREEN_DOOR, 6.84
     assert room.do(FORWARD, 12) == 0
 
 
 def test_a_hurdle_must_be_jumped():
     room = Room()
-    room.world["hurdle_count"], room.world["hurdles"][0] = 1, (4.94, 1, 5.06, 7)
+    room.state["hurdle_count"], room.state["hurdles"][0] = 1, (4.94, 1, 5.06, 7)
     room.do(FORWARD, 15)
-    assert room.world["x"] < 5
+    assert room.state["x"] < 5
     room.do(JUMP_FORWARD, 6)
-    assert room.world["x"] > 5.5
+    assert room.state["x"] > 5.5
 
 
 def test_the_block_on_its_plate_opens_the_puzzle_door():
     room = Room()
-    world = room.world
-    world["cells"][3, 7], world["puzzle_door"], world["has_puzzle"] = w.PUZZLE_DOOR, (3, 7), True
-    world["block"] = world["block_drawn"] = (4, 3)
-    world["plate"], world["block_range"] = (5, 3), (2, 2, 5, 5)
-    assert world["cells"][3, 7] == w.PUZZLE_DOOR
+    state = room.state
+    state["cells"][3, 7], state["puzzle_door"], state["has_puzzle"] = s.PUZZLE_DOOR, (3, 7), True
+    state["block"] = state["block_drawn"] = (4, 3)
+    state["plate"], state["block_range"] = (5, 3), (2, 2, 5, 5)
+    assert state["cells"][3, 7] == s.PUZZLE_DOOR
     assert room.do(FORWARD, 20) == pytest.approx(0.1)
-    assert (world["block"].tolist(), world["cells"][3, 7]) == ([5, 3], w.DOORWAY)
+    assert (state["block"].tolist(), state["cells"][3, 7]) == ([5, 3], s.DOORWAY)
 
 
 @pytest.mark.parametrize("size", [84, 168])
 def test_a_door_covers_what_perspective_says(size):
     room = Room(frame_size=size)
-    room.world["cells"][7, 4] = w.LEVEL_DOOR  # beside the avatar, 5 cells from the camera
+    room.state["cells"][7, 4] = s.LEVEL_DOOR  # beside the avatar, 5 cells from the camera
     frame_side = 2 * 5 * np.tan(np.radians(35))
-    assert room.share("level_door") == pytest.approx(w.DOOR_HEIGHT / frame_side**2, rel=0.08)
+    assert room.share("level_door") == pytest.approx(s.DOOR_HEIGHT / frame_side**2, rel=0.08)
 
 
 def test_a_hidden_object_has_no_label():
     room = Room()
-    room.put(w.ORB, 5.5, 4.5)
+    room.put(s.ORB, 5.5, 4.5)
     assert room.sees() == {"no_door", "orb"}
-    room.world["cells"][4, 4] = w.WALL
+    room.state["cells"][4, 4] = s.WALL
     assert room.share("orb") == 0
 
 
@@ -288,12 +288,12 @@ def test_labelled_pixels_are_those_that_change_when_the_object_goes():
     game, rng = Game(200), np.random.default_rng(0)
     for n in range(200):
         game.start(n, rng, {"floor": "any", "anywhere": True})
-    frames, things = render_worlds(game.worlds, art.textures(), art.sprites(), 84)
-    for thing in (w.LEVEL_DOOR, w.GREEN_DOOR, w.KEY_DOOR, w.ENTRANCE_DOOR, w.KEY, w.ORB):
-        bare = game.worlds.copy()
-        bare["cells"][bare["cells"] == thing] = w.WALL
-        bare["items"][bare["items"] == thing] = w.NOTHING
-        changed = (render_worlds(bare, art.textures(), art.sprites(), 84)[0] != frames).any(axis=3)
+    frames, things = render_games(game.states, art.textures(), art.sprites(), 84)
+    for thing in (s.LEVEL_DOOR, s.GREEN_DOOR, s.KEY_DOOR, s.ENTRANCE_DOOR, s.KEY, s.ORB):
+        bare = game.states.copy()
+        bare["cells"][bare["cells"] == thing] = s.WALL
+        bare["items"][bare["items"] == thing] = s.NOTHING
+        changed = (render_games(bare, art.textures(), art.sprites(), 84)[0] != frames).any(axis=3)
         assert changed.sum() > 100
         assert not (changed & (things != thing)).any()
         assert changed[things == thing].mean() > 0.99

@@ -13,6 +13,7 @@ import pandas as pd
 import psutil
 import pytest
 import yaml
+from fastmapping.tower.backends import open_game
 from processes import assert_all_end, wait_until
 from project import ROOT, Project
 from test_folders import fill_folders
@@ -23,7 +24,6 @@ from fastmapping.encoders import episodes, ppo
 from fastmapping.encoders.weights import load_network
 from fastmapping.errors import InputError
 from fastmapping.names import CONCEPTS
-from fastmapping.tower.backends import open_game
 from fastmapping.tower.env import TowerVectorEnv
 from fastmapping.tower.settings import TowerSettings, UnitySettings
 

@@ -1,4 +1,4 @@
-"""Tensors in a safetensors file, with a header of ours that has a version."""
+"""Reads and writes safetensors files that carry our own versioned JSON header."""
 
 import json
 from pathlib import Path
@@ -10,22 +10,25 @@ from safetensors.torch import save
 from fastmapping._io.files import atomic
 from fastmapping.errors import InputError
 
-FORMAT_VERSION = 2
+USUAL_VERSION = 2  # a file has this version unless its header names another
+NEWEST_VERSION = 3
 
 
 def write_tensors(path: Path, tensors: dict[str, torch.Tensor], header: dict[str, object]) -> None:
-    # One metadata entry, because safetensors orders several differently from run to run.
-    metadata = {"fastmapping": json.dumps({"version": FORMAT_VERSION, **header})}
+    """Write the tensors and the header atomically. Equal contents give equal bytes."""
+    # There is one metadata entry, because safetensors orders several differently from run to run.
+    metadata = {"fastmapping": json.dumps({"version": USUAL_VERSION, **header})}
     content = save({name: each.cpu().contiguous() for name, each in tensors.items()}, metadata)
     with atomic(path) as scratch:
         scratch.write_bytes(content)
 
 
 def read_tensors(path: Path) -> tuple[dict[str, torch.Tensor], dict]:
+    """Return the file's tensors and header. A damaged or too new file raises InputError."""
     try:
         with safe_open(path, "pt") as file:
             header = json.loads((file.metadata() or {})["fastmapping"])
-            if header["version"] > FORMAT_VERSION:
+            if header["version"] > NEWEST_VERSION:
                 raise InputError(f"{path} has format {header['version']}: upgrade fastmapping")
             return file.get_tensors(), header
     except (SafetensorError, KeyError, json.JSONDecodeError) as error:

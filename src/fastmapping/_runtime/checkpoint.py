@@ -12,7 +12,7 @@ import torch
 from filelock import FileLock, Timeout
 
 from fastmapping._io.tensors import read_tensors, write_tensors
-from fastmapping._runtime.survival import CHECKPOINTS
+from fastmapping._runtime.locks import CHECKPOINTS
 from fastmapping.errors import InputError
 
 SECONDS_BETWEEN_SAVES = 60.0
@@ -20,7 +20,7 @@ SECONDS_FOR_LOCK = 2  # the job of a killed run takes a moment to end
 
 
 class Checkpoint:
-    """The network, optimiser and generator, with any other state that fits JSON."""
+    """Saves and restores a network, its optimiser, a generator, and any state that fits JSON."""
 
     def __init__(
         self,
@@ -34,9 +34,11 @@ class Checkpoint:
         self.saved_at = time.monotonic()
 
     def due(self) -> bool:
+        """Say whether enough time has passed since the last save."""
         return time.monotonic() - self.saved_at >= SECONDS_BETWEEN_SAVES
 
     def save(self, state: dict[str, Any]) -> None:
+        """Replace the checkpoint atomically. `restore` will return `state`."""
         tensors = {f"network/{name}": value for name, value in self.network.state_dict().items()}
         for index, moments in self.optimiser.state_dict()["state"].items():
             tensors |= {f"optimiser/{index}/{name}": value for name, value in moments.items()}
@@ -45,7 +47,7 @@ class Checkpoint:
         self.saved_at = time.monotonic()
 
     def restore(self) -> dict[str, Any] | None:
-        """The state given to the last `save`, or None when there was none."""
+        """Load the last checkpoint and return its `state`, or return None if there is none."""
         if not self.path.exists():
             return None
         try:
@@ -70,8 +72,9 @@ class Checkpoint:
 def checkpoint_path(result: Path, *identity: object) -> Iterator[Path]:
     """Lock the training that leads to `result`, and yield where its checkpoint goes.
 
-    The name is a hash of `identity`, so a checkpoint from other settings, code or data is never
-    resumed. The last one outlives the block: Snakemake redoes a job that it did not see end.
+    The file's name is a hash of `identity`, so a checkpoint from other settings or data is never
+    resumed. The last checkpoint is kept after the block, because Snakemake runs a job again if it
+    did not see the job end. If another process holds the lock, this raises InputError.
     """
     folder = result.parent / CHECKPOINTS / result.name
     folder.mkdir(parents=True, exist_ok=True)

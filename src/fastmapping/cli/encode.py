@@ -62,11 +62,11 @@ def encode(
 
     from fastmapping._runtime.user_code import standard_name
     from fastmapping.concepts.encodings import write_encodings
-    from fastmapping.encoders import transforms
-    from fastmapping.encoders.images import ImageBatches, encode_images
+    from fastmapping.encoders.activations import transforms
+    from fastmapping.encoders.activations.images import ImageBatches, encode_images
+    from fastmapping.encoders.activations.named_models import load_model_named, load_our_encoder
+    from fastmapping.encoders.activations.row_names import write_folder_labels
     from fastmapping.encoders.layers import LayerReader
-    from fastmapping.encoders.named_models import load_model_named, load_our_encoder
-    from fastmapping.encoders.row_names import write_folder_labels
 
     named = load_our_encoder(Path(model)) if is_ours else load_model_named(model, weights)
     if transform:

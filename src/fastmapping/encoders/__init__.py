@@ -1,1 +1,1 @@
-"""The shared encoder, and the agent, autoencoder and classifier that train it."""
+"""The shared encoder, the ways to train it, and the jobs that run it in a world."""

@@ -1,7 +1,8 @@
-"""The frames on which the autoencoder and the classifier train, as a trained agent sees them."""
+"""The job that collects training frames for the passive networks, while a trained agent plays."""
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,41 +10,40 @@ import torch
 
 from fastmapping._io.writers import frame_writer, write_table
 from fastmapping._runtime.progress import Progress
-from fastmapping.encoders.networks import Policy, sample_actions
+from fastmapping.encoders.networks import Policy
 from fastmapping.encoders.runtime import seeds_for, start_torch
 from fastmapping.encoders.settings import CollectSettings
 from fastmapping.encoders.weights import load_as
 from fastmapping.errors import InputError
-from fastmapping.tower.backends import open_game, worlds_at_once
-from fastmapping.tower.env import TowerVectorEnv
-from fastmapping.tower.settings import USUAL_UNITY, TowerSettings, UnitySettings
+from fastmapping.world import Episodes, WorldChoice, load_world
 
-WORLDS = 32
-# Short visits to many towers. Unity is slow to build a floor, and starts only at its entrance.
-FRAMES_A_VISIT = {"built-in": 8, "unity": 150}
-STEPS_BETWEEN_FRAMES = 4  # so that they differ
-PATIENCE = 20  # how many times the wanted frames to look through before giving up on a class
+GAMES = 32
+STEPS_BETWEEN_FRAMES = 4  # so that successive frames differ
+PATIENCE = 20  # a rare class is given up after about this many times the wanted number of frames
 
 
 def collect_frames(
     agent: Path,
     seed: int,
-    tower: TowerSettings,
+    world: WorldChoice,
     collect: CollectSettings,
     frames: Path,
     labels: Path,
-    unity: UnitySettings = USUAL_UNITY,
+    machine: dict[str, Any] | None = None,
 ) -> None:
-    """Keep frames as they come, until the room that is left is needed for the rare classes."""
+    """Let the agent with those weights play, and write the frames that it sees and their labels.
+
+    Frames are kept as they come, until the remaining room is needed for the rare classes.
+    """
+    source = load_world(world, machine)
     progress = Progress(f"frames seed {seed}", collect.frames, "frames")
     rows: list[tuple[int, ...]] = []
     with (
-        open_game(worlds_at_once(WORLDS, tower, unity), tower, unity) as game,
+        source.open_games(min(GAMES, source.games_at_once)) as game,
         frame_writer(frames, collect.frames, game.frame_size) as file,
     ):
-        envs = TowerVectorEnv(len(game.worlds), game=game)
-        visit = FRAMES_A_VISIT[tower.backend]
-        views = _views(load_as(Policy, agent), seed, envs, visit, collect.start_anywhere)
+        policy, envs = load_as(Policy, agent), Episodes(game)
+        views = _views(policy, seed, envs, source.frames_a_visit, collect.start_anywhere)
         lacking = np.full(len(game.classes), collect.frames_per_class)
         for looked_at, (image, where, classes) in enumerate(views):
             if looked_at > PATIENCE * collect.frames + 10_000:
@@ -61,19 +61,19 @@ def collect_frames(
 
 
 def _views(
-    policy: Policy, seed: int, envs: TowerVectorEnv, frames_a_visit: int, anywhere: bool
+    policy: Policy, seed: int, envs: Episodes, frames_a_visit: int, anywhere: bool
 ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-    """Endless (frame, place, labels) from visits that start on floors of every height."""
+    """Yield (frame, place, labels) without end, from short visits that start on any floor."""
     generator = start_torch(seed, "collect")
-    envs.reset(seed=seeds_for(seed, "collect towers", envs.num_envs))
+    envs.begin(seeds_for(seed, "collect towers", envs.num_envs))
     while True:
-        observation, truth = envs.reset(options={"floor": "any", "anywhere": anywhere})
+        envs.begin(options={"floor": "any", "anywhere": anywhere})
+        observation, truth = envs.observe()
         for _ in range(frames_a_visit):
             places = np.column_stack([truth[name] for name in envs.game.places])
             yield from zip(observation["image"], places, truth["labels"], strict=True)
             for _ in range(STEPS_BETWEEN_FRAMES):
                 vectors = policy.scale(torch.from_numpy(observation["vector"]))
                 log_probabilities, _ = policy(torch.from_numpy(observation["image"]), vectors)
-                observation, *_, truth = envs.step(
-                    sample_actions(log_probabilities, generator).numpy()
-                )
+                actions = policy.sample(log_probabilities, generator)
+                observation, *_, truth = envs.step(actions.numpy())

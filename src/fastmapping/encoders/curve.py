@@ -1,4 +1,4 @@
-"""An agent's learning curve, which takes the same room however long it trains."""
+"""An agent's learning curve, which takes the same memory however long the agent trains."""
 
 import pandas as pd
 import torch
@@ -10,7 +10,7 @@ COLUMNS = (*MEANS, "episodes", "floors", "updates")
 
 
 class Curve(nn.Module):
-    """Sums over stretches of training. They are a buffer, so that checkpoints hold them."""
+    """Sums the figures over POINTS stretches of training, in a buffer that checkpoints hold."""
 
     sums: Tensor
 
@@ -21,17 +21,24 @@ class Curve(nn.Module):
 
     @property
     def done(self) -> int:
+        """The number of updates so far."""
         return int(self.sums[:, -1].sum())
 
-    def add(self, figures: dict[str, float], top_floors: list[int]) -> float:
-        """Note an update, and the episodes that ended in it. Returns the recent top floor."""
-        stretch = self.done * POINTS // self.updates
-        values = [*(figures[name] for name in MEANS), len(top_floors), sum(top_floors), 1]
-        self.sums[stretch] += self.sums.new_tensor(values)
+    @property
+    def top_floor(self) -> float:
+        """The mean top floor of the episodes in the last four stretches."""
+        stretch = max(self.done - 1, 0) * POINTS // self.updates
         *_, episodes, floors, _ = self.sums[max(stretch - 3, 0) : stretch + 1].sum(0).tolist()
         return floors / max(episodes, 1)
 
+    def add(self, figures: dict[str, float], top_floors: list[int]) -> None:
+        """Record one update's figures, and the top floors of the episodes that ended in it."""
+        stretch = self.done * POINTS // self.updates
+        values = [*(figures[name] for name in MEANS), len(top_floors), sum(top_floors), 1]
+        self.sums[stretch] += self.sums.new_tensor(values)
+
     def table(self, steps_per_update: int) -> pd.DataFrame:
+        """Return one row of means for each stretch, with the steps taken by its end."""
         sums = pd.DataFrame(self.sums.numpy(), columns=COLUMNS).query("updates > 0")
         curve = sums[list(MEANS)].div(sums.updates, axis=0)
         curve.insert(0, "steps", sums.updates.cumsum().astype(int) * steps_per_update)

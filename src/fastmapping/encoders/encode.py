@@ -1,4 +1,4 @@
-"""Runs the trained networks, and the controls, over the test set."""
+"""The jobs that run the trained networks and the controls over the test frames."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,17 +14,17 @@ from fastmapping.encoders.runtime import start_torch
 from fastmapping.encoders.settings import NetworkSettings
 from fastmapping.encoders.stages import Stages
 from fastmapping.encoders.weights import load_as, load_network
-from fastmapping.names import CLASSES
 
 BATCH, PICTURES = 250, 8
 
 
 def encode_frames(weights: Path, frames: Path, encodings: Path) -> None:
+    """Write the code that a trained network gives each frame, [frame, unit]."""
     write_array(encodings, _codes(load_network(weights).encoder, frames))
 
 
 def encode_stages(stages: Path, frames: Path, encodings: Path) -> None:
-    """Writes [stage, frame, unit]."""
+    """Write the codes from each stage of a network's training, [stage, frame, unit]."""
     write_array(encodings, np.stack([_codes(encoder, frames) for encoder in Stages.load(stages)]))
 
 
@@ -35,6 +35,11 @@ def encode_control(
     frames: Path,
     encodings: Path,
 ) -> None:
+    """Write the codes of a control that has learnt nothing, [frame, unit].
+
+    `random` is coin flips, `untrained` is the encoder with its first weights, and `mean-colour`
+    knows only the mean colour of each frame.
+    """
     images = np.load(frames, mmap_mode="r")
     rng = np.random.default_rng(seed)
     if control == "untrained":
@@ -48,9 +53,9 @@ def encode_control(
 
 
 def mean_colour_code(images: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Units that each prefer the mean colour of one random frame.
+    """Return codes in which each unit prefers the mean colour of one random frame.
 
-    Three raw channels would give FCM only three pairs, and a control that could hardly succeed.
+    Three raw channels would give FCM only three pairs of units, so it could hardly succeed.
     """
     colours = np.array([image.mean(axis=(0, 1)) for image in images])
     colours /= colours.std(axis=0) + 1e-9
@@ -58,18 +63,19 @@ def mean_colour_code(images: np.ndarray, rng: np.random.Generator) -> np.ndarray
     return np.exp(-np.square(colours[:, None] - preferred).sum(axis=2)).astype(np.float32)
 
 
-def classify_frames(weights: Path, frames: Path, answers: Path) -> None:
-    """The classifier's own answer for each frame and class."""
+def classify_frames(weights: Path, frames: Path, classes: list[str], answers: Path) -> None:
+    """Write the classifier's own answers: a row for each frame, and 0 or 1 for each class."""
     classifier = load_as(Classifier, weights)
     said = torch.cat([classifier(batch) > 0 for batch in _batches(frames)])
-    write_table(answers, pd.DataFrame(said.int().numpy(), columns=list(CLASSES)))
+    write_table(answers, pd.DataFrame(said.int().numpy(), columns=classes))
 
 
 def reconstruct_frames(weights: Path, frames: Path, pictures: Path, errors: Path) -> None:
-    """Some frames as [frame, input, reconstruction], and every frame's error beside a baseline's.
+    """Write some of the autoencoder's reconstructions, and its error on every frame.
 
-    The baseline answers with the average frame, tinted to the frame's own mean, so beating it
-    takes knowing the room's layout and not just its colour.
+    `pictures` has three rows: the frames, the network's input and the reconstructions. `errors`
+    also has the error of a baseline, which answers with the average frame, tinted to each frame's
+    own mean. To beat it, a network must know the room's layout and not just its colour.
     """
     autoencoder = load_as(Autoencoder, weights)
     prepare = autoencoder.encoder.prepare

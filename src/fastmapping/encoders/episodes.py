@@ -1,8 +1,12 @@
-"""The test run: whole episodes in unseen towers, the same towers for every policy."""
+"""The test run, in which a policy plays whole episodes in layouts that no training has seen.
+
+Every policy gets the same layouts.
+"""
 
 from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,56 +14,54 @@ import torch
 
 from fastmapping._io.writers import write_array, write_table
 from fastmapping._runtime.progress import Progress
-from fastmapping.encoders.networks import CODE_UNITS, Policy, sample_actions
+from fastmapping.encoders.networks import CODE_UNITS, Policy
 from fastmapping.encoders.runtime import seeds_for, start_torch
 from fastmapping.encoders.settings import TestRunSettings
 from fastmapping.encoders.weights import load_as
 from fastmapping.errors import InputError
-from fastmapping.names import ACTION_BRANCHES, ACTION_SIZES
-from fastmapping.tower.backends import open_game, worlds_at_once
-from fastmapping.tower.game import Game
-from fastmapping.tower.settings import USUAL_UNITY, TowerSettings, UnitySettings
-from fastmapping.tower.unity.game import UnityGame
+from fastmapping.world import GameBatch, WorldChoice, action_sizes, load_world
 
 FILM_FRAMES = 150
-MOST_REPLAYS = 5  # of one episode, when its player is lost
+MOST_REPLAYS = 5  # of one episode, when its game is lost
 
 
 def run_agent(
     weights: Path,
     seed: int,
-    tower: TowerSettings,
+    world: WorldChoice,
     test_run: TestRunSettings,
     episodes: Path,
     encodings: Path,
     labels: Path,
     film: Path,
-    unity: UnitySettings = USUAL_UNITY,
+    machine: dict[str, Any] | None = None,
 ) -> None:
-    """Write each episode's top floor, a sample of the steps, and a film of the first."""
-    policy, generator = load_as(Policy, weights), start_torch(seed, "test run")
-    # One buffer each: an array a step would split up the heap, until a run took gigabytes.
-    reel, codes, rows = BytesIO(), BytesIO(), BytesIO()
+    """Let the agent with those weights play the test run.
 
-    @policy.encoder.register_forward_hook
-    def keep(_module: object, _frames: object, code: torch.Tensor) -> None:
-        codes.write(code.numpy().tobytes())
+    `episodes` gets each episode's layout and top floor. `encodings` and `labels` get the codes,
+    places, actions and classes of a sample of the steps. `film` gets the first episode's start.
+    """
+    source = load_world(world, machine)
+    places = source.places[:2]
+    policy, generator = load_as(Policy, weights), start_torch(seed, "test run")
+    # Keeping an array for each step would fragment the heap, until a run took gigabytes.
+    reel, codes, rows = BytesIO(), BytesIO(), BytesIO()
 
     def act(playing: np.ndarray) -> np.ndarray:
         seen, truth = game.observe(playing)
-        vectors = policy.scale(torch.from_numpy(seen["vector"]))
-        log_probabilities, _ = policy(torch.from_numpy(seen["image"]), vectors)
-        actions = sample_actions(log_probabilities, generator).numpy()
-        row = np.column_stack([truth["tower"], truth["floor"], actions, truth["labels"]])
+        code = policy.encoder(torch.from_numpy(seen["image"]))
+        log_probabilities, _ = policy.decide(code, policy.scale(torch.from_numpy(seen["vector"])))
+        actions = policy.sample(log_probabilities, generator).numpy()
+        row = np.column_stack([*(truth[name] for name in places), actions, truth["labels"]])
         rows.write(row.astype(np.int64).tobytes())
+        codes.write(code.numpy().tobytes())
         if playing[0] and reel.tell() < FILM_FRAMES * seen["image"][0].size:
             reel.write(seen["image"][0].tobytes())
         return actions
 
-    count = worlds_at_once(test_run.episodes, tower, unity)
-    with open_game(count, tower, unity, for_test=True) as game:
-        write_table(episodes, _play(game, act, weights.stem, test_run))
-    columns, size = ["tower", "floor", *ACTION_BRANCHES, *game.classes], game.frame_size
+    with source.open_games(min(test_run.episodes, source.games_at_once), for_test=True) as game:
+        write_table(episodes, _play(game, act, len(source.actions), test_run))
+    columns, size = [*places, *source.actions, *game.classes], game.frame_size
     steps = pd.DataFrame(_array(rows, np.int64, len(columns)), columns=columns)
     sample = np.random.default_rng(seed).permutation(len(steps))[: test_run.frames]
     write_array(encodings, _array(codes, np.float32, CODE_UNITS)[sample])
@@ -73,35 +75,41 @@ def _array(written: BytesIO, dtype: type, *shape: int) -> np.ndarray:
 
 def run_random_policy(
     seed: int,
-    tower: TowerSettings,
+    world: WorldChoice,
     test_run: TestRunSettings,
     episodes: Path,
-    unity: UnitySettings = USUAL_UNITY,
+    machine: dict[str, Any] | None = None,
 ) -> None:
-    rng = np.random.default_rng(seeds_for(seed, "random policy", 1))
+    """Play the test run with uniform actions, and write each episode's layout and top floor."""
+    source = load_world(world, machine)
+    rng, sizes = np.random.default_rng(seeds_for(seed, "random policy", 1)), action_sizes(source)
 
     def act(playing: np.ndarray) -> np.ndarray:
-        return rng.integers(ACTION_SIZES, size=(playing.sum(), len(ACTION_SIZES)))
+        return rng.integers(sizes, size=(playing.sum(), len(sizes)))
 
-    count = worlds_at_once(test_run.episodes, tower, unity)
-    with open_game(count, tower, unity, for_test=True) as game:
-        write_table(episodes, _play(game, act, "random policy", test_run))
+    with source.open_games(min(test_run.episodes, source.games_at_once), for_test=True) as game:
+        write_table(episodes, _play(game, act, len(sizes), test_run))
 
 
 def _play(
-    game: Game | UnityGame,
+    game: GameBatch,
     act: Callable[[np.ndarray], np.ndarray],
-    name: str,
+    branches: int,
     test_run: TestRunSettings,
 ) -> pd.DataFrame:
-    """Every episode runs to its end: stopping at a step count would drop the long, good ones."""
-    seeds, count = seeds_for(test_run.seed, "test run towers", test_run.episodes), len(game.worlds)
-    actions = np.zeros((count, len(ACTION_SIZES)), np.int64)
-    progress = Progress(f"test run of {name}", test_run.episodes, "episodes")
+    """Return the layout and top floor of each episode. `act` chooses for the games it is given.
+
+    Every episode runs to its end, since a limit on the steps would drop the long, good ones.
+    """
+    seeds, count = seeds_for(test_run.seed, "test run towers", test_run.episodes), game.count
+    layout, floor = game.places[:2]
+    actions = np.zeros((count, branches), np.int64)
+    progress = Progress("test run", test_run.episodes, "episodes")
     finished = []
     for first in range(0, len(seeds), count):
         some = seeds[first : first + count]
-        playing, starts = np.arange(count) < len(some), np.zeros(count, int)
+        used = np.arange(count) < len(some)
+        playing, starts = used.copy(), np.zeros(count, int)
         while playing.any():
             for n in np.flatnonzero(playing & (game.lost | (starts == 0))).tolist():
                 if starts[n] > MOST_REPLAYS:
@@ -111,6 +119,6 @@ def _play(
             actions[playing] = act(playing)
             playing &= ~game.step(actions, playing)[1]
             progress.update(first + len(some) - int(playing.sum()))
-        finished.append(game.worlds[: len(some)].copy())
-    worlds = np.concatenate(finished)
-    return pd.DataFrame({"tower": worlds["tower"], "top_floor": worlds["floor"]})
+        truth = game.observe(used)[1]
+        finished.append(pd.DataFrame({layout: truth[layout], "top_floor": truth[floor]}))
+    return pd.concat(finished, ignore_index=True)

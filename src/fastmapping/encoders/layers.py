@@ -10,10 +10,10 @@ from typing import get_args
 import numpy as np
 from torch import Tensor, jit, nn
 
-from fastmapping.encoders.batches import Batch, Inputs, batches_of
-from fastmapping.encoders.layer_output import LayerOutput, SequenceLayer, watch_layer
-from fastmapping.encoders.model_state import borrowed
-from fastmapping.encoders.pooling import Pooling, pool
+from fastmapping.encoders.activations.batches import Batch, Inputs, batches_of
+from fastmapping.encoders.activations.layer_output import LayerOutput, SequenceLayer, watch_layer
+from fastmapping.encoders.activations.model_state import borrowed
+from fastmapping.encoders.activations.pooling import Pooling, pool
 from fastmapping.errors import InputError
 
 LISTED = 60

@@ -1,71 +1,40 @@
-"""The paper's encoder, and the three networks built on it."""
+"""The paper's encoder, and the policy, autoencoder and classifier that are built on it.
+
+Read `speed.Linear`, `speed.Conv2d` and `speed.ConvTranspose2d` as the PyTorch layers of the same
+names. They only run faster.
+"""
 
 import math
 from itertools import pairwise
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fastmapping.encoders.inputs import contrast
+from fastmapping.encoders import speed
 from fastmapping.encoders.settings import Input
-from fastmapping.names import ACTION_SIZES, CLASSES
 
 CODE_UNITS = 256
-VECTOR_SIZE = 8
-WIDE_ONEDNN = (
-    torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
-)
 
 
-class QuickLinear(nn.Linear):
-    """With AVX-512 it multiplies in oneDNN, which on AMD takes half the default's time."""
+class Sizes(NamedTuple):
+    """The sizes that a world sets for a policy."""
 
-    def forward(self, input: Tensor) -> Tensor:
-        fits = input.is_cpu and input.ndim > 1 and input.dtype == torch.float32
-        if fits and WIDE_ONEDNN and torch.backends.mkldnn.enabled:
-            return super().forward(input.to_mkldnn()).to_dense()
-        return super().forward(input)
+    vector: int  # the numbers that it gets beside the frame
+    actions: tuple[int, ...]  # the choices in each branch of its action
 
 
-def dense(*widths: int) -> nn.Sequential:
-    """Dense layers through those widths, each followed by swish."""
-    layers: list[nn.Module] = []
-    for inputs, outputs in pairwise(widths):
-        layers += [QuickLinear(inputs, outputs), nn.SiLU()]
-    return nn.Sequential(*layers)
-
-
-def initialise(network: nn.Module, generator: torch.Generator) -> None:
-    """Draw every weight from `generator`, with variance 1 / fan-in as ML-Agents does."""
-    for layer in network.modules():
-        if isinstance(layer, nn.Linear | nn.Conv2d | nn.ConvTranspose2d) and layer.bias is not None:
-            fan_in = layer.weight[0].numel()
-            if isinstance(layer, nn.ConvTranspose2d):
-                fan_in = layer.weight[:, 0].numel() // math.prod(layer.stride)
-            gain = 0.01 if isinstance(layer, QuietLinear) else 1.0
-            nn.init.normal_(layer.weight, std=gain / math.sqrt(fan_in), generator=generator)
-            nn.init.zeros_(layer.bias)
-
-
-class QuietLinear(nn.Linear):
-    """A layer that starts near zero, so that a new policy is uniform."""
-
-
-def side_by_side(weight: Tensor) -> Tensor:
-    """A convolution's weight, for maps in which half a kernel's width of pixels form one column.
-
-    In channels-last memory that is the same map, with more channels and no stride along its rows,
-    and a CPU takes as little as a third of the time over it.
-    """
-    wide = weight.permute(0, 2, 3, 1).reshape(len(weight), weight.shape[2], 2, -1)
-    return wide.permute(0, 3, 1, 2)
+PAPER_SIZES = Sizes(vector=8, actions=(3, 3, 2, 3))
+PAPER_CLASSES = 8
 
 
 class Encoder(nn.Module):
-    """Frames (uint8, [n, row, column, channel]) to a code of `widths[-1]` units.
+    """Turns frames (uint8, [n, row, column, channel]) into codes of `widths[-1]` units.
 
-    The code is swish(sharpness * x) / sharpness: the paper's swish at 1, and nearer a ReLU above.
+    Two convolutions are followed by dense layers. The last layer's activation is
+    swish(sharpness * x) / sharpness. A sharpness of 1 gives the paper's swish, and a higher one
+    comes nearer to a ReLU.
     """
 
     def __init__(
@@ -78,33 +47,96 @@ class Encoder(nn.Module):
         super().__init__()
         self.frame_size, self.input, self.sharpness = frame_size, input, sharpness
         self.conv1 = nn.Conv2d(3, 16, 8, stride=4)
-        self.conv2 = nn.Conv2d(16, 32, 4, stride=2)
+        self.conv2 = speed.Conv2d(16, 32, 4, stride=2)
         side = ((frame_size - 8) // 4 + 1 - 4) // 2 + 1
-        self.dense = dense(side * side * 32, *widths)[:-1]
+        self.dense = dense(side * side * 32, *widths)[:-1]  # `encode` applies the last activation
 
     def prepare(self, frames: Tensor) -> Tensor:
-        """What the network sees: 0..1, or each channel's contrast with its mean over the frame."""
+        """Return the frames as the network sees them: scaled to 0..1, or as their contrast."""
         if self.input == "raw":
             return frames / 255
-        if frames.is_cpu:
-            return torch.from_numpy(contrast(frames.contiguous().numpy()))
-        values = frames.float()
-        return values * (2 / values.mean((1, 2), keepdim=True).clamp(min=1)) - 2
+        return speed.contrast(frames) if frames.is_cpu else contrast(frames)
 
     def encode(self, prepared: Tensor) -> tuple[Tensor, Tensor]:
-        """The code, and a smooth count of the share of its units that are on."""
+        """Return the codes of prepared frames, and a smooth share of units that are on."""
         maps = functional.elu(self.conv1(prepared.permute(0, 3, 1, 2)), inplace=True)
-        maps = maps.permute(0, 2, 3, 1)
-        if maps.shape[2] % 2:  # the second convolution never reaches an odd last column
-            maps = maps[:, :, :-1]
-        wide = maps.reshape(*maps.shape[:2], -1, 2 * maps.shape[3]).permute(0, 3, 1, 2)
-        maps = functional.conv2d(wide, side_by_side(self.conv2.weight), self.conv2.bias, (2, 1))
-        drive = self.dense(functional.elu(maps, inplace=True).permute(0, 2, 3, 1).flatten(1))
+        maps = functional.elu(self.conv2(maps), inplace=True)
+        drive = self.dense(maps.permute(0, 2, 3, 1).flatten(1))
         gate = (self.sharpness * drive).sigmoid()
         return drive * gate, gate.mean()
 
     def forward(self, frames: Tensor) -> Tensor:
         return self.encode(self.prepare(frames))[0]
+
+
+class Policy(nn.Module):
+    """The agent's network. It chooses actions from the frame's code and the encoded vector."""
+
+    def __init__(
+        self, frame_size: int, input: Input, sharpness: float = 1.0, sizes: Sizes = PAPER_SIZES
+    ) -> None:
+        super().__init__()
+        self.sizes = sizes
+        self.encoder = Encoder(frame_size, input, sharpness)
+        self.scale = RunningScale(sizes.vector)
+        self.vector_encoder = dense(sizes.vector, CODE_UNITS, CODE_UNITS)
+        self.actions = Head(2 * CODE_UNITS, sum(sizes.actions))
+        self.value = Head(2 * CODE_UNITS, 1)
+
+    def forward(self, frames: Tensor, scaled_vectors: Tensor) -> tuple[Tensor, Tensor]:
+        return self.decide(self.encoder(frames), scaled_vectors)
+
+    def decide(self, codes: Tensor, scaled_vectors: Tensor) -> tuple[Tensor, Tensor]:
+        """Return the log-probability of each choice, branch after branch, and the state's value."""
+        state = torch.cat([codes, self.vector_encoder(scaled_vectors)], dim=1)
+        return branch_log_softmax(self.actions(state), self.sizes.actions), self.value(state)[:, 0]
+
+    def sample(self, log_probabilities: Tensor, generator: torch.Generator) -> Tensor:
+        """Draw one choice for each branch. The result is on the CPU, where the games run."""
+        branches = log_probabilities.cpu().exp().split(self.sizes.actions, -1)
+        return torch.cat([torch.multinomial(each, 1, generator=generator) for each in branches], 1)
+
+
+class Autoencoder(nn.Module):
+    """The encoder, and a decoder that mirrors it."""
+
+    def __init__(self, frame_size: int, input: Input, sharpness: float = 1.0) -> None:
+        super().__init__()
+        self.encoder = Encoder(frame_size, input, sharpness)
+        self.side, self.margin = {84: (9, 0), 168: (20, 2)}[frame_size]
+        self.expand = dense(CODE_UNITS, self.side * self.side * 32)
+        self.deconv1 = speed.ConvTranspose2d(32, 16, 4, stride=2)
+        self.deconv2 = speed.ConvTranspose2d(16, 3, 8, stride=4)
+
+    def forward(self, frames: Tensor) -> tuple[Tensor, Tensor]:
+        """Return the reconstruction, and the prepared frames that it should match."""
+        prepared = self.encoder.prepare(frames)
+        return self.decode(self.encoder.encode(prepared)[0]), prepared
+
+    def decode(self, code: Tensor) -> Tensor:
+        """Turn codes into images, [n, row, column, channel]."""
+        maps = self.expand(code).view(-1, self.side, self.side, 32).permute(0, 3, 1, 2)
+        image = self.deconv2(functional.elu(self.deconv1(maps))).permute(0, 2, 3, 1)
+        inner = slice(self.margin, image.shape[1] - self.margin)
+        return image[:, inner, inner]
+
+
+class Classifier(nn.Module):
+    """Gives one logit for each class, which is equivalent to the paper's two-way softmax."""
+
+    def __init__(
+        self, frame_size: int, input: Input, sharpness: float = 1.0, classes: int = PAPER_CLASSES
+    ) -> None:
+        super().__init__()
+        self.encoder = Encoder(frame_size, input, sharpness)
+        self.classes = nn.Linear(CODE_UNITS, classes)
+
+    def forward(self, frames: Tensor) -> Tensor:
+        return self.classes(self.encoder(frames))
+
+
+class Head(nn.Linear):
+    """An output layer whose weights start near zero, so that a new policy acts uniformly."""
 
 
 class RunningScale(nn.Module):
@@ -113,10 +145,10 @@ class RunningScale(nn.Module):
     count: Tensor
     sums: Tensor
 
-    def __init__(self) -> None:
+    def __init__(self, size: int) -> None:
         super().__init__()
         self.register_buffer("count", torch.zeros((), dtype=torch.float64))
-        self.register_buffer("sums", torch.zeros(2, VECTOR_SIZE, dtype=torch.float64))
+        self.register_buffer("sums", torch.zeros(2, size, dtype=torch.float64))
 
     def observe(self, vectors: Tensor) -> None:
         vectors = vectors.double()
@@ -129,76 +161,38 @@ class RunningScale(nn.Module):
         return ((vectors - mean) / spread).clamp(-5, 5).float()
 
 
-class Policy(nn.Module):
-    def __init__(self, frame_size: int, input: Input, sharpness: float = 1.0) -> None:
-        super().__init__()
-        self.encoder = Encoder(frame_size, input, sharpness)
-        self.scale = RunningScale()
-        self.vector_encoder = dense(VECTOR_SIZE, CODE_UNITS, CODE_UNITS)
-        self.actions = QuietLinear(2 * CODE_UNITS, sum(ACTION_SIZES))
-        self.value = QuietLinear(2 * CODE_UNITS, 1)
-
-    def forward(self, frames: Tensor, scaled_vectors: Tensor) -> tuple[Tensor, Tensor]:
-        return self.decide(self.encoder(frames), scaled_vectors)
-
-    def decide(self, codes: Tensor, scaled_vectors: Tensor) -> tuple[Tensor, Tensor]:
-        """The log-probability of each choice, branch after branch, and the state's value."""
-        state = torch.cat([codes, self.vector_encoder(scaled_vectors)], dim=1)
-        return branch_log_softmax(self.actions(state)), self.value(state)[:, 0]
+def dense(*widths: int) -> nn.Sequential:
+    """Return dense layers through those widths, each followed by swish."""
+    layers: list[nn.Module] = []
+    for inputs, outputs in pairwise(widths):
+        layers += [speed.Linear(inputs, outputs), nn.SiLU()]
+    return nn.Sequential(*layers)
 
 
-def branch_log_softmax(logits: Tensor) -> Tensor:
-    return torch.cat([branch.log_softmax(-1) for branch in logits.split(ACTION_SIZES, -1)], -1)
+def contrast(frames: Tensor) -> Tensor:
+    """Return 2 * (channel / its mean over the frame - 1), for frames [n, row, column, channel]."""
+    values = frames.float()
+    return values * (2 / values.mean((1, 2), keepdim=True).clamp(min=1)) - 2
 
 
-def sample_actions(log_probabilities: Tensor, generator: torch.Generator) -> Tensor:
-    """On the CPU, where the generator and the game are."""
-    branches = log_probabilities.cpu().exp().split(ACTION_SIZES, -1)
-    return torch.cat([torch.multinomial(branch, 1, generator=generator) for branch in branches], 1)
+def initialise(network: nn.Module, generator: torch.Generator) -> None:
+    """Draw every weight from `generator`, with variance 1 / fan-in as ML-Agents does."""
+    for layer in network.modules():
+        if isinstance(layer, nn.Linear | nn.Conv2d | nn.ConvTranspose2d) and layer.bias is not None:
+            fan_in = layer.weight[0].numel()
+            if isinstance(layer, nn.ConvTranspose2d):
+                fan_in = layer.weight[:, 0].numel() // math.prod(layer.stride)
+            gain = 0.01 if isinstance(layer, Head) else 1.0
+            nn.init.normal_(layer.weight, std=gain / math.sqrt(fan_in), generator=generator)
+            nn.init.zeros_(layer.bias)
 
 
-def one_hot(actions: Tensor) -> Tensor:
-    branches = zip(actions.unbind(-1), ACTION_SIZES, strict=True)
+def branch_log_softmax(logits: Tensor, action_sizes: tuple[int, ...]) -> Tensor:
+    """Apply log-softmax to each branch of the logits separately."""
+    return torch.cat([branch.log_softmax(-1) for branch in logits.split(action_sizes, -1)], -1)
+
+
+def one_hot(actions: Tensor, action_sizes: tuple[int, ...]) -> Tensor:
+    """Turn actions [..., branch] into one-hot choices, branch after branch."""
+    branches = zip(actions.unbind(-1), action_sizes, strict=True)
     return torch.cat([functional.one_hot(choice, size) for choice, size in branches], -1).float()
-
-
-class Autoencoder(nn.Module):
-    def __init__(self, frame_size: int, input: Input, sharpness: float = 1.0) -> None:
-        super().__init__()
-        self.encoder = Encoder(frame_size, input, sharpness)
-        self.side, self.margin = {84: (9, 0), 168: (20, 2)}[frame_size]
-        self.expand = dense(CODE_UNITS, self.side * self.side * 32)
-        self.deconv1 = nn.ConvTranspose2d(32, 16, 4, stride=2)
-        self.deconv2 = nn.ConvTranspose2d(16, 3, 8, stride=4)
-
-    def forward(self, frames: Tensor) -> tuple[Tensor, Tensor]:
-        """The reconstruction, and the prepared input that it aims at."""
-        prepared = self.encoder.prepare(frames)
-        return self.decode(self.encoder.encode(prepared)[0]), prepared
-
-    def decode(self, code: Tensor) -> Tensor:
-        maps = self.expand(code).view(-1, self.side, self.side, 32)
-        image = _enlarge(self.deconv2, functional.elu(_enlarge(self.deconv1, maps)))
-        inner = slice(self.margin, image.shape[1] - self.margin)
-        return image[:, inner, inner]
-
-
-def _enlarge(layer: nn.ConvTranspose2d, maps: Tensor) -> Tensor:
-    """What `layer` makes of maps [n, row, column, channel], by the quicker route."""
-    stride = layer.stride[0]
-    assert layer.bias is not None
-    weight, bias = side_by_side(layer.weight), layer.bias.repeat(stride)
-    wide = functional.conv_transpose2d(maps.permute(0, 3, 1, 2), weight, bias, (stride, 1))
-    return wide.permute(0, 2, 3, 1).reshape(len(maps), wide.shape[2], -1, layer.out_channels)
-
-
-class Classifier(nn.Module):
-    """One logit a class, which is the paper's two-way softmax without its redundant half."""
-
-    def __init__(self, frame_size: int, input: Input, sharpness: float = 1.0) -> None:
-        super().__init__()
-        self.encoder = Encoder(frame_size, input, sharpness)
-        self.classes = nn.Linear(CODE_UNITS, len(CLASSES))
-
-    def forward(self, frames: Tensor) -> Tensor:
-        return self.classes(self.encoder(frames))

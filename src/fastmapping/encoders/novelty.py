@@ -1,7 +1,8 @@
-"""Episodic novelty: a reward for each place that is new to this episode, from the frames alone.
+"""Episodic novelty, which rewards each place that is new to this episode, from the frames alone.
 
-A place is a point in the few directions of colour that change most slowly from frame to frame
-(slow feature analysis). Turning on the spot hardly moves it; walking into other light does.
+Slow feature analysis finds the few directions of colour that change most slowly from frame to
+frame. A place is a point in those directions. Turning on the spot hardly moves that point, but
+walking into other light does.
 """
 
 import numpy as np
@@ -9,18 +10,19 @@ import scipy.linalg
 import torch
 from torch import Tensor, nn
 
-from fastmapping.encoders.settings import ExplorerSettings
-
-GRID = 14  # a glance samples so many rows and columns
-BANDS = (slice(0, 4), slice(5, 9), slice(10, 14))  # of its rows
-QUARTILES = [14, 28, 42]  # of a band's 56 samples
+GRID = 14  # the number of rows and of columns that `glance` samples
+BANDS = (slice(0, 4), slice(5, 9), slice(10, 14))  # of those rows
+QUARTILES = [14, 28, 42]  # their ranks among a band's 56 samples
 FEATURES = len(BANDS) * 3 * len(QUARTILES)
 BLACK_LEVEL = 4  # keeps noise in the darkest pixels from looking like large ratios
 RIDGE = 1e-6
 
 
 def glance(frames: np.ndarray | Tensor) -> np.ndarray:
-    """A coarse view of frames [..., row, column, channel], in logarithms: light then adds."""
+    """Return a coarse grid of the pixels of frames [..., row, column, channel].
+
+    The values are logarithms, so that a change of light adds to them and does not multiply them.
+    """
     stride = frames.shape[-2] // GRID
     sampled = frames[..., stride // 2 :: stride, stride // 2 :: stride, :]
     if isinstance(sampled, Tensor):
@@ -29,7 +31,7 @@ def glance(frames: np.ndarray | Tensor) -> np.ndarray:
 
 
 def colour_features(frames: np.ndarray) -> np.ndarray:
-    """Quartiles of two colour contrasts and of brightness, in three horizontal bands."""
+    """Return the quartiles of two colour contrasts and of brightness, in three horizontal bands."""
     red, green, blue = np.moveaxis(glance(frames), -1, 0)
     channels = np.stack([red - green, blue - green, green], axis=1)
     bands = np.stack([channels[:, :, band] for band in BANDS], axis=1)
@@ -57,7 +59,7 @@ class SlowFeatures(nn.Module):
         self.changes += change.T @ change
 
     def fit(self) -> None:
-        """Take the directions of unit variance that change least in a step."""
+        """Find the directions of unit variance that change least in a step."""
         if not (steps := self.moments[-1, -1]):
             return
         mean, ridge = self.moments[-1, :-1] / steps, RIDGE * torch.eye(FEATURES)
@@ -67,36 +69,38 @@ class SlowFeatures(nn.Module):
 
 
 class Novelty(nn.Module):
-    """Its state is in buffers, so that checkpoints hold it."""
+    """Remembers the last `memory` places of each game, starting from its first frame.
 
-    latest: Tensor  # each world's features
-    remembered: Tensor  # [world, slot, feature], and not places, since the directions move
+    Its state is in buffers, so that checkpoints hold it.
+    """
+
+    latest: Tensor  # the features of each game's last frame
+    remembered: Tensor  # [game, slot, feature]; places would go stale as the directions move
     written: Tensor
 
-    def __init__(self, frames: np.ndarray, settings: ExplorerSettings) -> None:
+    def __init__(self, frames: np.ndarray, slow_features: int, memory: int, radius: float) -> None:
         super().__init__()
-        self.settings, self.radius = settings, settings.first_radius
-        self.slow = SlowFeatures(settings.slow_features)
+        self.memory, self.radius = memory, radius
+        self.slow = SlowFeatures(slow_features)
         features = torch.from_numpy(colour_features(frames))
         self.register_buffer("latest", features)
-        self.register_buffer("remembered", features[:, None].repeat(1, settings.memory, 1))
+        self.register_buffer("remembered", features[:, None].repeat(1, memory, 1))
         self.register_buffer("written", torch.zeros(len(frames), dtype=torch.int64))
 
     def forward(self, frames: np.ndarray, restarted: np.ndarray) -> np.ndarray:
-        """1 for each world whose next frame is far from all the places that it remembers."""
+        """Return 1 for each game whose new frame is far from all that it remembers, else 0."""
         features, fresh = torch.from_numpy(colour_features(frames)), torch.from_numpy(restarted)
         self.slow.observe(self.latest[~fresh], features[~fresh])
         self.latest = features
         self.remembered[fresh] = features[fresh, None]
         offsets = (self.remembered - features[:, None]) @ self.slow.directions
         novel = offsets.norm(dim=2).amin(dim=1) > self.radius
-        # The oldest place makes room: in so few dimensions a full memory leaves nothing new.
+        # The oldest place is forgotten. In so few dimensions, nothing would otherwise stay new.
         self.written += novel
-        self.remembered[novel, self.written[novel] % self.settings.memory] = features[novel]
+        self.remembered[novel, self.written[novel] % self.memory] = features[novel]
         return novel.float().numpy()
 
-    def refit(self, warmth: float) -> None:
-        """Small moves count until `warmth` reaches 1, so that a clumsy policy finds some reward."""
-        first, last = self.settings.first_radius, self.settings.radius
-        self.radius = first + warmth * (last - first)
+    def refit(self, radius: float) -> None:
+        """Fit the slow features again, and set the distance from which a place is new."""
+        self.radius = radius
         self.slow.fit()

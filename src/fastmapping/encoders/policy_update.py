@@ -11,7 +11,7 @@ from fastmapping.encoders.networks import Policy
 from fastmapping.encoders.rollout import Rollout
 from fastmapping.encoders.settings import PpoSettings
 
-# A further loss, from a batch's codes and its (worlds, steps) in the rollout.
+# A further loss. It takes a batch's codes, and the (games, steps) of that batch in the rollout.
 CodeLoss = Callable[[Tensor, tuple[Tensor, ...]], Tensor]
 
 
@@ -26,7 +26,11 @@ def learn_policy(
     code_loss: CodeLoss | None = None,
     advantage_floor: float = 0.0,
 ) -> dict[str, float]:
-    """One epoch of clipped updates. Returns the figures that show whether training is healthy."""
+    """Train for one epoch on the rollout. Return the figures that show if training is healthy.
+
+    `sparsity` weighs the penalty on active units. `advantage_floor` is added to the standard
+    deviation by which the advantages are divided.
+    """
     advantages = estimate_advantages(
         rollout.rewards, rollout.values, rollout.ended, rollout.acted, ppo.gamma, ppo.gae_lambda
     )

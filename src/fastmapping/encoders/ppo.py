@@ -1,136 +1,129 @@
-"""Trains an agent in the tower by proximal policy optimisation, on any of its rewards."""
+"""The loop that trains every agent by proximal policy optimisation (PPO), and its hooks."""
 
-from pathlib import Path
-
+import numpy as np
 import torch
 from torch import nn
 
 from fastmapping._io.writers import write_table
 from fastmapping._runtime.checkpoint import Checkpoint, checkpoint_path
-from fastmapping._runtime.fingerprint import fingerprint
 from fastmapping._runtime.progress import Progress
-from fastmapping.encoders.curiosity import Curiosity, learn_curiosity
 from fastmapping.encoders.curve import Curve
-from fastmapping.encoders.explorer import Explorer
-from fastmapping.encoders.networks import Policy, initialise
-from fastmapping.encoders.policy_update import learn_policy
-from fastmapping.encoders.rollout import OwnReward, Rollout, no_reward, play
-from fastmapping.encoders.runtime import choose_device, seeds_for, set_learning_rate, start_torch
-from fastmapping.encoders.settings import (
-    DENSE,
-    Agent,
-    CuriositySettings,
-    Device,
-    ExplorerSettings,
-    NetworkSettings,
-    PpoSettings,
-    SparsitySettings,
-    is_curious,
-)
+from fastmapping.encoders.networks import Policy, Sizes, initialise
+from fastmapping.encoders.policy_update import CodeLoss, learn_policy
+from fastmapping.encoders.rollout import Rollout, Step, play
+from fastmapping.encoders.runtime import seeds_for, set_learning_rate, start_torch
+from fastmapping.encoders.settings import PpoSettings
 from fastmapping.encoders.stages import Stages
+from fastmapping.encoders.training import Training
 from fastmapping.encoders.weights import save_network
 from fastmapping.errors import InputError
-from fastmapping.tower.backends import open_game
-from fastmapping.tower.env import TowerVectorEnv
-from fastmapping.tower.settings import USUAL_UNITY, TowerSettings, UnitySettings
+from fastmapping.world import Episodes, action_sizes
 
 
-def train_agent(
-    agent: Agent,
-    steps: int,
-    seed: int,
-    tower: TowerSettings,
-    network: NetworkSettings,
-    ppo: PpoSettings,
-    weights: Path,
-    curve: Path,
-    stages: Path,
-    curiosity: CuriositySettings | None = None,
-    explorer: ExplorerSettings | None = None,
-    sparsity: SparsitySettings = DENSE,
-    device: Device = "auto",
-    unity: UnitySettings = USUAL_UNITY,
-) -> None:
-    """Train for at least `steps` steps, and write the weights, learning curve and stages."""
-    _check_settings(agent, curiosity, explorer)
-    place, generator = choose_device(device), start_torch(seed, agent)
-    settings = (agent, steps, seed, tower, network, ppo, curiosity, explorer, sparsity)
+class Agent(nn.Module):
+    """An agent that learns from the game's reward. An objective overrides hooks to change that.
+
+    The hooks are listed in the order in which `train_agent` calls them. Any module that a subclass
+    adds as an attribute is initialised, optimised and checkpointed along with the policy.
+    """
+
+    def __init__(self, training: Training, envs: Episodes) -> None:
+        super().__init__()
+        self.envs, self.network = envs, training.network
+        sizes = Sizes(len(training.world.vector), action_sizes(training.world))
+        sharpness = training.sparsity.sharpness
+        self.policy = Policy(envs.game.frame_size, self.network.input, sharpness, sizes)
+        # A game starts over after this many steps with no reward. None means never.
+        self.patience = training.settings("ppo", PpoSettings).patience
+        # This is added to the standard deviation by which the advantages are divided.
+        self.advantage_floor = 0.0
+
+    def start(self, device: torch.device) -> None:
+        """Move to the device. This is called once, after the first weights are drawn."""
+        self.to(device)
+
+    def before_rollout(self, share_done: float) -> None:
+        """Prepare for the next rollout. `share_done` runs from 0 to 1 over the training."""
+
+    def reward(self, step: Step, from_game: np.ndarray) -> np.ndarray:
+        """Return each game's reward for the step that it has just taken."""
+        return from_game
+
+    def code_loss(self, rollout: Rollout) -> CodeLoss | None:
+        """Return a further loss on the codes of this rollout, which is added to PPO's."""
+        return None
+
+    def before_update(
+        self, rollout: Rollout, optimiser: torch.optim.Optimizer, generator: torch.Generator
+    ) -> None:
+        """Train other modules on the rollout, or change its rewards, before the policy learns."""
+
+
+def train_agent(training: Training, agent_class: type[Agent]) -> None:
+    """Train for at least `training.steps` steps, and write the weights, stages and curve."""
+    if not training.steps:
+        raise InputError(f'{training} was given no steps: set its learns_from to "acting"')
+    ppo, generator = (
+        training.settings("ppo", PpoSettings),
+        start_torch(training.seed, training.kind),
+    )
+    batch_size, sparsity, device = training.network.batch_size, training.sparsity, training.device
+    rollout_steps = ppo.worlds * ppo.steps_per_update
+    updates = -(-training.steps // rollout_steps)
     with (
-        open_game(ppo.worlds, tower, unity) as game,
-        checkpoint_path(weights, settings, game.frame_size, fingerprint(__name__)) as path,
+        training.world.open_games(ppo.worlds) as game,
+        checkpoint_path(training.weights, training.identity, game.frame_size) as path,
     ):
-        envs = TowerVectorEnv(ppo.worlds, game=game)
-        envs.reset(seed=seeds_for(seed, f"{agent} towers", ppo.worlds))
-        policy = Policy(game.frame_size, network.input, sparsity.sharpness)
-        module = Curiosity(game.frame_size, network.input, curiosity) if curiosity else None
-        additions = Explorer(envs, explorer) if explorer else None
-        networks = nn.ModuleList(part for part in (policy, module, additions) if part)
-        initialise(networks, generator)
-        along_the_way = Stages(policy.encoder)
-        if additions:
-            additions.incline(policy)
-        for part in filter(None, (policy, module, additions and additions.foresight)):
-            part.to(place)  # novelty is NumPy's work, and stays with the game
-        optimiser = torch.optim.Adam(networks.parameters(), ppo.learning_rate, fused=True)
-        rollout = Rollout(ppo.worlds, ppo.steps_per_update, game.frame_size, place)
-        batch = ppo.worlds * ppo.steps_per_update
-        updates = -(-steps // batch)
-        log = Curve(updates)
+        envs = Episodes(game)
+        envs.begin(seeds_for(training.seed, f"{training.kind} towers", ppo.worlds))
+        agent = agent_class(training, envs)
+        initialise(agent, generator)
+        policy = agent.policy
+        stages, curve = Stages(policy.encoder), Curve(updates)
+        agent.start(device)
+        optimiser = torch.optim.Adam(agent.parameters(), ppo.learning_rate, fused=True)
+        rollout = Rollout(ppo.worlds, ppo.steps_per_update, game.frame_size, policy.sizes, device)
 
-        own_reward: OwnReward | None = None
-        patience = ppo.patience
-        if additions and additions.novelty:
-            own_reward = additions.reward
-        elif not agent.startswith("rewarded"):
-            own_reward, patience = no_reward, None  # curiosity pays later, and for every step
-
-        state = nn.ModuleList([networks, along_the_way, log])
-        checkpoint = Checkpoint(path, state, optimiser, generator)
+        checkpoint = Checkpoint(path, nn.ModuleList([agent, stages, curve]), optimiser, generator)
         if saved := checkpoint.restore():
             envs.restore(saved["envs"])
             rollout.waited[:] = saved["waited"]
         progress = Progress(
-            f"{weights.stem} on {place}", updates * batch, "steps", log.done * batch
+            f"{training.kind} on {device}",
+            updates * rollout_steps,
+            "steps",
+            curve.done * rollout_steps,
         )
 
-        for update in range(log.done, updates):
-            done = update / updates
-            set_learning_rate(optimiser, ppo.learning_rate * (1 - ppo.anneal * done))
-            if additions:
-                additions.prepare(done)
-            endings = play(policy, envs, rollout, generator, patience, own_reward)
-            code_loss = additions.foresight_loss(rollout) if additions else None
-            if module:
-                rollout.rewards += learn_curiosity(
-                    module, optimiser, rollout, network.batch_size, generator
-                )
+        for update in range(curve.done, updates):
+            share_done = update / updates
+            set_learning_rate(optimiser, ppo.learning_rate * (1 - ppo.anneal * share_done))
+            agent.before_rollout(share_done)
+            endings = play(policy, envs, rollout, generator, agent.patience, agent.reward)
+            code_loss = agent.code_loss(rollout)
+            agent.before_update(rollout, optimiser, generator)
             figures = learn_policy(
-                *(policy, optimiser, rollout, ppo, network.batch_size, generator),
-                sparsity=sparsity.penalty_at(done),
+                policy,
+                optimiser,
+                rollout,
+                ppo,
+                batch_size,
+                generator,
+                sparsity=sparsity.penalty_at(share_done),
                 code_loss=code_loss,
-                advantage_floor=explorer.advantage_floor if explorer else 0,
+                advantage_floor=agent.advantage_floor,
             )
-            along_the_way.keep(policy.encoder, update + 1, updates)
+            stages.keep(policy.encoder, update + 1, updates)
 
-            climbed = [floor for world, floor in endings if world not in envs.restarts]
-            floor = log.add(figures | {"reward": rollout.rewards.mean().item()}, climbed)
-            progress.update(log.done * batch, top_floor=floor, entropy=figures["entropy"])
-            if checkpoint.due() or log.done == updates:
+            # Games with restart options may begin on any floor, so theirs is no achievement.
+            top_floors = [floor for n, floor in endings if n not in envs.restarts]
+            curve.add(figures | {"reward": rollout.rewards.mean().item()}, top_floors)
+            progress.update(
+                curve.done * rollout_steps, top_floor=curve.top_floor, entropy=figures["entropy"]
+            )
+            if checkpoint.due() or curve.done == updates:
                 checkpoint.save({"envs": envs.snapshot(), "waited": rollout.waited.tolist()})
 
-        write_table(curve, log.table(batch))
-        along_the_way.save(stages)
-        save_network(weights, policy)
-
-
-def _check_settings(
-    agent: Agent, curiosity: CuriositySettings | None, explorer: ExplorerSettings | None
-) -> None:
-    for name, given, needed in (
-        ("explorer", explorer, agent == "explorer"),
-        ("curiosity", curiosity, is_curious(agent, explorer)),
-    ):
-        if bool(given) != needed:
-            raise InputError(
-                f"the {agent} agent {'takes no' if given else 'needs'} {name} settings"
-            )
+        write_table(training.curve, curve.table(rollout_steps))
+        stages.save(training.stages)
+        save_network(training.weights, policy)

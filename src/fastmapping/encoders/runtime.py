@@ -1,4 +1,4 @@
-"""What every process that runs a network sets up first."""
+"""Sets up the seeds and the device for a process that runs a network."""
 
 import os
 import subprocess
@@ -25,20 +25,24 @@ except Exception as error:
 
 
 def seeds_for(seed: int, purpose: str, count: int) -> list[int]:
-    """Seeds that share nothing with those of another seed or purpose."""
+    """Return `count` seeds that are independent of those for any other seed or purpose."""
     return (
         np.random.SeedSequence([seed, zlib.crc32(purpose.encode())]).generate_state(count).tolist()
     )
 
 
 def start_torch(seed: int, purpose: str) -> torch.Generator:
+    """Set PyTorch up for this process, and return a generator for that seed and purpose."""
     # Saturated ELUs make denormal gradients, on which a CPU runs up to ten times slower.
     torch.set_flush_denormal(True)
     return torch.Generator().manual_seed(seeds_for(seed, purpose, 1)[0])
 
 
 def choose_device(device: Device) -> torch.device:
-    """The GPU if `device` allows it and it works. Otherwise the CPU, or for `cuda` an error."""
+    """Return the GPU if `device` allows it and it works, and otherwise the CPU.
+
+    If `device` is `cuda` and no GPU works, this raises InputError.
+    """
     if not torch.cuda.device_count():  # which, unlike `is_available`, does not start CUDA
         if device == "cuda":
             raise InputError(f"device is cuda, but PyTorch {torch.__version__} finds no GPU")
@@ -59,8 +63,8 @@ def choose_device(device: Device) -> torch.device:
 
 
 def _gpu_fault() -> str:
-    """Why the GPU cannot train, or "" if it can."""
-    # In another process, since a GPU can no longer be hidden from one that has tried it.
+    """Say why the GPU cannot train, or return "" if it can."""
+    # The trial runs in another process, since a GPU cannot be hidden from one that has tried it.
     trial = subprocess.run([sys.executable, "-P", "-c", GPU_TRIAL], capture_output=True, text=True)
     if not trial.returncode:
         return ""

@@ -1,4 +1,7 @@
-"""The sections of config.yaml that shape the networks. config.yaml explains each key."""
+"""The sections of config.yaml that several objectives or jobs share. That file explains each key.
+
+The workflow imports this module on every run, so it must not load PyTorch.
+"""
 
 from typing import Literal, Self
 
@@ -6,17 +9,20 @@ from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from fastmapping._runtime.settings import Section
 
-Agent = Literal["curious", "explorer", "rewarded", "rewarded-curious"]
 Input = Literal["raw", "contrast"]
 Device = Literal["auto", "cpu", "cuda"]
 
 
 class NetworkSettings(Section):
+    """What every network sees of a frame, and how many frames it learns from at once."""
+
     input: Input
     batch_size: PositiveInt
 
 
 class PpoSettings(Section):
+    """How the agents learn by proximal policy optimisation."""
+
     worlds: int = Field(ge=1, le=4096)
     steps_per_update: int = Field(ge=2, le=4096)
     learning_rate: PositiveFloat
@@ -31,42 +37,30 @@ class PpoSettings(Section):
 
 
 class CuriositySettings(Section):
+    """Which error of the curiosity module is the reward, and how it is scaled."""
+
     reward: Literal["released", "text"]
     strength: PositiveFloat
 
 
 class SparsitySettings(Section):
+    """The penalty and the activation that keep most of a code's units off."""
+
     penalty: float = Field(ge=0)
     sharpness: PositiveFloat
     warm_up: float = Field(gt=0, le=1)
 
     def penalty_at(self, share_done: float) -> float:
+        """Return the penalty at that point of training. It rises from 0 during the warm-up."""
         return self.penalty * min(share_done / self.warm_up, 1)
 
 
-DENSE = SparsitySettings(penalty=0, sharpness=1, warm_up=1)  # the paper's code layer
-
-
-class ExplorerSettings(Section):
-    reward: Literal["novelty", "curiosity"]
-    slow_features: int = Field(ge=1, le=27)
-    first_radius: PositiveFloat
-    radius: PositiveFloat
-    memory: int = Field(ge=1, le=10_000)
-    forward: bool
-    clock: float = Field(ge=0)
-    foresight: float = Field(ge=0)
-    advantage_floor: float = Field(ge=0)
-    wanderers: float = Field(ge=0, lt=1)
-    warm_up: float = Field(gt=0, le=1)
-
-
-def is_curious(agent: str, explorer: ExplorerSettings | None) -> bool:
-    """Whether the agent has the paper's curiosity module."""
-    return explorer.reward == "curiosity" if explorer else agent.endswith("curious")
+DENSE = SparsitySettings(penalty=0, sharpness=1, warm_up=1)  # the paper's code is not sparse
 
 
 class CollectSettings(Section):
+    """Which frames are collected for the passive networks to learn from."""
+
     frames: int = Field(ge=1, le=2_000_000)
     frames_per_class: int = Field(ge=1)
     start_anywhere: bool
@@ -79,12 +73,16 @@ class CollectSettings(Section):
 
 
 class FitSettings(Section):
+    """How long and how fast a passive network learns."""
+
     epochs: PositiveInt
     learning_rate: PositiveFloat
     anneal: bool
 
 
 class TestRunSettings(Section):
+    """How many test episodes each agent plays, and how many of their frames are kept."""
+
     frames: int = Field(ge=100, le=100_000)
     episodes: int = Field(ge=2, le=4096)
     seed: int = Field(ge=0)

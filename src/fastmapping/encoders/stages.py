@@ -1,4 +1,4 @@
-"""Copies of an encoder from along its training, to see how its code develops."""
+"""Copies of an encoder from along its training, which show how its code develops."""
 
 import copy
 from pathlib import Path
@@ -13,12 +13,14 @@ STAGES = 8  # evenly spaced; the last is the finished encoder
 
 
 class Stages(nn.ModuleList):
+    """A list of STAGES encoders, from the earliest to the finished one."""
+
     def __init__(self, encoder: Encoder) -> None:
         super().__init__(copy.deepcopy(encoder).requires_grad_(False) for _ in range(STAGES))
         self.header = describe(encoder)
 
     def keep(self, encoder: Encoder, done: int, updates: int) -> None:
-        """Call after each update."""
+        """Copy the encoder into the stages that end at update number `done` of `updates`."""
         for stage in range((done - 1) * STAGES // updates, done * STAGES // updates):
             self[stage].load_state_dict(encoder.state_dict())
 
@@ -27,6 +29,7 @@ class Stages(nn.ModuleList):
 
     @classmethod
     def load(cls, path: Path) -> "Stages":
+        """Return the encoders in a `.stages.safetensors` file."""
         tensors, header = read_tensors(path)
         stages = cls(Encoder(header["frame_size"], header["input"], header["sharpness"]))
         stages.load_state_dict(tensors)

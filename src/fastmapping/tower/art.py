@@ -9,23 +9,23 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from fastmapping.tower import world as w
+from fastmapping.tower import state as s
 
 Colour = tuple[int, int, int]
 
 TEXELS = 64
 BLURS = (0.0, 1.0, 2.0, 4.0)  # one copy for each doubling of distance, against flicker
-GROUND, CEILING = w.THINGS, w.THINGS + 1  # two more surfaces, after those that things index
-SURFACES = w.THINGS + 2
+GROUND, CEILING = s.THINGS, s.THINGS + 1  # two more surfaces, after those that things index
+SURFACES = s.THINGS + 2
 THEME_NAMES = ("sandstone", "blue tile")
 KEY_SPRITE, ORB_SPRITE, STANDING, LEFT_STEP, RIGHT_STEP, JUMPING = range(6)
 
 DOOR_COLOURS: dict[int, Colour] = {
-    w.LEVEL_DOOR: (255, 190, 30),
-    w.GREEN_DOOR: (50, 230, 90),
-    w.KEY_DOOR: (240, 45, 45),
-    w.ENTRANCE_DOOR: (175, 175, 180),
-    w.PUZZLE_DOOR: (175, 85, 245),
+    s.LEVEL_DOOR: (255, 190, 30),
+    s.GREEN_DOOR: (50, 230, 90),
+    s.KEY_DOOR: (240, 45, 45),
+    s.ENTRANCE_DOOR: (175, 175, 180),
+    s.PUZZLE_DOOR: (175, 85, 245),
 }
 
 
@@ -77,7 +77,7 @@ def _sandstone(rng: np.random.Generator) -> dict[int, Image.Image]:
     wall = _masonry((186, 160, 124), (122, 102, 80), (32, 8), 16, rng)
     ImageDraw.Draw(wall).rectangle((0, 60, 63, 63), (104, 86, 68, 0))
     return {
-        w.WALL: wall,
+        s.WALL: wall,
         GROUND: _masonry((138, 126, 108), (94, 84, 72), (32, 32), 0, rng),
         CEILING: _masonry((98, 78, 60), (62, 48, 38), (64, 16), 0, rng),
         **{kind: _door(kind, (72, 52, 38)) for kind in DOOR_COLOURS},
@@ -93,7 +93,7 @@ def _blue_tile(rng: np.random.Generator) -> dict[int, Image.Image]:
     ground, pen = _canvas((150, 146, 140))
     pen.polygon([(0, 32), (32, 0), (63, 32), (32, 63)], (112, 116, 124, 0))
     return {
-        w.WALL: wall,
+        s.WALL: wall,
         GROUND: ground,
         CEILING: _masonry((104, 112, 126), (72, 78, 92), (32, 32), 0, rng),
         **{kind: _door(kind, (48, 54, 66)) for kind in DOOR_COLOURS},
@@ -105,15 +105,15 @@ def _door(kind: int, slab: Colour) -> Image.Image:
     image, pen = _canvas(slab)
     glow = (*DOOR_COLOURS[kind], 200)
     pen.rectangle((1, 1, 62, 68), outline=glow, width=4)
-    if kind == w.LEVEL_DOOR:
+    if kind == s.LEVEL_DOOR:
         pen.polygon([(32, 9), (52, 26), (39, 26), (39, 44), (25, 44), (25, 26), (12, 26)], glow)
-    elif kind == w.GREEN_DOOR:
+    elif kind == s.GREEN_DOOR:
         pen.ellipse((13, 12, 50, 39), outline=glow, width=7)
-    elif kind == w.KEY_DOOR:
+    elif kind == s.KEY_DOOR:
         pen.ellipse((19, 9, 44, 26), outline=glow, width=5)
         for bar in ((28, 25, 35, 46), (35, 34, 45, 37), (35, 42, 45, 46)):
             pen.rectangle(bar, glow)
-    elif kind == w.ENTRANCE_DOOR:
+    elif kind == s.ENTRANCE_DOOR:
         pen.rectangle((13, 21, 50, 30), glow)
     else:
         pen.polygon([(32, 9), (52, 26), (32, 43), (12, 26)], glow)
@@ -121,7 +121,7 @@ def _door(kind: int, slab: Colour) -> Image.Image:
 
 
 def _props() -> dict[int, Image.Image]:
-    violet = (*DOOR_COLOURS[w.PUZZLE_DOOR], 160)
+    violet = (*DOOR_COLOURS[s.PUZZLE_DOOR], 160)
     block, pen = _canvas((104, 70, 140))
     pen.rectangle((3, 3, 60, 60), outline=violet, width=6)
     pen.polygon([(32, 18), (46, 32), (32, 46), (18, 32)], violet)
@@ -129,7 +129,7 @@ def _props() -> dict[int, Image.Image]:
     pen.rectangle((0, 0, 63, 63), outline=violet, width=10)
     hurdle, pen = _canvas((200, 196, 186))
     pen.rectangle((0, 0, 31, 63), (66, 62, 60, 0))
-    return {w.BLOCK: block, w.PLATE: plate, w.HURDLE: hurdle}
+    return {s.BLOCK: block, s.PLATE: plate, s.HURDLE: hurdle}
 
 
 def _key() -> Image.Image:

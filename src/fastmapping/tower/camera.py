@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from numba import njit
 
-from fastmapping.tower import world as w
+from fastmapping.tower import state as s
 from fastmapping.tower.physics import facing, is_open
 
 FIELD_OF_VIEW = math.radians(70)
@@ -30,19 +30,19 @@ class Camera(NamedTuple):
 
 
 @njit(cache=True)
-def follow(world: w.World, size: int) -> Camera:
+def follow(state: s.State, size: int) -> Camera:
     """The camera behind the avatar, pulled in where a wall is in the way."""
-    ahead_x, ahead_y = facing(world["heading"])
+    ahead_x, ahead_y = facing(state["heading"])
     free = 0  # probes behind the avatar that are not in a wall; the camera takes one of them
     while free < FARTHEST + CLEARANCE:
         probe = (free + 1) * PROBE
-        x, y = world["x"] - probe * ahead_x, world["y"] - probe * ahead_y
-        if not is_open(world["cells"][int(x), int(y)]):
+        x, y = state["x"] - probe * ahead_x, state["y"] - probe * ahead_y
+        if not is_open(state["cells"][int(x), int(y)]):
             break
         free += 1
     back = max(free - CLEARANCE, 0) * PROBE
     focal = size / 2 / math.tan(FIELD_OF_VIEW / 2)
-    x, y = world["x"] - back * ahead_x, world["y"] - back * ahead_y
+    x, y = state["x"] - back * ahead_x, state["y"] - back * ahead_y
     return Camera(x, y, ahead_x, ahead_y, focal, HORIZON * size, size)
 
 

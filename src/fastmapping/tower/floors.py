@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from fastmapping.tower import world as w
+from fastmapping.tower import state as s
 
 Place = tuple[int, int]
 
@@ -59,45 +59,45 @@ def room_count(floor: int) -> int:
     return sum(floor >= first for first in first_floors)
 
 
-def build_floor(world: w.World, floor: int, light_by_room: bool) -> None:
-    """Lay out that floor of the world's tower, and stand the avatar inside its entrance."""
-    rng = np.random.default_rng([int(world["tower"]), floor])
+def build_floor(state: s.State, floor: int, light_by_room: bool) -> None:
+    """Lay out that floor of the state's tower, and stand the avatar inside its entrance."""
+    rng = np.random.default_rng([int(state["tower"]), floor])
     while (plan := _try_plan(floor, rng)) is None:
         pass
     rooms = _size_rooms(plan.places, rng)
-    world["floor"], world["theme"] = floor, floor >= SECOND_THEME_FLOOR
-    world["cells"], world["room_of"] = w.WALL, 0
+    state["floor"], state["theme"] = floor, floor >= SECOND_THEME_FLOOR
+    state["cells"], state["room_of"] = s.WALL, 0
     for number, room in enumerate(rooms):
-        world["cells"][room.x0 : room.x1, room.y0 : room.y1] = w.NOTHING
-        world["room_of"][room.x0 : room.x1, room.y0 : room.y1] = number
+        state["cells"][room.x0 : room.x1, room.y0 : room.y1] = s.NOTHING
+        state["room_of"][room.x0 : room.x1, room.y0 : room.y1] = number
     for number, direction, kind in plan.doors:
         cell = _pick(rooms[number].wall_cells(direction), rng)
-        world["cells"][cell], world["room_of"][cell] = kind, number
-        if kind == w.ENTRANCE_DOOR:
+        state["cells"][cell], state["room_of"][cell] = kind, number
+        if kind == s.ENTRANCE_DOOR:
             inward = (DIRECTIONS.index(direction) + 2) % 4
             start = (cell[0] - 2 * direction[0], cell[1] - 2 * direction[1])
-            _stand(world, start, heading=inward * w.HEADINGS // 4)
-    lights = rng.uniform(190, 255, (w.MAX_ROOMS, 1)) * rng.uniform(0.6, 1, (w.MAX_ROOMS, 3))
-    world["lights"] = lights if light_by_room else lights[0]
-    _place_puzzle(world, None if plan.puzzle_room is None else rooms[plan.puzzle_room], rng)
-    _place_hurdles(world, [r for n, r in enumerate(rooms) if n != plan.puzzle_room], rng)
-    _place_items(world, rooms, plan.key_room, rng)
+            _stand(state, start, heading=inward * s.HEADINGS // 4)
+    lights = rng.uniform(190, 255, (s.MAX_ROOMS, 1)) * rng.uniform(0.6, 1, (s.MAX_ROOMS, 3))
+    state["lights"] = lights if light_by_room else lights[0]
+    _place_puzzle(state, None if plan.puzzle_room is None else rooms[plan.puzzle_room], rng)
+    _place_hurdles(state, [r for n, r in enumerate(rooms) if n != plan.puzzle_room], rng)
+    _place_items(state, rooms, plan.key_room, rng)
 
 
-def stand_anywhere(world: w.World, rng: np.random.Generator) -> None:
+def stand_anywhere(state: s.State, rng: np.random.Generator) -> None:
     """Move the avatar to any free cell of the floor, facing any way. It may be locked in."""
-    free = [(int(x), int(y)) for x, y in np.argwhere(world["cells"] == w.NOTHING)]
-    free = [cell for cell in free if cell != tuple(world["block"])]
-    _stand(world, _pick(free, rng), heading=int(rng.integers(w.HEADINGS)))
+    free = [(int(x), int(y)) for x, y in np.argwhere(state["cells"] == s.NOTHING)]
+    free = [cell for cell in free if cell != tuple(state["block"])]
+    _stand(state, _pick(free, rng), heading=int(rng.integers(s.HEADINGS)))
 
 
 def _pick(options: list[Place], rng: np.random.Generator) -> Place:
     return options[rng.integers(len(options))]
 
 
-def _stand(world: w.World, cell: Place, heading: int) -> None:
-    world["x"], world["y"], world["heading"] = cell[0] + 0.5, cell[1] + 0.5, heading
-    world["z"] = world["rise"] = world["stride"] = 0
+def _stand(state: s.State, cell: Place, heading: int) -> None:
+    state["x"], state["y"], state["heading"] = cell[0] + 0.5, cell[1] + 0.5, heading
+    state["z"] = state["rise"] = state["stride"] = 0
 
 
 def _try_plan(floor: int, rng: np.random.Generator) -> Plan | None:
@@ -106,18 +106,18 @@ def _try_plan(floor: int, rng: np.random.Generator) -> Plan | None:
     has_side_room = has_key and rng.random() < SIDE_ROOM_CHANCE
     length = room_count(floor) - has_side_room
     parents = list(range(length - 1))  # room n + 1 is entered from parents[n]
-    kinds = [w.GREEN_DOOR] * (length - 1)
+    kinds = [s.GREEN_DOOR] * (length - 1)
     key_room = puzzle_room = None
     if has_key:
         locked = int(rng.integers(length - 1))
-        kinds[locked] = w.KEY_DOOR
+        kinds[locked] = s.KEY_DOOR
         key_room = int(rng.integers(locked + 1))
         if floor >= FIRST_PUZZLE_FLOOR:
             puzzle_room = int(rng.choice([n for n in range(1, length - 1) if n != locked]))
-            kinds[puzzle_room] = w.PUZZLE_DOOR
+            kinds[puzzle_room] = s.PUZZLE_DOOR
         if has_side_room:
             parents.append(key_room)
-            kinds.append(w.GREEN_DOOR)
+            kinds.append(s.GREEN_DOOR)
             key_room = length
 
     places = [(int(rng.integers(LATTICE)), int(rng.integers(LATTICE)))]
@@ -132,7 +132,7 @@ def _try_plan(floor: int, rng: np.random.Generator) -> Plan | None:
         places.append((x + dx, y + dy))
         doors.append((parent, (dx, dy), kind))
     # These two lead out of the floor, so no room may see their backs.
-    for number, kind in ((0, w.ENTRANCE_DOOR), (length - 1, w.LEVEL_DOOR)):
+    for number, kind in ((0, s.ENTRANCE_DOOR), (length - 1, s.LEVEL_DOOR)):
         taken = [direction for room, direction, _ in doors if room == number]
         free = [d for d in _free_directions(places, number) if d not in taken]
         if not free:
@@ -155,22 +155,22 @@ def _size_rooms(places: list[Place], rng: np.random.Generator) -> list[Room]:
     return [Room(columns[x][0], rows[y][0], columns[x][1], rows[y][1]) for x, y in places]
 
 
-def _place_puzzle(world: w.World, room: Room | None, rng: np.random.Generator) -> None:
-    world["has_puzzle"] = room is not None
-    world["block"] = world["plate"] = world["block_range"] = world["puzzle_door"] = -1
+def _place_puzzle(state: s.State, room: Room | None, rng: np.random.Generator) -> None:
+    state["has_puzzle"] = room is not None
+    state["block"] = state["plate"] = state["block_range"] = state["puzzle_door"] = -1
     if room is not None:
         inner = room.cells(margin=1)
-        world["block"], world["plate"] = rng.choice(inner, 2, replace=False)
-        world["block_range"] = (*inner[0], *inner[-1])
-        world["puzzle_door"] = np.argwhere(world["cells"] == w.PUZZLE_DOOR)[0]
-    world["block_drawn"] = world["block"]
+        state["block"], state["plate"] = rng.choice(inner, 2, replace=False)
+        state["block_range"] = (*inner[0], *inner[-1])
+        state["puzzle_door"] = np.argwhere(state["cells"] == s.PUZZLE_DOOR)[0]
+    state["block_drawn"] = state["block"]
 
 
-def _place_hurdles(world: w.World, rooms: list[Room], rng: np.random.Generator) -> None:
+def _place_hurdles(state: s.State, rooms: list[Room], rng: np.random.Generator) -> None:
     """A hurdle spans its room on a line between cells, so nothing at a cell's centre is in it."""
     hurdles: list[tuple[float, float, float, float]] = []
     for room in rooms:
-        if world["floor"] < FIRST_HURDLE_FLOOR or rng.random() >= HURDLE_CHANCE:
+        if state["floor"] < FIRST_HURDLE_FLOOR or rng.random() >= HURDLE_CHANCE:
             continue
         if rng.random() < 0.5:
             x = int(rng.integers(room.x0 + 1, room.x1))
@@ -178,21 +178,21 @@ def _place_hurdles(world: w.World, rooms: list[Room], rng: np.random.Generator) 
         else:
             y = int(rng.integers(room.y0 + 1, room.y1))
             hurdles.append((room.x0, y - HURDLE_HALF_WIDTH, room.x1, y + HURDLE_HALF_WIDTH))
-    world["hurdle_count"], world["hurdles"] = len(hurdles), 0
-    world["hurdles"][: len(hurdles)] = np.reshape(hurdles, (-1, 4))
+    state["hurdle_count"], state["hurdles"] = len(hurdles), 0
+    state["hurdles"][: len(hurdles)] = np.reshape(hurdles, (-1, 4))
 
 
 def _place_items(
-    world: w.World, rooms: list[Room], key_room: int | None, rng: np.random.Generator
+    state: s.State, rooms: list[Room], key_room: int | None, rng: np.random.Generator
 ) -> None:
-    wanted = [] if key_room is None else [(w.KEY, rooms[key_room])]
-    if world["floor"] >= FIRST_ORB_FLOOR:
+    wanted = [] if key_room is None else [(s.KEY, rooms[key_room])]
+    if state["floor"] >= FIRST_ORB_FLOOR:
         with_orb = rng.random(len(rooms)) < ORB_CHANCE
         with_orb[rng.integers(len(rooms))] = True
-        wanted += [(w.ORB, room) for room, has in zip(rooms, with_orb, strict=True) if has]
-    taken = {tuple(world["block"]), tuple(world["plate"]), (int(world["x"]), int(world["y"]))}
-    world["items"], world["item_places"] = w.NOTHING, 0
+        wanted += [(s.ORB, room) for room, has in zip(rooms, with_orb, strict=True) if has]
+    taken = {tuple(state["block"]), tuple(state["plate"]), (int(state["x"]), int(state["y"]))}
+    state["items"], state["item_places"] = s.NOTHING, 0
     for slot, (thing, room) in enumerate(wanted):
         cell = _pick([cell for cell in room.cells() if cell not in taken], rng)
         taken.add(cell)
-        world["items"][slot], world["item_places"][slot] = thing, np.add(cell, 0.5)
+        state["items"][slot], state["item_places"][slot] = thing, np.add(cell, 0.5)

@@ -16,9 +16,9 @@ from fastmapping._io.texts import natural_key
 from fastmapping._io.writers import frame_writer, write_table
 from fastmapping._runtime.progress import Progress
 from fastmapping.errors import InputError
-from fastmapping.names import CLASSES, CONCEPTS
 from fastmapping.tower import holdout
 from fastmapping.tower.settings import TestSetSettings
+from fastmapping.tower.vocabulary import CLASSES, CONCEPTS
 
 DOORS, ITEMS = CLASSES[1:5], CLASSES[5:]
 FOUR_NUMBERS = re.compile(r"[\[(]\s*" + r"[\s,]+".join([r"(\d+)\.?0*"] * 4) + r"\s*[\])]")

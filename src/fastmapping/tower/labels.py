@@ -3,23 +3,23 @@
 import numpy as np
 from numba import njit
 
-from fastmapping.names import CLASSES
-from fastmapping.tower import world as w
+from fastmapping.tower import state as s
+from fastmapping.tower.vocabulary import CLASSES
 
 # A class is present when its things cover this share of the frame. At 84x84 that is 106 pixels
 # of a door and 18 of a key or an orb.
 DOOR_SHARE, ITEM_SHARE, PUZZLE_SHARE = 0.015, 0.0025, 0.01
 SHOWN_BY = {
-    "level_door": ((w.LEVEL_DOOR,), DOOR_SHARE),
-    "green_door": ((w.GREEN_DOOR,), DOOR_SHARE),
-    "key_door": ((w.KEY_DOOR,), DOOR_SHARE),
-    "other_door": ((w.ENTRANCE_DOOR, w.PUZZLE_DOOR), DOOR_SHARE),
-    "key": ((w.KEY,), ITEM_SHARE),
-    "orb": ((w.ORB,), ITEM_SHARE),
-    "puzzle": ((w.BLOCK, w.PLATE), PUZZLE_SHARE),
+    "level_door": ((s.LEVEL_DOOR,), DOOR_SHARE),
+    "green_door": ((s.GREEN_DOOR,), DOOR_SHARE),
+    "key_door": ((s.KEY_DOOR,), DOOR_SHARE),
+    "other_door": ((s.ENTRANCE_DOOR, s.PUZZLE_DOOR), DOOR_SHARE),
+    "key": ((s.KEY,), ITEM_SHARE),
+    "orb": ((s.ORB,), ITEM_SHARE),
+    "puzzle": ((s.BLOCK, s.PLATE), PUZZLE_SHARE),
 }
 OBJECTS = CLASSES[1:]  # every class but `no_door`
-_MEMBERS = np.array([[thing in SHOWN_BY[name][0] for name in OBJECTS] for thing in range(w.THINGS)])
+_MEMBERS = np.array([[thing in SHOWN_BY[name][0] for name in OBJECTS] for thing in range(s.THINGS)])
 _LEAST_SHARES = np.array([SHOWN_BY[name][1] for name in OBJECTS])
 _IS_DOOR = np.array([name.endswith("_door") for name in OBJECTS])
 _IN_EACH_BYTE = np.uint64(0x0101010101010101)
@@ -42,7 +42,7 @@ def labels_from(shares: np.ndarray) -> np.ndarray:
 @njit(cache=True)
 def _count_things(things: np.ndarray) -> np.ndarray:
     """Pixels come in eights, [frame, eight, pixel]. Most eights show nothing, or one thing."""
-    counts, eights = np.zeros((len(things), w.THINGS), np.int64), things.view(np.uint64)
+    counts, eights = np.zeros((len(things), s.THINGS), np.int64), things.view(np.uint64)
     for n in range(len(things)):
         for eight in range(things.shape[1]):
             word = eights[n, eight, 0]

@@ -10,7 +10,7 @@ import numpy as np
 from numba import njit
 
 from fastmapping.tower import art, shading
-from fastmapping.tower import world as w
+from fastmapping.tower import state as s
 from fastmapping.tower.camera import (
     Camera,
     columns_around,
@@ -42,32 +42,32 @@ class Canvas(NamedTuple):
 
 
 @njit(cache=True)
-def render_worlds(
-    worlds: np.ndarray, textures: np.ndarray, sprites: np.ndarray, size: int
+def render_games(
+    states: np.ndarray, textures: np.ndarray, sprites: np.ndarray, size: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Returns each world's frame, and the thing that each of its pixels shows."""
-    frames = np.empty((len(worlds), size, size, 3), np.uint8)
-    things = np.zeros((len(worlds), size, size), np.uint8)
+    """Returns each state's frame, and the thing that each of its pixels shows."""
+    frames = np.empty((len(states), size, size, 3), np.uint8)
+    things = np.zeros((len(states), size, size), np.uint8)
     texels, tints = np.empty((size, size), np.uint32), np.empty((size, size), np.uint32)
     depths = np.empty((size, size), np.float32)
-    for n in range(len(worlds)):
-        world = worlds[n]
+    for n in range(len(states)):
+        state = states[n]
         depths.fill(np.inf)
         canvas = Canvas(texels, tints, things[n], depths, np.empty(size))
-        camera = follow(world, size)
-        surfaces = textures[world["theme"]].ravel()
-        _draw_rooms(canvas, camera, world)
+        camera = follow(state, size)
+        surfaces = textures[state["theme"]].ravel()
+        _draw_rooms(canvas, camera, state)
         shading.look_up(texels.ravel(), surfaces)
-        _draw_boxes(canvas, camera, world, surfaces)
-        _draw_sprites(canvas, camera, world, sprites)
+        _draw_boxes(canvas, camera, state, surfaces)
+        _draw_sprites(canvas, camera, state, sprites)
         shading.shade(texels.ravel(), tints.ravel())
         shading.unpack(texels, frames[n])
     return frames, things.transpose(0, 2, 1)
 
 
 @njit(cache=True)
-def _light_at(world: w.World, x: float, y: float) -> int:
-    light = world["lights"][world["room_of"][int(x), int(y)]]
+def _light_at(state: s.State, x: float, y: float) -> int:
+    light = state["lights"][state["room_of"][int(x), int(y)]]
     return light[0] | light[1] << 8 | light[2] << 16
 
 
@@ -106,22 +106,22 @@ def _level_rows(
 
 
 @njit(cache=True, error_model="numpy")
-def _draw_rooms(canvas: Canvas, camera: Camera, world: w.World) -> None:
+def _draw_rooms(canvas: Canvas, camera: Camera, state: s.State) -> None:
     """Walk each ray cell by cell, filling its column from both ends, up to a wall or door.
 
     In place of each texel it notes where in the theme's surfaces that is.
     """
-    cells = world["cells"]
+    cells = state["cells"]
     ground = _level_rows(camera, art.GROUND, 0.0, SLANT)
-    ceiling = _level_rows(camera, art.CEILING, w.WALL_HEIGHT, SLANT)
-    lintel = _level_rows(camera, art.CEILING, w.DOOR_HEIGHT, SLANT)
+    ceiling = _level_rows(camera, art.CEILING, s.WALL_HEIGHT, SLANT)
+    lintel = _level_rows(camera, art.CEILING, s.DOOR_HEIGHT, SLANT)
     for column in range(camera.size):
         strip = canvas.texels[column], canvas.tints[column]
         ray_x, ray_y = direction = ray(camera, column)
         x, y = int(camera.x), int(camera.y)
         next_x, next_y = (x + (ray_x > 0) - camera.x) / ray_x, (y + (ray_y > 0) - camera.y) / ray_y
         top, bottom = 0, camera.size
-        cell, light = cells[x, y], _light_at(world, camera.x, camera.y)
+        cell, light = cells[x, y], _light_at(state, camera.x, camera.y)
         while is_open(cell):
             previous = cell
             crosses_x = next_x < next_y
@@ -135,27 +135,27 @@ def _draw_rooms(canvas: Canvas, camera: Camera, world: w.World) -> None:
                 continue
 
             roof, height = (
-                (lintel, w.DOOR_HEIGHT) if previous == w.DOORWAY else (ceiling, w.WALL_HEIGHT)
+                (lintel, s.DOOR_HEIGHT) if previous == s.DOORWAY else (ceiling, s.WALL_HEIGHT)
             )
             roof_end = max(top, row_of(camera, height, depth))
             ground_start = min(bottom, row_of(camera, 0.0, depth))
             _draw_level(strip, top, roof_end, camera, direction, roof, light)
             _draw_level(strip, ground_start, bottom, camera, direction, ground, light)
             top, bottom = roof_end, ground_start
-            if cell == w.NOTHING:
-                light = _light_at(world, x + 0.5, y + 0.5)
+            if cell == s.NOTHING:
+                light = _light_at(state, x + 0.5, y + 0.5)
                 continue
 
             # Measured to the viewer's right, so that no symbol is mirrored.
             if crosses_x:
-                across = w.GRID - math.copysign(camera.y + depth * ray_y, ray_x)
+                across = s.GRID - math.copysign(camera.y + depth * ray_y, ray_x)
             else:
-                across = w.GRID + math.copysign(camera.x + depth * ray_x, ray_y)
+                across = s.GRID + math.copysign(camera.x + depth * ray_x, ray_y)
             face = (depth, across, SIDE_SHADE if crosses_x else 1.0)
-            wall_end = bottom if cell == w.WALL else max(top, row_of(camera, w.DOOR_HEIGHT, depth))
-            _draw_upright(strip, top, wall_end, camera, face, w.WALL, light)
+            wall_end = bottom if cell == s.WALL else max(top, row_of(camera, s.DOOR_HEIGHT, depth))
+            _draw_upright(strip, top, wall_end, camera, face, s.WALL, light)
             top = wall_end
-            if cell != w.DOORWAY:
+            if cell != s.DOORWAY:
                 _draw_upright(strip, top, bottom, camera, face, int(cell), light)
                 canvas.things[column, top:bottom] = cell
             canvas.wall_depths[column] = depth
@@ -190,7 +190,7 @@ def _draw_upright(
     light: int,
 ) -> None:
     (texels, tints), (depth, across, shade) = strip, face
-    height = w.WALL_HEIGHT if thing == w.WALL else w.DOOR_HEIGHT
+    height = s.WALL_HEIGHT if thing == s.WALL else s.DOOR_HEIGHT
     start, tint = _sheet(camera, thing, depth) + _texel(across, 0.0), light | _fog(depth, shade)
     scale = art.TEXELS * 2**16 / height  # texels with 16 bits of fraction
     down = np.uint32(int((height - height_at(camera, first, depth)) * scale))
@@ -201,22 +201,22 @@ def _draw_upright(
 
 
 @njit(cache=True)
-def _draw_boxes(canvas: Canvas, camera: Camera, world: w.World, surfaces: np.ndarray) -> None:
-    for n in range(world["hurdle_count"]):
-        x0, y0, x1, y1 = world["hurdles"][n]
-        _draw_box(canvas, camera, world, surfaces, w.HURDLE, (x0, y0, x1, y1, w.HURDLE_HEIGHT))
-    if world["has_puzzle"]:
-        x, y = world["plate"].astype(np.float64)
-        _draw_box(canvas, camera, world, surfaces, w.PLATE, (x, y, x + 1, y + 1, PLATE_HEIGHT))
-        x, y = world["block_drawn"]
-        _draw_box(canvas, camera, world, surfaces, w.BLOCK, (x, y, x + 1, y + 1, BLOCK_HEIGHT))
+def _draw_boxes(canvas: Canvas, camera: Camera, state: s.State, surfaces: np.ndarray) -> None:
+    for n in range(state["hurdle_count"]):
+        x0, y0, x1, y1 = state["hurdles"][n]
+        _draw_box(canvas, camera, state, surfaces, s.HURDLE, (x0, y0, x1, y1, s.HURDLE_HEIGHT))
+    if state["has_puzzle"]:
+        x, y = state["plate"].astype(np.float64)
+        _draw_box(canvas, camera, state, surfaces, s.PLATE, (x, y, x + 1, y + 1, PLATE_HEIGHT))
+        x, y = state["block_drawn"]
+        _draw_box(canvas, camera, state, surfaces, s.BLOCK, (x, y, x + 1, y + 1, BLOCK_HEIGHT))
 
 
 @njit(cache=True, error_model="numpy")
 def _draw_box(
     canvas: Canvas,
     camera: Camera,
-    world: w.World,
+    state: s.State,
     surfaces: np.ndarray,
     thing: int,
     box: tuple[float, float, float, float, float],
@@ -226,10 +226,10 @@ def _draw_box(
     first, end = columns_around(camera, x0, y0, x1, y1)
     if first >= end:
         return
-    light = _light_at(world, (x0 + x1) / 2, (y0 + y1) / 2)
+    light = _light_at(state, (x0 + x1) / 2, (y0 + y1) / 2)
     top_depths, top_sheets, top_fogs = _level_rows(camera, thing, height, slant=1)
     # A hurdle's stripes run across it, whichever way it lies.
-    striped_by_y = thing == w.HURDLE and x1 - x0 <= y1 - y0
+    striped_by_y = thing == s.HURDLE and x1 - x0 <= y1 - y0
     for column in range(first, end):
         ray_x, ray_y = ray(camera, column)
         at_x0, at_x1 = (x0 - camera.x) / ray_x, (x1 - camera.x) / ray_x
@@ -248,7 +248,7 @@ def _draw_box(
                 texels[column, row], tints[column, row] = texel, light | top_fogs[row]
                 things[column, row], depths[column, row] = thing, depth
 
-        by_y = striped_by_y if thing == w.HURDLE else enters_x > enters_y
+        by_y = striped_by_y if thing == s.HURDLE else enters_x > enters_y
         across = camera.y + near * ray_y - y0 if by_y else camera.x + near * ray_x - x0
         start = _sheet(camera, thing, near) + _texel(across, 0.0)
         tint = light | _fog(near, SIDE_SHADE)
@@ -261,25 +261,25 @@ def _draw_box(
 
 
 @njit(cache=True)
-def _draw_sprites(canvas: Canvas, camera: Camera, world: w.World, sprites: np.ndarray) -> None:
-    for n in range(w.MAX_ITEMS):
-        x, y = world["item_places"][n]
-        phase = world["time"] / w.STEP_TIME * 0.3 + n
+def _draw_sprites(canvas: Canvas, camera: Camera, state: s.State, sprites: np.ndarray) -> None:
+    for n in range(s.MAX_ITEMS):
+        x, y = state["item_places"][n]
+        phase = state["time"] / s.STEP_TIME * 0.3 + n
         lift = 0.25 + 0.05 * math.sin(phase)
-        light = _light_at(world, x, y)
-        if world["items"][n] == w.KEY:
+        light = _light_at(state, x, y)
+        if state["items"][n] == s.KEY:
             place = (x, y, lift, 0.36 + 0.08 * math.cos(phase), 0.66)  # it sways as it floats
-            _draw_sprite(canvas, camera, sprites[art.KEY_SPRITE], w.KEY, place, light)
-        elif world["items"][n] == w.ORB:
+            _draw_sprite(canvas, camera, sprites[art.KEY_SPRITE], s.KEY, place, light)
+        elif state["items"][n] == s.ORB:
             place = (x, y, lift, 0.46, 0.46)
-            _draw_sprite(canvas, camera, sprites[art.ORB_SPRITE], w.ORB, place, light)
+            _draw_sprite(canvas, camera, sprites[art.ORB_SPRITE], s.ORB, place, light)
 
-    pose = art.LEFT_STEP + world["stride"] // 2 % 2 if world["stride"] else art.STANDING
-    if world["rise"] != 0:
+    pose = art.LEFT_STEP + state["stride"] // 2 % 2 if state["stride"] else art.STANDING
+    if state["rise"] != 0:
         pose = art.JUMPING
-    place = (world["x"], world["y"], world["z"], 0.32, 0.58)
-    light = _light_at(world, world["x"], world["y"])
-    _draw_sprite(canvas, camera, sprites[pose], w.AVATAR, place, light)
+    place = (state["x"], state["y"], state["z"], 0.32, 0.58)
+    light = _light_at(state, state["x"], state["y"])
+    _draw_sprite(canvas, camera, sprites[pose], s.AVATAR, place, light)
 
 
 @njit(cache=True, error_model="numpy")

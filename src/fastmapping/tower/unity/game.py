@@ -1,4 +1,4 @@
-"""A batch of Unity players, with the methods of the built-in `Game`."""
+"""A batch of games in the real Obstacle Tower, each with a Unity player of its own."""
 
 import sys
 from pathlib import Path
@@ -7,36 +7,45 @@ from typing import Any
 import numpy as np
 
 from fastmapping.errors import InputError
-from fastmapping.tower.game import KEY_SLOTS, Arrays
-from fastmapping.tower.settings import TowerSettings, UnitySettings
+from fastmapping.tower.settings import UnitySettings
+from fastmapping.tower.state import FLOORS
 from fastmapping.tower.unity.player import Player, PlayerLost, Reply, check_machine
-from fastmapping.tower.world import FLOORS
+from fastmapping.tower.vocabulary import KEY_SLOTS, PLACES
+from fastmapping.world import Arrays
 
-TRAINING_TOWERS, TEST_TOWERS = (0, 90_000), (90_000, 99_999)  # Unity has no other seeds
 FRAME_SHAPES = ((84, 84, 3), (168, 168, 3))
 MOST_FAILURES, STEPS_TO_RECOVER = 5, 100
 
 
 class UnityGame:
-    """A player that dies or hangs is replaced, and `lost` marks its episode until the next."""
+    """A `GameBatch` with one Unity player for each game.
 
-    places, classes = ("tower", "floor"), ()  # what `observe` knows of the truth
+    A player that dies or hangs is replaced. `lost` then marks its game until the next episode.
+    """
+
+    places: tuple[str, ...] = PLACES[:2]
+    classes: tuple[str, ...] = ()  # Unity gives no labels
 
     def __init__(
-        self, count: int, tower: TowerSettings, unity: UnitySettings, towers: tuple[int, int]
+        self,
+        count: int,
+        build: Path,
+        dense_reward: bool,
+        unity: UnitySettings,
+        towers: tuple[int, int],
     ) -> None:
-        self.build = Path(tower.build or "").expanduser().absolute()
-        self.unity, self.towers, self.dense_reward = unity, towers, tower.dense_reward
-        self.worlds = np.zeros(count, [(name, np.int64) for name in self.places])
+        self.count, self.build = count, build.expanduser().absolute()
+        self.unity, self.towers, self.dense_reward = unity, towers, dense_reward
+        self.states = np.zeros(count, [(name, np.int64) for name in self.places])
         self.lost = np.zeros(count, bool)
         self.failures, self.steps_since_failure = np.zeros((2, count), int)
         self.players: list[Player] = []
         self.latest: list[Reply] = []
 
     def launch(self) -> None:
-        """Call `close` afterwards, even when this fails."""
+        """Start all the players. Call `close` afterwards, even when this fails."""
         check_machine(self.build, self.unity)
-        for _ in self.worlds:
+        for _ in range(self.count):
             self.players.append(Player(self.build, self.unity))
             self.players[-1].ask(reset={})
         try:
@@ -54,13 +63,13 @@ class UnityGame:
     def start(
         self, n: int, rng: np.random.Generator, options: dict[str, Any] | None = None
     ) -> None:
-        """Of the options it takes `floor`: Unity starts every episode at a floor's entrance."""
+        """Begin an episode. Only the option `floor` counts, as Unity starts at an entrance."""
         floor = (options or {}).get("floor", 0)
-        self.worlds["tower"][n] = tower = int(rng.integers(*self.towers))
+        self.states["tower"][n] = tower = int(rng.integers(*self.towers))
         parameters = {
             "tower-seed": tower,
             "starting-floor": int(rng.integers(FLOORS) if floor == "any" else floor),
-            "total-floors": FLOORS,  # or it has 100
+            "total-floors": FLOORS,  # Unity's default is 100
             "dense-reward": int(self.dense_reward),
         }
         self.players[n].ask(reset=parameters)
@@ -69,7 +78,7 @@ class UnityGame:
 
     def step(self, actions: np.ndarray, moving: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         rewards, ended = np.zeros(len(moving), np.float32), np.zeros(len(moving), bool)
-        for n in np.flatnonzero(moving):  # all first, so that the players work side by side
+        for n in np.flatnonzero(moving):  # ask all first, so that they work in parallel
             self.players[n].ask(step=actions[n].tolist())
         for n in np.flatnonzero(moving):
             if self._receive(int(n)):
@@ -77,27 +86,31 @@ class UnityGame:
         return rewards, ended
 
     def observe(self, which: np.ndarray | None = None) -> tuple[Arrays, Arrays]:
-        chosen = np.arange(len(self.worlds)) if which is None else np.flatnonzero(which)
+        chosen = np.arange(self.count) if which is None else np.flatnonzero(which)
         replies = [self.latest[n] for n in chosen]
         vectors = [[*np.eye(KEY_SLOTS)[each.keys], each.time, each.floor] for each in replies]
         seen = {
             "image": np.stack([each.image for each in replies]),
             "vector": np.array(vectors, np.float32),
         }
-        truth = {name: self.worlds[name][chosen] for name in self.places}
+        truth = {name: self.states[name][chosen] for name in self.places}
         return seen, truth | {"labels": np.zeros((len(chosen), 0), bool)}
 
-    def restore(self, _worlds: bytes) -> None:
-        """Unity cannot go back into an episode."""
+    def snapshot(self) -> None:
+        """Return nothing, since Unity cannot save an episode."""
+
+    def restore(self, snapshot: None) -> None:
+        """Mark every game as lost, since Unity cannot go back into an episode."""
         self.lost[:] = True
 
     def _receive(self, n: int) -> bool:
+        """Wait for the reply of player `n`. Return False if the player had to be replaced."""
         try:
             self.latest[n] = self.players[n].reply()
         except PlayerLost as cause:
             self._replace(n, cause)
             return False
-        self.worlds["floor"][n], self.lost[n] = self.latest[n].floor, False
+        self.states["floor"][n], self.lost[n] = self.latest[n].floor, False
         self.steps_since_failure[n] += 1
         return True
 

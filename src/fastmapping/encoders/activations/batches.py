@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence, pad_packed_sequence
 from torch.utils.data import DataLoader, Dataset, default_collate
 
-from fastmapping.encoders.loaders import in_order
+from fastmapping.encoders.activations.loaders import in_order
 from fastmapping.errors import InputError
 
 BATCH = 64

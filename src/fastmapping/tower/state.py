@@ -1,4 +1,4 @@
-"""The state of one world: a NumPy record that Numba kernels read and a checkpoint can copy.
+"""The state of one game: a NumPy record that Numba kernels read and a checkpoint can copy.
 
 Lengths are in cells. `cells[x, y]` is a map seen from above, with y pointing up.
 """
@@ -29,7 +29,7 @@ START_TIME, STEP_TIME, FLOOR_TIME, ORB_TIME = 3000, 5, 1000, 500
 TRAINING_TOWERS = (0, 2**30)
 TEST_TOWERS = (2**30, 2**31)
 
-WORLD = np.dtype(
+STATE = np.dtype(
     [
         ("tower", "i8"),
         ("floor", "i8"),
@@ -59,4 +59,4 @@ WORLD = np.dtype(
     align=True,
 )
 
-World: TypeAlias = Any  # one record of WORLD; its fields have no static types
+State: TypeAlias = Any  # one record of STATE; its fields have no static types

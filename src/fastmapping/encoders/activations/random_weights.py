@@ -8,7 +8,7 @@ from weakref import WeakSet
 from torch import Tensor, UntypedStorage, nn
 from torch.overrides import TorchFunctionMode
 
-from fastmapping.encoders.unit_axes import plain_tensors
+from fastmapping.encoders.activations.unit_axes import plain_tensors
 
 DRAWS = re.compile(r"rand\w*|\w*(normal|uniform|bernoulli)_?")
 CONSTANTS = re.compile(r"(fill|zero|constant|eye)_?|\w+_like|new_\w+")

@@ -10,7 +10,7 @@ from safetensors.torch import load_model
 from torch import nn
 
 from fastmapping._runtime.user_code import blaming, find, standard_name
-from fastmapping.encoders.random_weights import Draws
+from fastmapping.encoders.activations.random_weights import Draws
 from fastmapping.encoders.weights import describe, load_network
 from fastmapping.errors import InputError
 

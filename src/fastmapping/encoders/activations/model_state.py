@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from fastmapping.encoders.unit_axes import plain_tensors
+from fastmapping.encoders.activations.unit_axes import plain_tensors
 from fastmapping.errors import InputError
 
 

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence, pad_packed_sequence, pad_sequence
 
-from fastmapping.encoders.batches import Batch
-from fastmapping.encoders.unit_axes import UnitAxes
+from fastmapping.encoders.activations.batches import Batch
+from fastmapping.encoders.activations.unit_axes import UnitAxes
 from fastmapping.errors import InputError
 
 SequenceLayer = nn.RNNBase | nn.MultiheadAttention

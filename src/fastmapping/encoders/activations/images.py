@@ -12,12 +12,12 @@ from fastmapping._io.images import MAX_IMAGES, read_pages
 from fastmapping._runtime.progress import Progress
 from fastmapping._runtime.user_code import blaming
 from fastmapping.concepts.arrays import MAX_VALUES
+from fastmapping.encoders.activations.model_state import borrowed
+from fastmapping.encoders.activations.named_models import NamedModel, weights_hash
+from fastmapping.encoders.activations.random_weights import FirstUse
+from fastmapping.encoders.activations.row_names import distinct, row_name
+from fastmapping.encoders.activations.transforms import Transform
 from fastmapping.encoders.layers import LayerReader, plain_name
-from fastmapping.encoders.model_state import borrowed
-from fastmapping.encoders.named_models import NamedModel, weights_hash
-from fastmapping.encoders.random_weights import FirstUse
-from fastmapping.encoders.row_names import distinct, row_name
-from fastmapping.encoders.transforms import Transform
 from fastmapping.errors import InputError
 
 BATCH_VALUES = 3 * 2**21  # 32 RGB images of 256 by 256

@@ -1,0 +1,33 @@
+"""The ways to train the encoder, one in each module of this folder.
+
+A module defines `OBJECTIVE`, which describes it, and `train(training)`, which trains a network.
+The module's name, with hyphens, is the objective's name. docs/add-an-objective.md has the recipe.
+
+The workflow reads `OBJECTIVE` without loading PyTorch. Neither it nor its settings classes may
+therefore depend on a module that imports PyTorch.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from fastmapping._runtime.settings import Section
+
+
+@dataclass(frozen=True)
+class Objective:
+    """What the workflow must know about a way to train.
+
+    Attributes:
+        label: Its name in figures.
+        learns_from: "acting" in the world, collected "frames", or frames with their "labels".
+        sections: The top-level sections of config.yaml that are its own. A section whose fields
+            all have defaults needs no entry in config.yaml.
+        unused: Takes the validated sections by name, and returns the names of those that have no
+            effect with these settings. A change to one of those retrains nothing.
+    """
+
+    label: str
+    learns_from: Literal["acting", "frames", "labels"]
+    sections: Mapping[str, type[Section]] = field(default_factory=dict)
+    unused: Callable[[Mapping[str, Any]], Collection[str]] = lambda _sections: ()

@@ -1,0 +1,109 @@
+"""The job that trains one network by any objective, and what it hands to that objective."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+
+from fastmapping._runtime.settings import Section
+from fastmapping._runtime.user_code import blaming, find
+from fastmapping.encoders.runtime import choose_device, seeds_for
+from fastmapping.encoders.settings import Device, NetworkSettings, SparsitySettings
+from fastmapping.errors import InputError
+from fastmapping.world import World, WorldChoice, load_world
+
+S = TypeVar("S", bound=Section)
+
+
+@dataclass(frozen=True)
+class Training:
+    """Everything that an objective's `train` function is given."""
+
+    kind: str  # the objective's name
+    seed: int
+    sections: dict[str, Any]  # of config.yaml; read them through `settings`
+    world: World
+    device: torch.device
+    identity: str  # differs between any two trainings that must not share a checkpoint
+    weights: Path  # this and the next two are the files to write
+    stages: Path
+    curve: Path
+    steps: int | None = None  # for an objective that learns from acting
+    frames: Path | None = None  # for one that learns from frames or from labels
+    labels: Path | None = None  # for one that learns from labels
+
+    def settings(self, name: str, section: type[S]) -> S:
+        """Return the section of config.yaml with that name, as an instance of `section`."""
+        has_defaults = not any(field.is_required() for field in section.model_fields.values())
+        if name not in self.sections and not has_defaults:
+            raise InputError(f"{self} needs {name} settings")
+        return section.model_validate(self.sections.get(name, {}))
+
+    @property
+    def network(self) -> NetworkSettings:
+        return self.settings("network", NetworkSettings)
+
+    @property
+    def sparsity(self) -> SparsitySettings:
+        return self.settings("sparsity", SparsitySettings)
+
+    def images(self) -> np.ndarray:
+        """Return the collected frames, [n, row, column, channel], which stay on disk."""
+        if self.frames is None:
+            raise InputError(f'{self} was given no frames: set its learns_from to "frames"')
+        return np.load(self.frames, mmap_mode="r")
+
+    def encoder_arguments(self) -> tuple[int, Any, float]:
+        """Return the frame size, input and sharpness of an encoder for the collected frames."""
+        return self.images().shape[1], self.network.input, self.sparsity.sharpness
+
+    def __str__(self) -> str:
+        return f"the {self.kind} {'agent' if self.steps else 'network'}"
+
+
+def train_network(
+    objective: str,
+    kind: str,
+    seed: int,
+    sections: dict[str, Any],
+    world: WorldChoice,
+    weights: Path,
+    stages: Path,
+    curve: Path,
+    steps: int | None = None,
+    frames: Path | None = None,
+    labels: Path | None = None,
+    device: Device = "auto",
+    machine: dict[str, Any] | None = None,
+) -> None:
+    """Train one network, and write its weights, its stages and its learning curve.
+
+    `objective` is the module that trains it, and `kind` is that objective's name. `sections` holds
+    `network`, `sparsity`, `ppo` for an agent, and the objective's own sections. An agent needs
+    `steps`. Any other network needs `frames`, and `labels` too if it learns from them.
+    """
+    with blaming(f"the objective {objective} could not be loaded"):
+        train, own_sections = find(f"{objective}:train"), find(f"{objective}:OBJECTIVE").sections
+    identity = [kind, seed, steps, sections, world.model_dump()]
+    training = Training(
+        kind=kind,
+        seed=seed,
+        sections=sections,
+        world=load_world(world, machine),
+        device=choose_device(device),
+        identity=json.dumps(identity, sort_keys=True, default=repr),
+        weights=weights,
+        stages=stages,
+        curve=curve,
+        steps=steps,
+        frames=frames,
+        labels=labels,
+    )
+    if strays := sorted(sections.keys() - {"network", "sparsity", "ppo", *own_sections}):
+        raise InputError(f"{training} takes no {' or '.join(strays)} settings")
+    # An objective's own layers may draw their first weights from PyTorch's global generator.
+    torch.default_generator.manual_seed(seeds_for(seed, f"{kind} layers", 1)[0])
+    train(training)
