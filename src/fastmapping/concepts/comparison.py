@@ -15,6 +15,7 @@ from fastmapping._runtime.progress import Progress
 from fastmapping.concepts import linear
 from fastmapping.concepts.cases import read_cases
 from fastmapping.concepts.linear import NEED_NEGATIVES
+from fastmapping.concepts.probes import probe_lines
 from fastmapping.concepts.resampling import bootstrap_copies
 from fastmapping.concepts.scoring import SCORES, Code, score_fcm, score_lines
 from fastmapping.concepts.settings import ConceptSettings, Method, Readout
@@ -48,7 +49,7 @@ class Reader:
             return score_fcm(self.code, trials, 2, [usual.pairs], [usual.threshold], rng)[:, 0, 0]
         if probing:
             sides = self.seen[trials.examples], self.seen[trials.counterexamples]
-            lines = linear.probe_lines(self.method, *sides)
+            lines = probe_lines(self.method, *sides)
         else:
             lines = linear.prototype_lines(self._examples(trials.examples), self.pool)
         return score_lines(self.seen, lines, trials)

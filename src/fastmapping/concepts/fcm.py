@@ -66,8 +66,9 @@ def learn_concept(
         raise InputError(f"pairs must be at least 1, not {pairs}")
     active = _as_active(examples)
     check_width(active.shape[1] // 2, order)  # a unit may have two tails
-    patterns, counts = strongest_patterns(active, order, pairs, np.random.default_rng(rng))
-    return Concept(np.sort(patterns, axis=1), counts)
+    one_trial, rng = np.arange(len(active))[None], np.random.default_rng(rng)
+    patterns, counts = strongest_patterns(active, one_trial, order, pairs, rng)
+    return Concept(np.sort(patterns[counts > 0][:, -order:], axis=1), counts[counts > 0])
 
 
 def check_width(units: int, order: int) -> None:

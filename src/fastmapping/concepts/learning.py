@@ -7,6 +7,7 @@ import numpy as np
 from fastmapping.concepts import linear
 from fastmapping.concepts.fcm import Concept, learn_concept, pattern_name
 from fastmapping.concepts.linear import Line
+from fastmapping.concepts.probes import probe_lines
 from fastmapping.concepts.settings import PAPER_THRESHOLD, Readout
 from fastmapping.concepts.tails import TAIL
 
@@ -31,7 +32,7 @@ def learn(
         mark = zlib.crc32(examples.sum(axis=0).astype("<i8").tobytes())
         return Concept(patterns.patterns, patterns.counts, support, mark)
     if readout.method in linear.NEED_NEGATIVES:
-        weights, biases = linear.probe_lines(readout.method, examples[None], negatives[None])
+        weights, biases = probe_lines(readout.method, examples[None], negatives[None])
         return Line(weights[0], float(biases[0]))
     is_moved = readout.method == "neighbours"
     taught = linear.towards_neighbours(examples, pool) if is_moved else examples

@@ -1,7 +1,6 @@
 """The read-outs beside FCM. Each learns a line: a weight for each unit of its view, and a bias."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -13,7 +12,6 @@ LARGEST_NEIGHBOURHOOD = 0.1  # of the pool, so that a small one is not averaged 
 # positives as negatives, and the second lets 5% of a normal distribution through.
 EVEN_CUT, RARE_CUT = 0.3, 1.645
 TWO_GROUPS = 0.7  # of the scores' variance, explained by one split; a normal distribution has 0.64
-MOST_SVM_ROWS = 200  # for the exact solver, whose time grows faster than their square
 NEED_NEGATIVES = ("svm", "logistic")
 NEED_POOL = ("prototype", "neighbours")
 
@@ -79,28 +77,3 @@ def gap_in(scores: np.ndarray) -> float | None:
     if low := rows_in_low_state(ranked, TWO_GROUPS)[0]:
         return float(ranked[low - 1 : low + 1].mean())
     return None
-
-
-def probe_lines(method: str, examples: np.ndarray, counterexamples: np.ndarray) -> Lines:
-    """A linear SVM or a logistic regression for each trial; the two sides weigh alike."""
-    import sklearn.linear_model  # slow to import, and FCM does without
-    import sklearn.svm
-
-    shots, negatives = examples.shape[1], counterexamples.shape[1]
-    present = np.arange(shots + negatives) < shots
-    options: dict[str, Any] = {"class_weight": None if shots == negatives else "balanced"}
-    if method == "svm" and len(present) <= MOST_SVM_ROWS:
-        probe = sklearn.svm.SVC(kernel="linear", random_state=0, **options)
-    elif method == "svm":
-        probe = sklearn.svm.LinearSVC(dual=False, intercept_scaling=30, random_state=0, **options)
-    else:
-        # The quickest solver on a few rows. The scaling keeps it from penalising the bias.
-        options |= {"solver": "liblinear", "intercept_scaling": 30, "random_state": 0}
-        probe = sklearn.linear_model.LogisticRegression(**options)
-    weights, biases = [], []
-    with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
-        for sides in zip(examples, counterexamples, strict=True):
-            probe.fit(np.vstack(sides, dtype=np.float64), present)
-            weights.append(probe.coef_[0])
-            biases.append(probe.intercept_[0])
-    return np.array(weights), np.array(biases)

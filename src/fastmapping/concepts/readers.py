@@ -6,7 +6,7 @@ import numpy as np
 
 from fastmapping.concepts.learning import cut_of, learn, uses_pool
 from fastmapping.concepts.linear import NEED_NEGATIVES
-from fastmapping.concepts.scoring import Code, score_fcm, scores_of
+from fastmapping.concepts.scoring import Code, learn_trials, score_fcm_at, scores_of
 from fastmapping.concepts.settings import Readout
 from fastmapping.concepts.trials import Trials
 from fastmapping.concepts.views import fit_view, pool_of, see_all
@@ -31,8 +31,15 @@ class Reader:
         readout, threshold = self.readout, self.readout.common_threshold
         if threshold is None:
             return self._score_one_by_one(trials, rng)
-        scores = score_fcm(self.code, trials, readout.order, [readout.pairs], [threshold], rng)
-        return scores[:, 0, 0]
+        settings = [(readout.pairs, threshold)]
+        return score_fcm_at(self.code, trials, readout.order, settings, rng)[:, 0]
+
+    def skip(self, trials: Trials, rng: np.random.Generator) -> None:
+        """Move `rng` on as `score` would, without testing the concepts where that is possible."""
+        if self.readout.common_threshold is not None:
+            list(learn_trials(self.code, trials, self.readout.order, self.readout.pairs, rng))
+        elif self.readout.method == "fcm":  # No other method takes random numbers.
+            self.score(trials, rng)
 
     def _score_one_by_one(self, trials: Trials, rng: np.random.Generator) -> np.ndarray:
         """Learn each trial's concept as `fastmapping concepts evaluate` does."""

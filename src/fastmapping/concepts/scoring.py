@@ -1,24 +1,25 @@
 """Scores read-outs on trials. Results are [trial, ..., SCORES]."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
 
-from fastmapping.concepts.kernels import count_detections
-from fastmapping.concepts.linear import Lines, probe_lines
+from fastmapping.concepts.kernels import BYTE, count_detections, strongest_patterns
+from fastmapping.concepts.linear import Lines
+from fastmapping.concepts.probes import probe_lines
 from fastmapping.concepts.trials import Trials
 
 SCORES = ("accuracy", "precision", "recall", "f1")
+PATTERNS_AT_ONCE = 100_000  # Trials are learnt in blocks, so that large concepts fit in memory.
 
 
 class Code:
-    """Active units in the two layouts that the kernels read."""
+    """Which units are active in which frames, in the two layouts that the kernels read."""
 
     def __init__(self, active: np.ndarray) -> None:
         self.by_frame = np.ascontiguousarray(active, bool)
-        packed = np.packbits(self.by_frame, axis=0, bitorder="little").T
-        whole_words = np.pad(packed, ((0, 0), (0, -packed.shape[1] % 4)))
-        self.by_unit = np.ascontiguousarray(whole_words).view("<u4")
+        self.by_unit = np.ascontiguousarray(self.by_frame.T * np.uint8(BYTE))
 
 
 def score_fcm(
@@ -29,12 +30,40 @@ def score_fcm(
     thresholds: Sequence[float],
     rng: np.random.Generator,
 ) -> np.ndarray:
-    """[trial, pairs, threshold, score]. `pairs` must ascend."""
-    grid = np.array(pairs, np.int64), np.array(thresholds, float)
-    detections = count_detections(
-        code.by_frame, code.by_unit, trials.examples, trials.tested, order, *grid, rng
-    )
-    return scores_of(detections, trials.tested_a_side[:, None, None])
+    """Score FCM on a grid of settings, as [trial, pairs, threshold, score]. `pairs` must ascend."""
+    scores = score_fcm_at(code, trials, order, list(product(pairs, thresholds)), rng)
+    return scores.reshape(len(scores), len(pairs), len(thresholds), len(SCORES))
+
+
+def score_fcm_at(
+    code: Code,
+    trials: Trials,
+    order: int,
+    settings: Sequence[tuple[int, float]],
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """Score FCM at each of the `settings`, as [trial, setting, score].
+
+    A setting is a number of patterns and a threshold, and the settings must be sorted. Each trial
+    learns one concept, of which the smaller ones are prefixes. `rng` breaks ties between patterns.
+    """
+    sizes = np.array([size for size, _ in settings], np.int64)
+    thresholds = np.array([threshold for _, threshold in settings], float)
+    detections = [
+        count_detections(code.by_unit, patterns, counts, trials.tested[block], sizes, thresholds)
+        for block, patterns, counts in learn_trials(code, trials, order, settings[-1][0], rng)
+    ]
+    return scores_of(np.concatenate(detections), trials.tested_a_side[:, None])
+
+
+def learn_trials(
+    code: Code, trials: Trials, order: int, size: int, rng: np.random.Generator
+) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
+    """Yield each block of trials, with the patterns and counts that FCM learns in it."""
+    step = max(PATTERNS_AT_ONCE // size, 1)
+    for start in range(0, len(trials.examples), step):
+        block = slice(start, start + step)
+        yield block, *strongest_patterns(code.by_frame, trials.examples[block], order, size, rng)
 
 
 def score_svm(code: Code, trials: Trials) -> np.ndarray:

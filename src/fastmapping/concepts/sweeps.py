@@ -16,7 +16,7 @@ import pandas as pd
 from fastmapping._runtime.progress import Progress
 from fastmapping.concepts.readers import Reader
 from fastmapping.concepts.resampling import bootstrap_copies
-from fastmapping.concepts.scoring import SCORES, score_answers, score_fcm, score_svm
+from fastmapping.concepts.scoring import SCORES, score_answers, score_fcm_at, score_svm
 from fastmapping.concepts.settings import ConceptSettings, Protocol
 from fastmapping.concepts.trials import Cases, Trials, draw_trials
 
@@ -77,7 +77,7 @@ def run_usual_readout(
             for name, reader in readers.items():
                 # Fewer shots come first in the sweep, and move its random stream on.
                 if shots < settings.shots:
-                    reader.score(trials.untested(), tie_rngs[name])
+                    reader.skip(trials, tie_rngs[name])
                 elif shots == settings.shots:
                     rows[name].append(
                         plan.row("shots", shots, reader.score(trials, tie_rngs[name]))
@@ -195,17 +195,17 @@ class _Sweeper:
         common = fcm.readout.common_threshold
         all_pairs = sorted({usual.pairs, *usual.sweeps.pairs})
         thresholds = sorted({*usual.sweeps.threshold, *([] if common is None else [common])})
-        grid = score_fcm(fcm.code, trials, usual.order, all_pairs, thresholds, rng)
-        for n, pairs in enumerate(all_pairs):
-            if (
-                common is None
-            ):  # A cut for each concept is slow, so this gets fewer trials.
+        points = [("threshold", each, (usual.pairs, each)) for each in thresholds]
+        if common is None:  # A cut for each concept is slow, so this sweep gets fewer trials.
+            for pairs in all_pairs:
                 reader = self._reader(method="fcm", pairs=pairs)
                 yield "pairs", pairs, reader.score(trials.first(plan.count), rng)
-            else:
-                yield "pairs", pairs, grid[:, n, thresholds.index(common)]
-        for n, threshold in enumerate(thresholds):
-            yield "threshold", threshold, grid[:, all_pairs.index(usual.pairs), n]
+        else:
+            points = [*(("pairs", each, (each, common)) for each in all_pairs), *points]
+        if settings := sorted({setting for _, _, setting in points}):
+            scores = score_fcm_at(fcm.code, trials, usual.order, settings, rng)
+            for sweep, value, setting in points:
+                yield sweep, value, scores[:, settings.index(setting)]
 
     def _readouts(self, plan: _Plan, with_pairs: bool) -> Iterator[Result]:
         """Compare the read-outs that the paper names."""

@@ -1,10 +1,12 @@
 """Which frames teach and which test, in each trial of a few-shot evaluation."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from fastmapping.concepts.settings import Protocol
+from fastmapping.concepts.shuffling import hide_examples, shuffled_rows
 from fastmapping.errors import InputError
 
 
@@ -36,17 +38,13 @@ class Trials:
     counterexamples: np.ndarray  # the same shape, or no columns for a method that needs none
     tested: np.ndarray  # [trial, side, frame]: as many positives as negatives, then -1
 
-    @property
+    @cached_property
     def tested_a_side(self) -> np.ndarray:
         return (self.tested[:, 0] >= 0).sum(axis=1)
 
     def first(self, count: int) -> "Trials":
         """Return the first `count` trials."""
         return Trials(self.examples[:count], self.counterexamples[:count], self.tested[:count])
-
-    def untested(self) -> "Trials":
-        """Return the same trials with no frame to test, so that scoring them only learns."""
-        return Trials(self.examples, self.counterexamples, self.tested[:, :, :0].copy())
 
 
 def draw_trials(
@@ -63,20 +61,19 @@ def draw_trials(
     leaves the examples among the tested frames.
     """
     check_enough(cases, shots, protocol, with_negatives)
-    taught, candidates = [], []
-    for frames, needed in ((cases.positives, shots), (cases.negatives, shots * with_negatives)):
-        shuffled = rng.permuted(np.tile(frames, (count, 1)), axis=1)
-        if protocol == "authors":
-            taught.append(rng.choice(frames, (count, needed)))
-            candidates.append(shuffled)
-        else:
-            taught.append(shuffled[:, :needed].copy())
-            candidates.append(_without(shuffled[:, needed:], taught[-1]))
-    size = min(side.shape[1] for side in candidates)
-    tested = np.stack([side[:, :size] for side in candidates], axis=1)
-    return Trials(
-        taught[0], taught[1], np.where((tested < 0).any(axis=1, keepdims=True), -1, tested)
-    )
+    sides = ((cases.positives, shots), (cases.negatives, shots * with_negatives))
+    is_held_out = protocol == "held-out"
+    size = min(len(frames) - needed * is_held_out for frames, needed in sides)
+    taught, tested = [], np.empty((count, 2, size), np.int32)
+    for side, (frames, needed) in enumerate(sides):
+        shuffled = shuffled_rows(frames, count, size + needed * is_held_out, rng)
+        examples = shuffled[:, :needed] if is_held_out else rng.choice(frames, (count, needed))
+        taught.append(examples.astype(np.int32))
+        tested[:, side] = shuffled[:, -size:]
+    for side, (frames, needed) in enumerate(sides):
+        if is_held_out and needed:  # A bootstrap sample may hold more copies of an example.
+            hide_examples(tested, side, taught[side], np.zeros(frames.max() + 2, np.int32))
+    return Trials(taught[0], taught[1], tested)
 
 
 def draw_trial(
@@ -115,13 +112,3 @@ def check_enough(cases: Cases, shots: int, protocol: Protocol, with_negatives: b
                 f"{cases.concept!r} has {len(frames)} rows {word} it, and {shots} shots need "
                 f"at least {least}, so that one is left to test"
             )
-
-
-def _without(frames: np.ndarray, examples: np.ndarray) -> np.ndarray:
-    """A bootstrap sample holds copies, and no copy of an example may be tested."""
-    if not examples.size:
-        return frames
-    trial = np.arange(len(frames))[:, None]
-    is_example = np.zeros((len(frames), max(frames.max(), examples.max()) + 1), bool)
-    is_example[trial, examples] = True
-    return np.where(is_example[trial, frames], -1, frames)
