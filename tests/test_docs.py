@@ -1,0 +1,48 @@
+"""The numbers in the README and the manual are those of the recorded runs."""
+
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+SCRIPT = runpy.run_path(str(Path(__file__).parents[1] / "docs/fill_numbers.py"))
+fill, PAGES = SCRIPT["fill"], SCRIPT["pages"]()
+README = PAGES[0].read_text(encoding="utf-8")
+each_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+
+
+@each_page
+def test_no_number_is_stale(path):
+    page = path.read_text(encoding="utf-8")
+    assert page == fill(page), "run `python docs/fill_numbers.py`, and read the sentences around"
+
+
+@each_page
+def test_no_line_starts_with_a_marked_number(path):
+    """Markdown would take such a line for a block of HTML, and break the paragraph there."""
+    page = path.read_text(encoding="utf-8")
+    assert not re.findall(r"(?m)^ *(?:[-*] |[0-9]+\. )?<!--[a-z][^>]*-->.+", page)
+
+
+@pytest.mark.parametrize(
+    "before", [r"<!--ours [^>]*-->", r"<!--count [^>]*-->", r"(?s)<!--table headline-->.*?\| "]
+)
+def test_an_edited_number_is_caught_and_mended(before):
+    edited = re.sub(rf"{before}(?=[0-9])", r"\g<0>9", README, count=1)
+    assert edited != README
+    assert fill(edited) == README
+
+
+def test_a_number_keeps_its_decimals_and_may_come_from_either_run():
+    page = "a <!--setting rnn.presentations-->0<!--/--> <!--laptop setting ppo.clip-->0.00<!--/-->"
+    assert re.sub("<!--.*?-->", "", fill(page)) == "a 10,000 0.20"
+
+
+def test_a_marker_that_cannot_be_filled_is_an_error():
+    with pytest.raises(LookupError, match="no-such-claim"):
+        fill("a <!--ours fcm.tower.no-such-claim-->0<!--/-->")
+    with pytest.raises(LookupError, match="no value"):
+        fill("a <!--paper fcm.tower.explorer-mean-->0<!--/-->")
+    with pytest.raises(ValueError, match="no opening comment"):
+        fill("a <!--ours\nfcm.tower.explorer-mean-->0<!--/-->")
