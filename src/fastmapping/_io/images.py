@@ -1,4 +1,4 @@
-"""Finds a user's images, and reads them as a viewer shows them, at their full precision."""
+"""Finds a user's images, and reads them as a viewer would show them, at full precision."""
 
 import os
 import re
@@ -22,35 +22,48 @@ from fastmapping.errors import InputError
 MAX_IMAGES = 2_000_000
 # Pillow knows these formats by name, but needs another program to decode them.
 NOT_DECODED = ("BUFR", "EPS", "GRIB", "HDF5", "IPTC", "MPEG", "WMF")
-# Their further frames are previews, depth maps or layers of the one picture.
+# In these formats, any further frames are previews, depth maps or layers of one picture.
 ONE_PICTURE = ("MPO", "PSD")
-SIXTEEN_BITS = re.compile(r"(?<=;16)[BLN]$")  # in Pillow's name for a file's layout of pixels
+# This matches the byte order in Pillow's name for a layout of 16-bit pixels.
+SIXTEEN_BITS = re.compile(r"(?<=;16)[BLN]$")
 
 
 class Listing(NamedTuple):
+    """The files that were found in a folder."""
+
     images: list[Path]
-    others: Counter[str]  # the files that are not images, by their suffix
+    others: Counter[str]  # This counts the files that are not images, by their suffix.
 
 
 class Page(NamedTuple):
-    """One picture of a file."""
+    """One picture in a file. A TIFF stack or an animation has several."""
 
-    number: int | None  # from 1, in a file that has several
-    pixels: Image.Image | np.ndarray  # RGB; or past 8 bits, [row, column, 1 or 3] in 0..1
+    number: int | None  # Pages count from 1. This is None if the file has only one.
+    # This is an RGB image. With more than 8 bits, it is instead an array of shape [row, column, 1
+    # or 3], with values from 0 to 1.
+    pixels: Image.Image | np.ndarray
 
 
 def find_images(folder: Path) -> list[Path]:
+    """Return the images in a folder and its subfolders, in the order of `list_folder`."""
     return list_folder(folder).images
 
 
 def list_folder(folder: Path) -> Listing:
-    """In the folder and below, sorted as people number them. Hidden names are left out."""
+    """List the images in a folder and its subfolders, and count the other files.
+
+    Images are sorted as people number them. Hidden files and folders are left out.
+
+    Raises:
+        InputError: The path is not a folder, or it holds no image or too many.
+    """
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder")
     images, others = [], Counter[str]()
     for parent, folders, files in os.walk(folder, onerror=_stop, followlinks=True):
         here = Path(parent).resolve()
-        folders[:] = [  # but no link back up, which would never end
+        # A link to a parent folder is not followed, because the walk would never end.
+        folders[:] = [
             name for name in _visible(folders) if not here.is_relative_to((here / name).resolve())
         ]
         for path in (Path(parent, name) for name in _visible(files)):
@@ -68,7 +81,7 @@ def list_folder(folder: Path) -> Listing:
 
 
 def counted(suffixes: Counter[str]) -> str:
-    """Such as `3 .txt, 1 .heic`."""
+    """Describe the most common suffixes, as in `3 .txt, 1 .heic`."""
     return ", ".join(f"{count:,} {suffix}" for suffix, count in suffixes.most_common(10))
 
 
@@ -93,7 +106,10 @@ def _formats() -> list[str]:
 
 
 def _is_image(path: Path) -> bool:
-    """By its suffix, so that a damaged image is an error. With no suffix, by its content."""
+    """Judge a file by its suffix, or by its content if it has no suffix.
+
+    Going by the suffix means that a damaged image causes an error, and is not silently skipped.
+    """
     if path.suffix or not path.is_file():
         return path.suffix.lower() in _suffixes()
     try:
@@ -104,11 +120,12 @@ def _is_image(path: Path) -> bool:
 
 
 def read_image(path: Path) -> Image.Image:
-    """The file's first picture, in RGB of 8 bits a channel."""
+    """Return the first picture in a file, as RGB with 8 bits for each channel."""
     return eight_bit(next(read_pages(path)).pixels)
 
 
 def eight_bit(pixels: Image.Image | np.ndarray) -> Image.Image:
+    """Convert a page's pixels to an RGB image with 8 bits for each channel."""
     if isinstance(pixels, Image.Image):
         return pixels
     levels = np.rint(255 * pixels).astype(np.uint8)
@@ -116,7 +133,10 @@ def eight_bit(pixels: Image.Image | np.ndarray) -> Image.Image:
 
 
 def read_pages(path: Path) -> Iterator[Page]:
-    """Each page of a stack or frame of an animation, turned as the camera noted, and on white."""
+    """Yield each page of a stack, or each frame of an animation.
+
+    A picture is rotated as its camera recorded, and transparent pixels become white.
+    """
     with path.open("rb") as file, path.open("rb") as again:
         with _reading(path):
             image, twin = (Image.open(each, formats=_formats()) for each in (file, again))
@@ -130,30 +150,34 @@ def read_pages(path: Path) -> Iterator[Page]:
 
 @contextmanager
 def _reading(path: Path) -> Iterator[None]:
+    """Turn Pillow's errors into an `InputError` that names the file."""
     try:
         with warnings.catch_warnings():
-            # Pillow warns of odd metadata and of half its limit on pixels. The picture is whole.
+            # Pillow warns about odd metadata, and about images over half of its limit on pixels.
+            # The picture is complete in both cases.
             warnings.filterwarnings("ignore", module="PIL")
             yield
     except Image.UnidentifiedImageError as error:
         raise InputError(f"{path} could not be read: it is damaged, or not an image") from error
-    except Exception as error:  # Pillow's decoders raise many kinds
+    except Exception as error:  # Pillow's decoders raise many kinds of error.
         raise InputError(f"{path} could not be read: {error}") from error
 
 
 def _frames(path: Path, image: Any) -> list[int]:
+    """Return the numbers of the frames that are real pictures, and not previews."""
     if image.format in ONE_PICTURE:
         return [image.tell()]
     if image.format != "TIFF":
         return list(range(getattr(image, "n_frames", 1)))
     frames = []
     with warnings.catch_warnings():
-        # Of a stack that was cut short, Pillow only warns, and then gives fewer pages.
+        # If a stack was cut short, Pillow only warns and then gives fewer pages.
         warnings.filterwarnings("error", "Corrupt EXIF data|Truncated File Read")
         with TiffImageFile(path) as stack:
             for frame in range(stack.n_frames):
                 stack.seek(frame)
-                if not stack.tag_v2.get(Tag.NewSubfileType, 0) & 0b101:  # a thumbnail or a mask
+                # These two bits mark a thumbnail and a mask.
+                if not stack.tag_v2.get(Tag.NewSubfileType, 0) & 0b101:
                     frames.append(frame)
     return frames or [0]
 
@@ -171,6 +195,7 @@ def _pixels(image: Any, twin: Any) -> Image.Image | np.ndarray:
 
 
 def _deep_grey(image: Any) -> np.ndarray:
+    """Read a grey image with more than 8 bits, as values from 0 to 1."""
     tags = getattr(image, "tag_v2", {})
     is_16_bits = image.mode.startswith("I;16") or image.format == "PPM"
     (bits,) = tags.get(Tag.BitsPerSample, (16 if is_16_bits else 32,))
@@ -178,7 +203,7 @@ def _deep_grey(image: Any) -> np.ndarray:
     if image.mode != "F" and bits <= 16:
         is_signed = tags.get(Tag.SampleFormat) == (2,)
         values = (values + is_signed * 2 ** (bits - 1)) / (2**bits - 1)
-        if tags.get(Tag.PhotometricInterpretation) == 0:  # 0 is white
+        if tags.get(Tag.PhotometricInterpretation) == 0:  # In such a file, 0 is white.
             values = 1 - values
     elif image.mode != "F" or not 0 <= values.min() <= values.max() <= 1:
         raise ValueError("32-bit images have no fixed range: save it with 16 bits, or within 0..1")
@@ -194,7 +219,11 @@ def _has_deep_colour(image: Any) -> bool:
 
 
 def _deep_colour(image: Any, twin: Any) -> np.ndarray:
-    """Pillow keeps each value's upper byte, so the twin is decoded with the bytes' order turned."""
+    """Read a 16-bit colour image, as values from 0 to 1.
+
+    Pillow keeps only the upper byte of each value. `twin` is the same file, opened again. We decode
+    it with the byte order reversed, which gives the lower bytes.
+    """
     layouts = [tile.args if image.format == "PNG" else tile.args[0] for tile in twin.tile]
     is_planar = getattr(image, "tag_v2", {}).get(Tag.PlanarConfiguration) == 2
     is_film = image.format == "PNG" and image.is_animated

@@ -1,6 +1,7 @@
-"""The one rule for what a command may overwrite: its own earlier output, if nobody has edited it.
+"""Lets a command overwrite only its own earlier output, and only if that is unedited.
 
-A hidden file in each folder, the ledger, lists the hash of everything that a command wrote there.
+Each output folder has a hidden file, the ledger. It lists the hash of every file that a command
+wrote there.
 """
 
 import hashlib
@@ -17,11 +18,19 @@ NEVER_WRITTEN = (".xlsx", ".xls", ".parquet", ".gz")
 
 
 class Outputs:
-    """The files that a command will write. Make it before the work, so that it refuses at once.
+    """The files that a command is going to write.
 
-    `command` names the command, such as "concepts evaluate". `inputs` are the files that it
-    reads. `carried` are those of `paths` that it reads first and whose whole content it carries
-    over, or refuses, so these may have been edited.
+    Create this before the command starts its work, so that a file in the way is refused at once.
+
+    Args:
+        command: The command's name, such as "concepts evaluate".
+        paths: The files that it will write. None is ignored, here and in the next two.
+        inputs: The files that it reads. They may never be overwritten.
+        carried: Those of `paths` that may have been edited. The command must read each one first,
+            and either carry its whole content over or refuse it.
+
+    Raises:
+        InputError: One of the paths cannot be written, or holds a file that we must not replace.
     """
 
     def __init__(
@@ -44,17 +53,17 @@ class Outputs:
 
     @contextmanager
     def writing(self, path: Path) -> Iterator[Path]:
-        """Write `path` inside this block, which then enters it in the ledger."""
-        self._check(path)  # again, since the work may have taken hours
+        """Enter `path` in the ledger, once the block inside has written it."""
+        self._check(path)  # We check again, because the work may have taken hours.
         yield path
         if not is_stream(path) and not self.is_untouched(path):
             self._ledger(path).add(entry := self._entry(path))
-            # Without its entry the file is only refused next time, which loses nothing.
+            # If the ledger cannot be written, the file is refused next time. That loses nothing.
             with suppress(OSError), (path.resolve().parent / LEDGER).open("a") as ledger:
                 ledger.write(f"{entry}\n")
 
     def is_untouched(self, path: Path) -> bool:
-        """Whether this command wrote the file as it stands."""
+        """Say whether this command wrote the file, and nobody has changed it since."""
         entry = self._entry(path)
         return entry in self._ledger(path)
 
@@ -80,7 +89,7 @@ class Outputs:
     def _entry(self, path: Path) -> str:
         with path.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256")
-        # With its name, so that a copy that someone made to keep is theirs.
+        # The hash includes the file's name, so that a copy which someone made counts as theirs.
         digest.update(os.fsencode(path.resolve().name))
         return f"{digest.hexdigest()} {self.command}"
 

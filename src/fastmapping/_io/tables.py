@@ -1,4 +1,4 @@
-"""The one reader of users' tables. docs/your-files.md states its rules."""
+"""Reads every kind of table that users bring. docs/your-files.md states the rules."""
 
 import io
 import re
@@ -14,11 +14,11 @@ from fastmapping._io.texts import as_typed, check_file_size, composed, read_text
 from fastmapping.errors import InputError
 
 MAX_CELLS = 200_000_000
-SEPARATORS = "\t;|,"  # the comma last, since it may be a decimal mark
-FIRST_LINES = 100  # among which the separator and the header are looked for
-CLEAR_COUNT = 8  # so many cells that count 0, 1, 2... are no activations
+SEPARATORS = "\t;|,"  # The comma comes last, because it may be a decimal mark.
+FIRST_LINES = 100  # The separator and the header are looked for in this many lines.
+CLEAR_COUNT = 8  # If this many cells count 0, 1, 2 and so on, they cannot be activations.
 MISSING = {"", "na", "nan", "n/a", "#n/a", "<na>", "null"}
-# Files that we do not read, and what converts them.
+# We do not read these formats. The error says how to convert each.
 OTHER_FORMATS = {
     (".pt", ".pth", ".pkl", ".pickle", ".joblib"): "a pickle, which is never loaded: save it with "
     "numpy.save",
@@ -34,11 +34,20 @@ GROUPED = re.compile(r"[-+\N{MINUS SIGN}]?[1-9][0-9]{0,2},[0-9]{3}")
 def read_table(
     path: Path, megabytes: int, heading: str | None = None, rows: int | None = None
 ) -> pd.DataFrame:
-    """A CSV, TSV, Excel or Parquet file's cells as text, indexed by their line in the file.
+    """Read the cells of a CSV, TSV, Excel or Parquet file as text.
 
-    Titles, empty rows and empty columns are left out. A column with no heading is named "".
-    `heading` is a column name that the header must have, in any letter case. `rows` is the number
-    of rows to expect, which settles whether the first ones are titles.
+    Args:
+        path: The file to read.
+        megabytes: The largest size that is accepted.
+        heading: A column name that the header must have, in any letter case.
+        rows: The number of rows to expect. It settles whether the first lines are titles.
+
+    Returns:
+        The cells, indexed by their line in the file. Titles, empty rows and empty columns are left
+        out. A column with no heading is named "".
+
+    Raises:
+        InputError: The file is not a table that we can read, or could be read in two ways.
     """
     if path.is_dir():
         raise InputError(f"{path} is a folder, not a table")
@@ -62,15 +71,18 @@ def read_table(
     is_whole = len(cells) > 1 and all(cells[:, -1]) and len(set(cells[:, 0])) == len(cells)
     is_short = is_whole and len(header) > 1 and all(header[:-1]) and not header[-1]
     if is_short and (cells[0, 0].isdecimal() or number(cells[0, -1]) is not None):
-        header = ["", *header[:-1]]  # R gives its row names no heading
+        header = ["", *header[:-1]]  # R writes no heading above its row names.
     elif len(header) > 1 and not any(header[1:]):
-        header[0] = ""  # a title
+        header[0] = ""  # A line with only its first cell filled is a title.
     table = pd.DataFrame(cells, lines[start:] + 1, [*map(as_typed, header)], dtype=object)
     return table.loc[:, (table.columns != "") | (cells != "").any(axis=0)]
 
 
 def number(cell: str) -> float | None:
-    """With a decimal point or a decimal comma, or a word for true or false. Otherwise None."""
+    """Return the number in a cell, or None if it holds no number.
+
+    A decimal comma is accepted. The words true and yes give 1, and false and no give 0.
+    """
     try:
         return None if "_" in cell else float(cell.replace(",", ".").replace("\u2212", "-"))
     except ValueError:
@@ -78,7 +90,7 @@ def number(cell: str) -> float | None:
 
 
 def read_numbers(path: Path, table: pd.DataFrame) -> np.ndarray:
-    """Every cell as a number, or an error that names the line and the column."""
+    """Convert every cell to a number, or raise an error that names the line and column."""
     cells = table.to_numpy()
     with suppress(ValueError):
         return cells.astype(float)
@@ -100,13 +112,15 @@ def read_numbers(path: Path, table: pd.DataFrame) -> np.ndarray:
 
 
 def _split(path: Path, text: str) -> np.ndarray:
+    """Split a text table into a grid of cells."""
     unquoted = io.StringIO(re.sub(r'"[^"]*"', "0", text[:10_000_000]))
     lines = [*islice(filter(str.strip, unquoted), FIRST_LINES)]
     if not lines:
         raise InputError(f"{path} is empty")
     separator = _separator(lines)
     if separator == " ":
-        # numpy.savetxt puts # before a title, and before a header, which has a word a column.
+        # numpy.savetxt puts # before both titles and headers. We take such a line for the header if
+        # it has one word for each column, and drop it otherwise.
         text = re.sub(rf"(?m)^#(?:((?: +\S+){{{len(lines[-1].split())}}}) *$|.*)", r"\1", text)
     width = 1 + max(line.count(separator) for line in lines)
     if width * text.count("\n") > MAX_CELLS:
@@ -115,7 +129,7 @@ def _split(path: Path, text: str) -> np.ndarray:
         return pd.read_csv(
             io.BytesIO(text.encode()),
             sep=r"\s+" if separator == " " else separator,
-            names=range(width + 1),  # with room for a separator at the end of a line
+            names=range(width + 1),  # The extra column allows for a separator at the end of a line.
             dtype=object,
             na_filter=False,
             skipinitialspace=True,
@@ -128,7 +142,10 @@ def _split(path: Path, text: str) -> np.ndarray:
 
 
 def _separator(lines: list[str]) -> str:
-    """Of those that most lines hold, the one that splits the most lines equally."""
+    """Choose the separator that splits the most lines into equally many cells.
+
+    A separator is considered only if most lines hold it.
+    """
 
     def equal_lines(separator: str) -> int:
         counts = [count for line in lines if (count := line.count(separator))]
@@ -141,6 +158,7 @@ def _separator(lines: list[str]) -> str:
 
 
 def _sheet(path: Path) -> np.ndarray:
+    """Read an Excel or Parquet file as a grid of text."""
     try:
         if path.suffix.lower() == ".xlsx":
             sheets = pd.read_excel(path, None, header=None, dtype=object, keep_default_na=False)
@@ -154,7 +172,7 @@ def _sheet(path: Path) -> np.ndarray:
         raise InputError(
             f"{path} needs `pip install '.[tables]'` in fastmapping's folder"
         ) from error
-    except Exception as error:  # these libraries raise many kinds
+    except Exception as error:  # These libraries raise many kinds of error.
         raise InputError(f"{path} could not be read: {error}") from error
     if len(grids) != 1:
         raise InputError(f"{path} must have one sheet with cells, not {len(grids)}")
@@ -163,13 +181,14 @@ def _sheet(path: Path) -> np.ndarray:
 
 
 def _spread(column: pd.Series) -> pd.Series | pd.DataFrame:
-    """A column of vectors, as embeddings are often stored, becomes a column for each unit."""
+    """Turn a column of vectors into a column for each unit. Embeddings are often stored so."""
     if column.empty or not isinstance(column.iloc[0], np.ndarray):
         return column
     return pd.DataFrame(column.tolist(), column.index).add_prefix(f"{column.name}_")
 
 
 def _below_heading(path: Path, cells: np.ndarray, heading: str) -> int:
+    """Return the first row of data, which follows the line that has this heading."""
     for start, line in enumerate(cells[:FIRST_LINES], start=1):
         if heading in map(str.lower, line):
             return start
@@ -177,7 +196,7 @@ def _below_heading(path: Path, cells: np.ndarray, heading: str) -> int:
 
 
 def _first_data(path: Path, cells: np.ndarray, rows: int | None) -> int:
-    """Data starts at the first line with a number, or with a text that recurs in its column."""
+    """Return the first row that holds a number, or a text that recurs in its column."""
     for start, line in enumerate(cells[:FIRST_LINES]):
         if any(number(cell) is not None for cell in line):
             above = cells[start - 1] if start else np.full(len(line), "")
@@ -189,27 +208,30 @@ def _first_data(path: Path, cells: np.ndarray, rows: int | None) -> int:
             break
     else:
         return 1
-    # The first rows may be of classes that occur once.
+    # The first rows may belong to classes that occur only once, and so look like titles.
     return min(start, max(len(cells) - rows, 1)) if rows else start
 
 
 def _numbers_the_columns(
     path: Path, above: np.ndarray, line: np.ndarray, below: np.ndarray
 ) -> bool:
-    """Whether the line is a header of numbers, as pandas gives to columns with no names.
+    """Say whether the line is a header of numbers, as pandas gives to unnamed columns.
 
-    `above` is the line before. It may group the columns, and then the numbers may repeat.
+    `above` is the line before it. That line may group the columns, and then the numbers may repeat
+    from one group to the next.
     """
     places = [n for n, cell in enumerate(line) if number(cell) is not None]
     names, under = line[places], below[:FIRST_LINES, places]
-    groups = np.array([*accumulate(above, lambda left, cell: cell or left)])  # of merged cells
+    # A merged cell has its text in its first column only, so we copy it to the right.
+    groups = np.array([*accumulate(above, lambda left, cell: cell or left)])
     if len(set(zip(groups[places], names, strict=True))) < len(names):
         return False
     if _is_a_scale(names) and not any(map(_is_a_scale, under[:1])):
         return True
     if not all(map(str.isdecimal, names)):
         return False
-    if places[0] and not line[0] and len(below) and below[0, 0]:  # the corner above the index
+    # An empty first cell is the corner above an index column.
+    if places[0] and not line[0] and len(below) and below[0, 0]:
         return True
     whole = [cell for cell in under.flat if cell.lstrip("-").isdecimal()]
     # A spreadsheet writes a silent unit as 0, not 0.0.
@@ -225,6 +247,6 @@ def _numbers_the_columns(
 
 
 def _is_a_scale(cells: np.ndarray) -> bool:
-    """Whether they go in even steps, as times or wavelengths do and activations do not."""
+    """Say whether the cells go in even steps, as times do and activations do not."""
     steps = np.diff(np.array([*map(number, cells)], float))
     return len(cells) >= CLEAR_COUNT and steps[0] != 0 and np.allclose(steps, steps[0], 0.01, 0)

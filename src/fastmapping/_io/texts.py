@@ -1,4 +1,4 @@
-"""Users' text, on its way in from their files and out to their spreadsheets."""
+"""Reads users' text files, and makes text safe to write to their spreadsheets."""
 
 import re
 import unicodedata
@@ -8,12 +8,24 @@ import chardet
 
 from fastmapping.errors import InputError
 
-# A small negative whole number, such as a class -1, is harmless and stays a number.
+# This matches a cell that a spreadsheet would take for a formula. A small negative whole number,
+# such as a class -1, is harmless and does not match.
 FORMULA = re.compile(r"'*\s*(?!-[1-9][0-9]{0,8}\Z)[=+@-]")
 
 
 def read_text(path: Path, megabytes: int) -> str:
-    """The file's text, with accents composed and every line ended by a newline."""
+    """Read a text file in whichever common encoding it has.
+
+    Args:
+        path: The file to read.
+        megabytes: The largest size that is accepted.
+
+    Returns:
+        The text, with its accents composed and with every line ending turned into a newline.
+
+    Raises:
+        InputError: The file is too large, or is not plain text.
+    """
     check_file_size(path, megabytes)
     content = path.read_bytes()
     encoding = chardet.detect(
@@ -31,25 +43,26 @@ def read_text(path: Path, megabytes: int) -> str:
 
 
 def check_file_size(path: Path, megabytes: int) -> None:
+    """Raise an `InputError` if the file is larger than the limit."""
     if path.stat().st_size > megabytes * 10**6:
         raise InputError(f"{path} is larger than the limit of {megabytes:,} MB")
 
 
 def composed(text: str) -> str:
-    """With each accent and its letter as one character, however a system stored them."""
+    """Join each accent and its letter into one character. Some systems store them apart."""
     return unicodedata.normalize("NFC", text)
 
 
 def not_a_formula(cell: str) -> str:
-    """With a leading apostrophe where a spreadsheet would otherwise run it."""
+    """Put an apostrophe before a cell that a spreadsheet would run as a formula."""
     return f"'{cell}" if FORMULA.match(cell) else cell
 
 
 def as_typed(cell: str) -> str:
-    """Undoes `not_a_formula`."""
+    """Remove the apostrophe that `not_a_formula` added."""
     return cell.removeprefix("'") if FORMULA.match(cell) else cell
 
 
 def natural_key(name: str) -> list[str | int]:
-    """Sorts names as people number them, with 2.png before 10.png."""
+    """Return a key that sorts names as people number them, with 2.png before 10.png."""
     return [int(part) if n % 2 else part for n, part in enumerate(re.split(r"([0-9]{1,18})", name))]

@@ -19,9 +19,15 @@ ROWS_SHOWN, PARTS_SHOWN = 20, 10
 def detect(
     concepts: Annotated[Path, Argument(help="The JSON file that `learn` wrote.")],
     encodings: Annotated[Path, Argument(help=options.ENCODINGS)],
-    out: Annotated[Path | None, Option(dir_okay=False, help="CSV, one row an input.")] = None,
+    out: Annotated[
+        Path | None, Option(dir_okay=False, help="A CSV file to write, with a row for each input.")
+    ] = None,
     explain: Annotated[
-        str | None, Option(help="An input's name or row (from 0): show where its evidence is from.")
+        str | None,
+        Option(
+            help="Show where the evidence for one input comes from. Give its name, or its "
+            "row counted from 0."
+        ),
     ] = None,
     key: options.Key = None,
 ) -> None:
@@ -67,6 +73,7 @@ def detect(
 def _explain(
     mapper: "FastConceptMapper", rows: "np.ndarray", names: list[str], chosen: str
 ) -> None:
+    """Print each concept's evidence in one row, and the largest parts of those present."""
     if chosen not in names and not (chosen.isdecimal() and int(chosen) < len(rows)):
         raise InputError(f"there is no input {chosen!r}: they run from {names[0]} to {names[-1]}")
     row = rows[names.index(chosen) if chosen in names else int(chosen)]

@@ -1,4 +1,4 @@
-"""`fastmapping concepts encode`: a folder of images through any PyTorch model."""
+"""`fastmapping concepts encode`: runs a folder of images through any PyTorch model."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -7,39 +7,64 @@ from typer import Argument, Option
 
 from fastmapping.errors import InputError
 
-MODEL = "module:name of a torch.nn.Module or of what builds one, or weights from our workflow."
+MODEL = (
+    "The module:name of a torch.nn.Module, or of a class or function that builds one. "
+    "It may also be a weights file from our workflow."
+)
 
 
 def encode(
     images: Annotated[Path, Argument(help="A folder of images, which may have subfolders.")],
     model: Annotated[str, Option(help=MODEL)],
     out: Annotated[Path, Option(dir_okay=False, help="The .npz or .npy file to write.")],
-    layer: Annotated[str, Option(help="Such as features.3. Default: the model's output.")] = "",
-    weights: Annotated[Path | None, Option(help="Its state_dict, as safetensors.")] = None,
+    layer: Annotated[
+        str, Option(help="The layer to read, such as features.3. Default: the model's output.")
+    ] = "",
+    weights: Annotated[
+        Path | None, Option(help="The model's state_dict, as a safetensors file.")
+    ] = None,
     pool: Annotated[
-        Literal["mean", "max", "first", "flatten"], Option(help="Over places or tokens.")
+        Literal["mean", "max", "first", "flatten"],
+        Option(help="How to pool each unit's values over places or tokens."),
     ] = "mean",
     unit_axis: Annotated[
-        int | None, Option(help="Of the layer's output. Default: that of its channels or features.")
+        int | None,
+        Option(
+            help="The axis of the layer's output that holds its units. "
+            "Default: the axis of its channels or features."
+        ),
     ] = None,
     size: Annotated[
-        int | None, Option(min=1, max=4096, help="Scale and cut each image to this square.")
+        int | None,
+        Option(min=1, max=4096, help="Scale and crop each image to a square of this size."),
     ] = None,
-    grey: Annotated[bool, Option("--grey", help="One channel, not RGB.")] = False,
+    grey: Annotated[
+        bool, Option("--grey", help="Give the model one channel instead of RGB.")
+    ] = False,
     transform: Annotated[
-        str | None, Option(help="module:name of a function from a PIL image to the model's input.")
+        str | None,
+        Option(help="The module:name of a function from a PIL image to the model's input."),
     ] = None,
     labels: Annotated[
-        Path | None, Option(dir_okay=False, help="CSV to write, with each image's subfolder.")
+        Path | None,
+        Option(
+            dir_okay=False, help="A CSV file to write, with each image's subfolder as its class."
+        ),
     ] = None,
     batch_size: Annotated[
-        int, Option(min=1, max=4096, help="The most images at once. Large ones go in fewer.")
+        int,
+        Option(
+            min=1, max=4096, help="The most images in a batch. Large images get smaller batches."
+        ),
     ] = 32,
     random_weights: Annotated[
         bool, Option("--random-weights", help="Encode with an untrained model, as a control.")
     ] = False,
 ) -> None:
-    """Save a layer's activations for each image. The model gets channels first, from 0 to 1."""
+    """Save a layer's activations for each image in a folder.
+
+    By default, the model gets images with their channels first and values from 0 to 1.
+    """
     if out.suffix.lower() not in (".npz", ".npy"):
         raise InputError(f"--out must end in .npz or .npy, not {out.name!r}")
     if labels and labels.suffix.lower() in (".npy", ".npz"):

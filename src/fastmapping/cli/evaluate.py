@@ -1,4 +1,4 @@
-"""`fastmapping concepts evaluate`: few-shot accuracy on a user's own encodings."""
+"""`fastmapping concepts evaluate`: measures few-shot accuracy on a user's own encodings."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -14,9 +14,9 @@ FIGURES = (".png", ".pdf", ".svg")
 def evaluate(
     encodings: Annotated[Path, Argument(help=options.ENCODINGS)],
     labels: Annotated[Path, Argument(help=options.LABELS)],
-    shots: Annotated[int, Option(help="Examples to learn from.")] = 5,
+    shots: Annotated[int, Option(help="The number of examples to learn from.")] = 5,
     trials: Annotated[
-        int, Option(min=1, max=100_000, help="Repeats, each with new examples.")
+        int, Option(min=1, max=100_000, help="The number of trials. Each draws new examples.")
     ] = 100,
     method: options.Method = None,
     activity: options.Activity = None,
@@ -30,20 +30,25 @@ def evaluate(
     protocol: Annotated[
         Literal["held-out", "authors"],
         Option(
-            help="authors draws examples with replacement, leaves them in the test, and implies "
-            "--activity paper."
+            help="held-out never tests the examples. authors draws them with replacement, leaves "
+            "them in the test, and implies --activity paper."
         ),
     ] = "held-out",
     key: options.Key = None,
-    seed: Annotated[int, Option(min=0, help="Seeds the trials and the breaking of ties.")] = 0,
+    seed: Annotated[
+        int, Option(min=0, help="The seed of the trials and of the breaking of ties.")
+    ] = 0,
     out: Annotated[
-        Path | None, Option(dir_okay=False, help="CSV to write, one row a trial.")
+        Path | None, Option(dir_okay=False, help="A CSV file to write, with a row for each trial.")
     ] = None,
     figure: Annotated[
         Path | None, Option(dir_okay=False, help=f"A figure to write: {', '.join(FIGURES)}.")
     ] = None,
 ) -> None:
-    """Learn each concept from a few examples, and test it on as many rows with as without it."""
+    """Measure how well each concept can be read from a few examples.
+
+    Each trial tests as many rows with the concept as without it, so chance is 0.5.
+    """
     from fastmapping._io.outputs import Outputs
     from fastmapping._io.texts import not_a_formula
     from fastmapping._io.writers import write_table

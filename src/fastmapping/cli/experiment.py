@@ -1,4 +1,4 @@
-"""`fastmapping experiment`: the three human experiments, in a browser."""
+"""`fastmapping experiment`: runs the paper's three experiments with people, in a browser."""
 
 import sys
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ app = typer.Typer(help="Run the three human experiments in a browser.", no_args_
 Database = Annotated[Path, Option(dir_okay=False, help="The study's SQLite file.")]
 DATABASE = Path("study.db")
 Trial = Annotated[
-    bool, Option("--trial", help="Take the trial run's enrolments in place of the study's.")
+    bool, Option("--trial", help="Use the trial run's enrolments instead of the study's.")
 ]
 
 
@@ -32,21 +32,31 @@ def _needing_the_extra() -> Iterator[None]:
 @app.command()
 def serve(
     db: Database = DATABASE,
-    port: Annotated[int, Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
-    host: Annotated[str, Option(help="By default only this machine can connect.")] = "127.0.0.1",
+    port: Annotated[
+        int, Option(min=0, max=65535, help="The port to listen on. 0 picks a free one.")
+    ] = 8000,
+    host: Annotated[
+        str, Option(help="The address to listen on. By default, only this machine can connect.")
+    ] = "127.0.0.1",
     consent: Annotated[
         Path | None,
-        Option(exists=True, dir_okay=False, help="Your consent text, as plain text."),
+        Option(exists=True, dir_okay=False, help="A plain text file with your consent text."),
     ] = None,
     completion_code: Annotated[
         str | None,
-        Option(help="One code for all, as on Prolific, or `each`, which a new study starts with."),
+        Option(
+            help="One code for everyone, as Prolific expects, or `each` to draw a code for each "
+            "participant. A new study starts with `each`."
+        ),
     ] = None,
     change: Annotated[
         bool, Option("--change", help="Replace the study's consent text or completion code.")
     ] = False,
 ) -> None:
-    """Serve the study until Ctrl-C. The database remembers the consent text and the code."""
+    """Serve the study until you press Ctrl-C.
+
+    The database remembers the consent text and the completion code for the next start.
+    """
     with _needing_the_extra():
         from fastmapping.experiment import serving
 
@@ -66,14 +76,22 @@ def status(db: Database = DATABASE, trial: Trial = False) -> None:
 @app.command()
 def export(
     db: Database = DATABASE,
-    out: Annotated[Path, Option(dir_okay=False, help="CSV to write.")] = Path("participants.csv"),
+    out: Annotated[Path, Option(dir_okay=False, help="The CSV file to write.")] = Path(
+        "participants.csv"
+    ),
     roster: Annotated[
         Path | None,
-        Option(dir_okay=False, help="Also write recruitment ids and completion codes, to pay by."),
+        Option(
+            dir_okay=False,
+            help="Also write this CSV file of recruitment ids and completion codes, for payment.",
+        ),
     ] = None,
     trial: Trial = False,
 ) -> None:
-    """Write every response as a tidy CSV, under pseudonyms. What you added to the file is kept."""
+    """Write every response to a CSV file, under pseudonyms.
+
+    If the file exists, it is brought up to date, and what you added to it is kept.
+    """
     from fastmapping._io.files import is_stream
     from fastmapping.experiment.export import Export
     from fastmapping.experiment.status import summary, trial_notes
@@ -85,19 +103,24 @@ def export(
         lines = [f"{out}: {summary(store, run.trial)}", *trial_notes(store, run.trial)]
     if roster:
         lines.append(f"{roster}: their recruitment ids, which are not for sharing")
-    is_piped = any(map(is_stream, filter(None, (out, roster))))  # perhaps to standard output
+    # A pipe may be standard output, and our messages must not end up in the table.
+    is_piped = any(map(is_stream, filter(None, (out, roster))))
     print(*lines, *run.messages, sep="\n", file=sys.stderr if is_piped else sys.stdout)
 
 
 @app.command()
 def forget(
-    recruitment_id: Annotated[str, Argument(help="As it stood in the participant's link.")],
+    recruitment_id: Annotated[str, Argument(help="The id that was in the participant's link.")],
     db: Database = DATABASE,
     experiment: Annotated[
-        int | None, Option(min=1, max=3, help="Only in this experiment. Default: in all three.")
+        int | None,
+        Option(min=1, max=3, help="Delete them from this experiment only. Default: all three."),
     ] = None,
 ) -> None:
-    """Delete a participant from the database and its exports for good. The id may start anew."""
+    """Permanently delete a participant from the database and from its exports.
+
+    Their id can then start the study again.
+    """
     from fastmapping.experiment.withdrawal import withdraw
 
     for line in withdraw(db, recruitment_id, experiment):
@@ -108,10 +131,18 @@ def forget(
 def fetch(
     copy_of: Annotated[
         Path | None,
-        Option("--from", exists=True, dir_okay=False, help="What `npm pack` gave, if offline."),
+        Option(
+            "--from",
+            exists=True,
+            dir_okay=False,
+            help="Use this file from `npm pack` instead of downloading.",
+        ),
     ] = None,
 ) -> None:
-    """Get jsPsych into the cache now, as `serve` does at its first start, and print where it is."""
+    """Download jsPsych into the cache, and print where it is.
+
+    `serve` also does this at its first start.
+    """
     with _needing_the_extra():
         from fastmapping.experiment import jspsych
 

@@ -1,4 +1,4 @@
-"""`fastmapping instructions`: learners on a user's own episodes, and on the paper's experiments."""
+"""`fastmapping instructions`: runs learners on a user's episodes and the paper's experiments."""
 
 import sys
 from pathlib import Path
@@ -16,16 +16,19 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Learn instructions from a few examples.", no_args_is_help=True)
 
 EpisodeFile = Annotated[
-    Path, Argument(help="With *SUPPORT* and *QUERY* sections, or plain `IN: ... OUT: ...` lines.")
+    Path,
+    Argument(help="A file with *SUPPORT* and *QUERY* sections, or plain `IN: ... OUT: ...` lines."),
 ]
-Learner = Annotated[str, Option(help="rules, biased, lstm, attention, or your own as module:name.")]
+Learner = Annotated[
+    str, Option(help="The learner: rules, biased, lstm, attention, or your own as module:name.")
+]
 Pool = Annotated[
     str,
     Option(help="The symbols to respond with, in quotes. Default: the file's, or those studied."),
 ]
-Seed = Annotated[int, Option(min=0, help="Seeds every random choice.")]
-ANY_POOL = "c1 c2 c3 c4 c5 c6"  # for a file that names no symbol
-SURE = 0.9  # the posterior probability below which an answer is listed as in doubt
+Seed = Annotated[int, Option(min=0, help="The seed of every random choice.")]
+ANY_POOL = "c1 c2 c3 c4 c5 c6"  # This pool is used for a file that names no symbol.
+SURE = 0.9  # An answer whose posterior probability is below this is listed as in doubt.
 
 
 @app.command()
@@ -62,7 +65,7 @@ def predict(
 
 @app.command()
 def induce(episode: EpisodeFile, pool: Pool = "", seed: Seed = 0) -> None:
-    """Print the grammar that `rules` believes."""
+    """Print the grammar that the `rules` learner infers from the study items."""
     import numpy as np
 
     from fastmapping.instructions.learners import induction
@@ -81,7 +84,7 @@ def induce(episode: EpisodeFile, pool: Pool = "", seed: Seed = 0) -> None:
 @app.command()
 def generate(
     out: Annotated[Path, Option(file_okay=False, help="The folder for the episode files.")],
-    count: Annotated[int, Option(min=1, max=1_000_000, help="Episodes.")] = 1,
+    count: Annotated[int, Option(min=1, max=1_000_000, help="The number of episodes.")] = 1,
     seed: Seed = 0,
 ) -> None:
     """Write random episodes, each with its own grammar, 14 study items and 10 queries."""
@@ -107,7 +110,10 @@ def battery(
     participants: Annotated[
         int | None,
         Option(
-            min=1, max=100_000, help="Default: 200; 2 for a network, which takes a minute each."
+            min=1,
+            max=100_000,
+            help="The number of simulated participants. Default: 200, or 2 for a network, "
+            "which takes a minute for each.",
         ),
     ] = None,
     seed: Seed = 0,
@@ -115,7 +121,7 @@ def battery(
         Path | None, Option(file_okay=False, help="A folder for responses.csv and measures.csv.")
     ] = None,
 ) -> None:
-    """Put a learner through the paper's three experiments, and print it beside people."""
+    """Put a learner through the paper's three experiments, and compare it with people."""
     from fastmapping.papers.instructions.comparison import compare_with_people
 
     participants = participants or (2 if learner in ("lstm", "attention") else 200)
@@ -138,6 +144,7 @@ def _list_doubts(belief: "Belief", shown: "Episode") -> None:
 
 
 def _read(path: Path, pool: str, queries: Path | None = None) -> "Episode":
+    """Read an episode, and apply the options that replace its pool and its queries."""
     from dataclasses import replace
 
     from fastmapping.instructions.episodes import read_episode, read_queries

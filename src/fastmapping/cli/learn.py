@@ -1,4 +1,4 @@
-"""`fastmapping concepts learn`: keeps concepts in a file."""
+"""`fastmapping concepts learn`: learns concepts from examples, and saves them in a file."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -16,14 +16,21 @@ if TYPE_CHECKING:
 def learn(
     examples: Annotated[Path, Argument(help=options.ENCODINGS)],
     out: Annotated[Path, Option(dir_okay=False, help="The JSON file to create, or to add to.")],
-    name: Annotated[str | None, Option(help="The concept that every row shows.")] = None,
-    labels: Annotated[Path | None, Option(help=f"In place of --name. {options.LABELS}")] = None,
+    name: Annotated[
+        str | None, Option(help="The name of the concept, if every row is an example of it.")
+    ] = None,
+    labels: Annotated[
+        Path | None,
+        Option(help=f"Use this in place of --name to learn several concepts. {options.LABELS}"),
+    ] = None,
     background: Annotated[
         Path | None, Option(help="Unlabelled encodings of ordinary inputs, to adapt to.")
     ] = None,
-    negatives: Annotated[Path | None, Option(help="With --name: rows without the concept.")] = None,
+    negatives: Annotated[
+        Path | None, Option(help="Encodings of inputs without the concept, for use with --name.")
+    ] = None,
     shots: Annotated[
-        int | None, Option(min=1, help="Take so many examples at random. Default: all.")
+        int | None, Option(min=1, help="Draw this many examples at random. Default: all.")
     ] = None,
     method: options.Method = None,
     activity: options.Activity = None,
@@ -31,9 +38,13 @@ def learn(
     order: options.Order = None,
     threshold: options.Threshold = None,
     fixed_activity: options.FixedActivity = None,
-    replace: Annotated[bool, Option("--replace", help="Overwrite a concept of that name.")] = False,
+    replace: Annotated[
+        bool, Option("--replace", help="Overwrite a concept that has the same name.")
+    ] = False,
     key: options.Key = None,
-    seed: Annotated[int, Option(min=0, help="Seeds --shots, and a new file's ties.")] = 0,
+    seed: Annotated[
+        int, Option(min=0, help="The seed for --shots, and for breaking ties in a new file.")
+    ] = 0,
 ) -> None:
     """Learn concepts from a few examples. An existing file keeps its concepts and its settings."""
     if bool(name and name.strip()) == bool(labels) or (labels and negatives):
@@ -48,7 +59,7 @@ def learn(
     from fastmapping.concepts.linear import NEED_NEGATIVES
     from fastmapping.concepts.trials import draw_others
 
-    # A file that is there is loaded and added to, or else refused.
+    # An existing file is never simply overwritten. It is loaded and added to, or else refused.
     Outputs("concepts learn", [out], [examples, labels, background, negatives], carried=[out])
     taught = read_encodings(examples, key)
     unlabelled, against = (read_encodings(p, key) if p else None for p in (background, negatives))
@@ -58,7 +69,8 @@ def learn(
     of_fcm = {"pairs": pairs, "order": order, "threshold": threshold}
     target = out.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(target.with_name(f".{target.name}.lock")):  # so that two at once lose no concept
+    # The lock keeps two commands that run at once from losing each other's concepts.
+    with FileLock(target.with_name(f".{target.name}.lock")):
         is_new = not (out.is_file() and out.stat().st_size)
         settings = given | of_fcm
         mapper = _new(unlabelled, settings, seed) if is_new else _existing(out, settings)
@@ -77,12 +89,13 @@ def learn(
             if (count := shots or len(positives)) > len(positives):
                 found = f"{concept!r} has {len(positives)} examples"
                 raise InputError(f"{found}, fewer than {shots} shots")
-            rng = np.random.default_rng(seed)  # anew, so that a class's name and place don't count
+            # Each concept starts from the same seed, so that its name and position do not matter.
+            rng = np.random.default_rng(seed)
             chosen = rows[np.sort(rng.choice(positives, count, replace=False))]
             if labels and mapper.method in NEED_NEGATIVES:
                 others = rows[draw_others(positives, len(rows), shots or len(rows), rng)]
             mapper.add_concept(known.get(concept, concept), chosen, others, pool, replace)
-            pool = None  # the mapper has it now
+            pool = None  # The mapper now has the background, so later concepts need not pass it.
         mapper.save(out)
     print(f"Learnt {', '.join(lessons)} by {mapper.readout_}.", end=" ")
     print(f"Concepts in {out}: {len(mapper.concepts_)}")
@@ -102,6 +115,7 @@ def _new(background: "Encodings | None", given: dict[str, Any], seed: int) -> "F
 
 
 def _existing(path: Path, given: dict[str, Any]) -> "FastConceptMapper":
+    """Load a concept file, and refuse any given setting that differs from the file's."""
     from fastmapping import FastConceptMapper
 
     mapper = FastConceptMapper.load(path)

@@ -1,1 +1,1 @@
-"""The three human experiments in a browser: the study, its store, and its export."""
+"""Runs the paper's three experiments in a browser, stores the responses and exports them."""

@@ -1,4 +1,4 @@
-"""The paper's analyses of a lab's own participants, from their export."""
+"""Applies the paper's analyses to the export of a lab's own participants."""
 
 import warnings
 from collections.abc import Iterator
@@ -32,7 +32,16 @@ from fastmapping.instructions.tallies import tally_responses
 
 
 def measure_participants(export: Path, measures: Path, shown: Path, counts: Path) -> None:
-    """These tables get shared, so they hold no pseudonym and nothing that anyone typed."""
+    """Analyse an export, and write the three tables that the report needs.
+
+    The tables may be shared, so they hold no pseudonym and nothing that anyone typed.
+
+    Args:
+        export: The file that `fastmapping experiment export` wrote.
+        measures: Where to write each measure with its interval.
+        shown: Where to write the responses that Figure 3 shows.
+        counts: Where to write how many participants started, were excluded and were kept.
+    """
     entries = judged(read_export(export))
     _check_whole(entries, export)
     responses = [
@@ -54,12 +63,19 @@ def measure_participants(export: Path, measures: Path, shown: Path, counts: Path
 
 
 def judged(entries: pd.DataFrame) -> pd.DataFrame:
-    """The rules are applied anew. A reason that they don't give excludes its participant."""
+    """Return the rows with `excluded` worked out again from the exclusion rules.
+
+    A reason that the rules would not give was written by the lab. It excludes all rows of that
+    participant in that experiment.
+    """
     return entries.assign(excluded=exclusions(entries).mask(is_marked(entries), BY_THE_LAB))
 
 
 def _check_whole(entries: pd.DataFrame, export: Path) -> None:
-    """Rows lost to a spreadsheet's filter would change the exclusions without a word."""
+    """Refuse an export in which a participant lacks some rows.
+
+    A spreadsheet's filter can drop rows, and that would silently change who is excluded.
+    """
     whole = {n: draw_plan(n, np.random.default_rng(0)).blocks for n in get_args(Experiment)}
     for (experiment, participant), rows in entries.groupby(SITTING):
         if rows.excluded.isin([BY_THE_LAB, SIMULATED]).any():
@@ -88,6 +104,7 @@ def _check_whole(entries: pd.DataFrame, export: Path) -> None:
 
 
 def _counts(entries: pd.DataFrame) -> Iterator[tuple[int, str, int]]:
+    """Yield each experiment's counts of who started, who was excluded and who was kept."""
     for experiment, rows in entries.groupby("experiment"):
         yield experiment, "started", rows.participant.nunique()
         for reason in (BY_THE_LAB, *REASONS):

@@ -1,6 +1,7 @@
-"""The course of each experiment, page by page, as the paper's Methods describe it.
+"""Defines the pages of each experiment in order, as the paper's Methods describe them.
 
-The server keeps only a plan and the answers so far. Giving those again leads to the current page.
+The server stores only a participant's plan and their answers so far. It finds the current page by
+replaying those answers.
 """
 
 from collections.abc import Generator, Iterable
@@ -20,18 +21,27 @@ Pages = Generator[Page, Answer, T]
 
 
 class Course:
+    """One participant's way through an experiment.
+
+    Args:
+        plan: The words, colours and orders that were drawn for the participant.
+        code: The completion code that the last page shows.
+        answers: The answers so far. They are replayed, after which `page` is the current page.
+    """
+
     def __init__(self, plan: Plan, code: str, answers: Iterable[Answer] = ()) -> None:
         self.plan, self.code = plan, code
-        self.step = 0  # how many pages are answered
+        self.step = 0  # This counts the pages that have been answered.
         self._noted: list[Entry] = []
-        self._measured: dict[str, Any] = {}  # on the page that was just answered
+        # This is what the browser measured on the page that was just answered.
+        self._measured: dict[str, Any] = {}
         self._pages = self._whole_study()
         self.page = next(self._pages)
         for answer in answers:
             self.give(answer)
 
     def give(self, answer: Answer) -> list[Entry]:
-        """Turns the page, and returns what the answer adds to the participant's data."""
+        """Answer the current page and go to the next. Return the entries that the answer adds."""
         answer.check(self.page)
         self._noted = []
         self._measured = {"shapes": answer.shapes, "milliseconds": answer.milliseconds}
@@ -105,7 +115,10 @@ class Course:
                 return
 
     def _test(self, block: Block, title: str) -> Pages[None]:
-        """A catch trial looks like any other, and no page depends on whether one was right."""
+        """Ask for each instruction of a block, with no feedback.
+
+        A catch trial looks like any other trial, and no later page depends on the response.
+        """
         for instruction in block.asked:
             asked = Row(Assignment(block.shown_as).rename(instruction))
             page = Page(title, (wording.TEST,), _examples(block), (asked,), _pool(block))
@@ -146,6 +159,7 @@ class Course:
 
 
 def _examples(block: Block, covered: Words = ()) -> tuple[Row, ...]:
+    """Return the study items as the participant sees them, with one meaning perhaps covered."""
     rename = Assignment(block.shown_as).rename
     return tuple(
         Row(rename(words), None if words == covered else rename(meaning))
@@ -154,5 +168,5 @@ def _examples(block: Block, covered: Words = ()) -> tuple[Row, ...]:
 
 
 def _pool(block: Block) -> Words:
-    """Sorted, so that a circle's place says nothing."""
+    """Return the colours on offer. They are sorted, so that their order gives no hint."""
     return tuple(sorted(Assignment(block.shown_as).rename(block.pool)))

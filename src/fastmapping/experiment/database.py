@@ -1,4 +1,4 @@
-"""Opens, makes and migrates the study's SQLite file. docs/formats.md describes its tables."""
+"""Opens, creates and migrates the study's SQLite file. docs/formats.md describes its tables."""
 
 import os
 import sqlite3
@@ -12,10 +12,10 @@ from fastmapping.experiment.entries import Entry
 
 Access = Literal["read", "write", "create"]
 FORMAT_VERSION = 2
-APPLICATION_ID = 0x464D5354  # "FMST"
-WAIT_SECONDS = 10  # for another process, such as an export, to finish
-# The default journal keeps all that is committed in one file, which can be copied.
-# On macOS only a full sync reaches the disk.
+APPLICATION_ID = 0x464D5354  # These bytes spell "FMST".
+WAIT_SECONDS = 10  # We wait this long for another process, such as an export, to finish.
+# SQLite's default journal keeps all committed data in one file, so that file can be copied. On
+# macOS, only a full sync makes sure that the data reaches the disk.
 PRAGMAS = ("synchronous = EXTRA", "fullfsync = ON", "secure_delete = ON")
 
 PARTICIPANT_COLUMNS = """
@@ -101,7 +101,16 @@ WHERE phase = 'test' AND participant IN (SELECT id FROM participants WHERE exper
 
 @contextmanager
 def connect(path: Path, access: Access) -> Iterator[sqlite3.Connection]:
-    """To read a file of format 1, or a read-only one, it works on a copy in memory."""
+    """Open a study database, and migrate it if it has an old format.
+
+    Args:
+        path: The SQLite file.
+        access: With "create", a missing file is made. With "read", a file that has format 1 or is
+            read-only is copied into memory, so that the file itself stays unchanged.
+
+    Raises:
+        InputError: The file is missing or damaged, is another program's, or has a later format.
+    """
     if access == "create" and not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o600)
@@ -123,7 +132,8 @@ def connect(path: Path, access: Access) -> Iterator[sqlite3.Connection]:
                 db = copy
             if is_old:
                 db.executescript(f"BEGIN IMMEDIATE; {FROM_FORMAT_1} COMMIT;")
-            # Only now, or dropping the old table of participants would take their answers along.
+            # Foreign keys are switched on only after the migration. Otherwise, dropping the old
+            # table of participants would delete their answers too.
             db.execute("PRAGMA foreign_keys = ON")
             yield db
     except sqlite3.Error as error:
@@ -142,5 +152,5 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
 
 
 def _is_writable(path: Path) -> bool:
-    """SQLite also needs the folder, for its journal."""
+    """Say whether SQLite can write the file. It also needs the folder, for its journal."""
     return all(os.access(place, os.W_OK) for place in (path, path.resolve().parent))

@@ -1,4 +1,4 @@
-"""One thing that a participant gave: a row of the store, and of the export."""
+"""Defines an entry, which is one row of a participant's data in the database and the export."""
 
 from typing import Literal, NamedTuple, get_args
 
@@ -7,11 +7,14 @@ PHASES = get_args(Phase)
 
 
 class Entry(NamedTuple):
+    """One response or other answer. docs/experiment.md describes the fields under "The export"."""
+
     phase: Phase
     task: str = ""
-    attempt: int = 1  # in a study phase, the cycle
-    instruction: str = ""  # in the paper's words, or a question's name
-    response: str = ""  # in the paper's colours, or the answer to the question
+    attempt: int = 1  # In a study phase, this is the number of the cycle.
+    # This is in the paper's words. For a question, it is the question's name.
+    instruction: str = ""
+    response: str = ""  # This is in the paper's colours. For a question, it is the answer.
     correct: bool | None = None
     shown_instruction: str = ""
     shown_response: str = ""

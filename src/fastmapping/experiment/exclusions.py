@@ -1,4 +1,4 @@
-"""The paper's rules for leaving responses out, and two of ours that come before them."""
+"""Decides which responses the analysis leaves out, by two rules of ours and then the paper's."""
 
 import pandas as pd
 
@@ -6,12 +6,13 @@ SIMULATED, UNFINISHED = "simulated", "unfinished"
 CATCH, STUDY_PHASE, AID = "catch trials", "study phase", "outside aid"
 REASONS = (SIMULATED, UNFINISHED, CATCH, AID, STUDY_PHASE)
 BY_THE_LAB = "marked in the file"
-CATCHES_MISSED = {1: 2, 2: 1}  # that exclude a participant, by experiment
+# In each experiment, missing this many catch trials excludes a participant.
+CATCHES_MISSED = {1: 2, 2: 1}
 SITTING = ["experiment", "participant"]
 
 
 def exclusions(entries: pd.DataFrame) -> pd.Series:
-    """For each row of an export, why it is left out, or "". The first reason that applies."""
+    """Return each row's first reason to be left out, or "" if no reason applies."""
 
     def count(rows: pd.Series, *within: str) -> pd.Series:
         return rows.groupby([entries[key] for key in (*SITTING, *within)]).transform("sum")
@@ -24,7 +25,8 @@ def exclusions(entries: pd.DataFrame) -> pd.Series:
     )
     is_tested = (entries.experiment == 1) & (phase == "test")
     applies = {
-        # With no person among them, simulated participants are analysed, and called so.
+        # If the export has no people, its simulated participants are analysed and labelled as
+        # simulated.
         SIMULATED: (entries.simulated == "yes") & (entries.simulated == "no").any(),
         UNFINISHED: count(phase == "survey") == 0,
         CATCH: missed >= entries.experiment.map(CATCHES_MISSED),
@@ -35,14 +37,15 @@ def exclusions(entries: pd.DataFrame) -> pd.Series:
 
 
 def is_mark(entries: pd.DataFrame) -> pd.Series:
-    """For each row, whether the lab wrote what stands in `excluded`."""
+    """Say for each row whether its `excluded` holds a reason that the lab wrote."""
     written = entries.excluded
-    # Joining exports changes which rows count as simulated, and so which of our reasons they get.
+    # Joining exports changes which rows are excluded as simulated, and so which of our reasons they
+    # get. We therefore compare with the reason that a row would get otherwise.
     as_alone = exclusions(entries.assign(simulated="no"))
     is_simulated = (written == SIMULATED) & (entries.simulated == "yes")
     return (written != "") & (written != as_alone) & ~is_simulated
 
 
 def is_marked(entries: pd.DataFrame) -> pd.Series:
-    """For each row, whether the lab marked any row of that participant in that experiment."""
+    """Say for each row whether the lab marked any row of that participant in that experiment."""
     return is_mark(entries).groupby([entries[key] for key in SITTING]).transform("any")

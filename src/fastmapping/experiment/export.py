@@ -1,4 +1,4 @@
-"""Writes a study's responses as one tidy table, and the roster by which a lab pays."""
+"""Writes the export, a table of all responses, and the roster by which a lab pays people."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -23,24 +23,38 @@ PRIVATE, ORDINARY = 0o600, 0o666
 
 
 def responses_table(store: Store, trial: bool) -> pd.DataFrame:
-    """`excluded` is still empty, since it depends on all the rows that the file will hold."""
+    """Return the entries of the study, or of its trial run, as a table.
+
+    `excluded` is left empty, because it depends on all rows that the file will hold.
+    """
     return _table(store.entries(trial)).assign(excluded="")
 
 
 def roster_table(store: Store, trial: bool) -> pd.DataFrame:
+    """Return one row for each enrolment in the study, or in its trial run."""
     return _table(store.roster(trial))
 
 
 @dataclass
 class Export:
-    """One run of `fastmapping experiment export`."""
+    """One run of `fastmapping experiment export`.
+
+    Attributes:
+        store: The study's database.
+        trial: Whether to export the trial run in place of the study.
+        messages: Notes for the user, which are collected while the files are prepared.
+    """
 
     store: Store
     trial: bool
     messages: list[str] = field(default_factory=list)
 
     def write(self, out: Path, roster: Path | None, db: Path) -> None:
-        """Writes both files or, if either is refused, neither."""
+        """Write the export to `out`, and the roster if it has a path.
+
+        If either file is refused, neither is written. `db` is only named so that it cannot be
+        overwritten.
+        """
         outputs = Outputs(COMMAND, [out, roster], inputs=[db], carried=[out, roster])
         files = {out: (self._responses(out), ORDINARY)}
         if roster:
@@ -75,6 +89,7 @@ class Export:
     def _updated(
         self, path: Path, earlier: Sheet, table: pd.DataFrame, trial_table: pd.DataFrame, key: Key
     ) -> Sheet:
+        """Update an earlier file, and drop the rows of withdrawals and of a past trial run."""
         fresh, trial = Sheet.from_database(table), Sheet.from_database(trial_table)
         ours = {*map(sitting, fresh.rows)}
         gone = self.store.withdrawn() | ({*map(sitting, trial.rows)} - ours)
@@ -101,14 +116,18 @@ class Export:
 
 
 def _keep_only_marks(sheet: Sheet, entries: pd.DataFrame) -> None:
-    """Our own reasons in `excluded` may be out of date."""
+    """Clear our own reasons from `excluded`, because they may be out of date. Keep the lab's."""
     if sheet.rows:
         for row, is_the_labs in zip(sheet.rows, is_mark(entries), strict=True):
             row["excluded"] = row["excluded"] if is_the_labs else ""
 
 
 def _fill_in_exclusions(sheet: Sheet, path: Path) -> None:
-    """A row with no mark of its own gets its participant's first, or else the rules' reason."""
+    """Fill in `excluded` wherever it is empty.
+
+    A row gets the first reason that the lab wrote for its participant. If there is none, it gets
+    the reason that the rules give.
+    """
     if sheet.rows:
         reasons = exclusions(entries_of(path, sheet.table()))
         marks = {sitting(row): row["excluded"] for row in sheet.rows[::-1] if row["excluded"]}
@@ -118,6 +137,7 @@ def _fill_in_exclusions(sheet: Sheet, path: Path) -> None:
 
 @contextmanager
 def _refusing(path: Path) -> Iterator[None]:
+    """Check that a file can be rewritten, and add advice to any error about its content."""
     if ".csv" not in (path.suffix.lower(), path.resolve().suffix) and not is_stream(path):
         raise InputError(f"{path} would hold CSV, so its name must end in .csv")
     try:
@@ -133,7 +153,7 @@ def _refusing(path: Path) -> Iterator[None]:
 def _table(rows: sqlite3.Cursor) -> pd.DataFrame:
     columns = [name for name, *_ in rows.description]
     table = pd.DataFrame(rows.fetchall(), columns=columns, dtype=object)
-    # In words, since a spreadsheet would translate TRUE and FALSE.
+    # Flags are written as yes and no, because a spreadsheet would translate TRUE and FALSE.
     for flag in table.columns.intersection(FLAGS):
         table[flag] = [{1: "yes", 0: "no"}.get(value, "") for value in table[flag]]
     return table.where(table.notna(), "")

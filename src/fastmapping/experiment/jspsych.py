@@ -1,4 +1,4 @@
-"""jsPsych, taken from its npm package: fetched once, and checked against its hash at every use."""
+"""Downloads jsPsych's npm package once, and checks its hash every time that it is used."""
 
 import os
 import shutil
@@ -18,8 +18,12 @@ SERVED = {"jspsych.js": "package/dist/index.browser.js", "jspsych.css": "package
 
 
 def fetch(copy_of: Path | None = None) -> Path:
-    """The archive in the user's cache. `copy_of` puts a file there in place of a download."""
-    # Not under FASTMAPPING_DATA, which a lab may share read-only: an absolute folder overrides it.
+    """Return the path of jsPsych's archive in the user's cache, and download it if needed.
+
+    If `copy_of` names a copy of the archive, that file is used in place of a download.
+    """
+    # A lab may share FASTMAPPING_DATA read-only, so the archive is kept elsewhere. Giving `Dataset`
+    # an absolute folder overrides that variable.
     folder = user_cache() / "npm"
     if copy_of:
         if file_hash(copy_of) != SHA256:
@@ -36,14 +40,16 @@ def fetch(copy_of: Path | None = None) -> Path:
 
 
 def served_files() -> dict[str, bytes]:
+    """Return the content of each jsPsych file that the server sends, by its name."""
     with tarfile.open(fetch()) as archive:
         members = {name: archive.extractfile(member) for name, member in SERVED.items()}
-        # The script's last line would send a browser's developer tools to another host.
+        # The script's last line is cut off, because it would send a browser's developer tools to
+        # another host.
         return {n: f.read().partition(b"//# sourceMappingURL")[0] for n, f in members.items() if f}
 
 
 def _address() -> str:
-    """Of the archive's folder, in the registry that npm's own variable names, or the public one."""
+    """Return the URL of the archive's folder, in the user's npm mirror or the public registry."""
     if mirror := os.environ.get("NPM_CONFIG_REGISTRY") or os.environ.get("npm_config_registry"):  # noqa: SIM112
         return f"{mirror.rstrip('/')}/jspsych/-/"
     return str(get_download_url(f"pkg:npm/{PACKAGE}")).removesuffix(ARCHIVE)

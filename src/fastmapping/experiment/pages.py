@@ -1,4 +1,7 @@
-"""What passes between server and browser. Both are in the participant's own words and colours."""
+"""Defines the pages and answers that pass between the server and the browser.
+
+Both use the words and colours that the participant sees, and not those of the paper.
+"""
 
 import re
 from dataclasses import dataclass
@@ -10,47 +13,55 @@ from fastmapping.errors import InputError
 from fastmapping.experiment.plan import Experiment
 from fastmapping.instructions.grammar import Words
 
-MAX_CIRCLES = 24  # the longest response in the authors' data has 14
+MAX_CIRCLES = 24  # The longest response in the authors' data has 14 circles.
 MAX_COMMENT = 2000
 ID = r"[A-Za-z0-9][A-Za-z0-9_.@+-]{0,99}"
 
 
 @dataclass(frozen=True)
 class Row:
+    """An instruction with its row of circles."""
+
     instruction: Words
-    circles: Words | None = ()  # None where they are covered
+    circles: Words | None = ()  # This is None while the circles are covered.
 
 
 @dataclass(frozen=True)
 class Question:
+    """A question of the quiz or the survey."""
+
     name: str
     text: str
-    options: tuple[str, ...] = ()  # with none, any text will do
+    options: tuple[str, ...] = ()  # If there are no options, any text is accepted.
 
 
 @dataclass(frozen=True)
 class Page:
+    """Everything that the browser needs to draw one page."""
+
     title: str
     text: tuple[str, ...] = ()
     shown: tuple[Row, ...] = ()
-    asked: tuple[Row, ...] = ()  # each with the circles that it starts with
+    asked: tuple[Row, ...] = ()  # Each of these rows holds the circles that it starts with.
     pool: Words = ()
     questions: tuple[Question, ...] = ()
-    buttons: tuple[str, ...] = ("Continue",)  # the last page has none
+    buttons: tuple[str, ...] = ("Continue",)  # The last page has no button.
     code: str = ""
     max_circles: int = MAX_CIRCLES
     max_text: int = MAX_COMMENT
 
 
 class Enrolment(BaseModel):
-    """Sent on agreeing to the consent text. Nothing is stored before that."""
+    """What the browser sends when a participant consents. Nothing is stored before that."""
 
     experiment: Experiment
     participant: str = Field(pattern=f"^{ID}$")
     simulated: bool = False
-    study_id: str = Field(default="", pattern=f"^({ID})?$")  # Prolific's, as is the next
+    # This id and the next come from Prolific.
+    study_id: str = Field(default="", pattern=f"^({ID})?$")
     session_id: str = Field(default="", pattern=f"^({ID})?$")
-    consent_hash: str | None = None  # of the text that they read
+    # This is the hash of the consent text that the participant read.
+    consent_hash: str | None = None
 
 
 def _printable(text: str) -> str:
@@ -58,6 +69,8 @@ def _printable(text: str) -> str:
 
 
 class Answer(BaseModel):
+    """What the browser sends when a participant completes a page."""
+
     model_config = ConfigDict(extra="forbid")
 
     button: str
@@ -65,10 +78,11 @@ class Answer(BaseModel):
     fields: dict[
         str, Annotated[str, Field(max_length=MAX_COMMENT), AfterValidator(_printable)]
     ] = {}
-    shapes: bool = False  # whether the circles bore shapes
+    shapes: bool = False  # This says whether the circles were marked with shapes.
     milliseconds: int = Field(default=0, ge=0, lt=10**12)
 
     def check(self, page: Page) -> None:
+        """Raise an `InputError` unless this is a possible answer to the page."""
         if self.button not in page.buttons:
             raise InputError("This page has no such button.")
         if len(self.circles) != len(page.asked):

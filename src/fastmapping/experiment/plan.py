@@ -1,4 +1,4 @@
-"""All that is left to chance for one participant. It is drawn once, and stored with them."""
+"""Draws a participant's plan: their words, colours and orders. It is drawn once and stored."""
 
 from collections.abc import Sequence
 from typing import Literal, TypeVar
@@ -16,7 +16,8 @@ T = TypeVar("T")
 Experiment = Literal[1, 2, 3]
 CYCLES = 3
 PRACTICE_POOL = tuple(sorted(COLOURS[:6]))
-# The authors did not release theirs. As in the paper, no two words of one share a meaning.
+# The authors did not release Experiment 2's catch trials, so these are ours. As in the paper, no
+# two words in a catch trial share a meaning.
 CATCH_TRIALS = (
     Task(2, "catch 1", PRIMITIVES[:2], (PRIMITIVES[0].instruction,), COLOURS[:2]),
     Task(2, "catch 2", PRIMITIVES[:3], (PRIMITIVES[1].instruction,), COLOURS[:6]),
@@ -25,23 +26,29 @@ TASK_NAMED = stimuli.TASK_NAMED | {trial.name: trial for trial in CATCH_TRIALS}
 
 
 class Block(BaseModel):
-    """A stage or trial, in the paper's words and colours, and in the order of showing."""
+    """One stage or trial, with its items in the order in which they are shown.
+
+    The items are in the paper's words and colours. `shown_as` maps those to the participant's.
+    """
 
     task: str
     shown_as: dict[str, str]
     pool: Words
     study: list[Item]
-    cycles: list[list[Words]] = []  # the study items that are covered in turn
-    asked: list[Words]  # one that is also a study item is a catch trial
+    cycles: list[list[Words]] = []  # Each cycle lists the study items that are covered in turn.
+    asked: list[Words]  # An instruction that is also a study item is a catch trial.
 
 
 class Plan(BaseModel):
+    """Everything that is left to chance for one participant in one experiment."""
+
     experiment: Experiment
-    practice: Words  # the circles to copy
+    practice: Words  # These are the circles that the participant copies for practice.
     blocks: list[Block]
 
 
 def draw_plan(experiment: Experiment, rng: np.random.Generator) -> Plan:
+    """Draw a new participant's plan for an experiment."""
     if experiment == 1:
         *functions, last = stimuli.CURRICULUM
         assignment = Assignment.draw(1, rng)
@@ -55,7 +62,10 @@ def draw_plan(experiment: Experiment, rng: np.random.Generator) -> Plan:
 
 
 def right_answers(experiment: int, study: Sequence[Item]) -> dict[Words, Words]:
-    """Beyond the study items, only Experiment 1's instructions have one."""
+    """Return the meaning of each instruction that has a right answer.
+
+    The study items always have one. Of the other instructions, only those of Experiment 1 do.
+    """
     return dict(study) | (dict(stimuli.TEST) if experiment == 1 else {})
 
 
@@ -66,7 +76,7 @@ def _stage(task: Task, assignment: Assignment, catches: int, rng: np.random.Gene
         task=task.name,
         shown_as=assignment.shown_as,
         pool=task.pool,
-        # Shuffled, or the primitive that is only ever shown alone would always stand last.
+        # Without shuffling, the primitive that is only ever shown alone would always come last.
         study=[*_shuffled(PRIMITIVES, rng), *examples],
         cycles=[_shuffled(covered, rng) for _ in range(CYCLES)],
         asked=_shuffled([*task.queries, *_shuffled(covered, rng)[:catches]], rng),

@@ -1,4 +1,4 @@
-"""Reads an export back, also after a spreadsheet or R has saved it."""
+"""Reads an export back, even if a spreadsheet or R has saved it since."""
 
 import re
 from pathlib import Path
@@ -18,11 +18,15 @@ MAX_MEGABYTES = 300
 ROW_KEY = ("experiment", "participant", "phase", "task", "attempt", "instruction")
 COLUMNS = (*ROW_KEY, "simulated", "response")
 FLAG = {"1": "yes", "0": "no"}
-MANGLED_MARK = re.compile(r"^(ï\.\.|x\.u\.feff\.|\ufeff)")  # a byte-order mark, or R's name for it
+# This matches a byte-order mark, or what R turns one into, at the start of a heading.
+MANGLED_MARK = re.compile(r"^(ï\.\.|x\.u\.feff\.|\ufeff)")
 
 
 def read_export(path: Path) -> pd.DataFrame:
-    """The columns that the analysis needs. `correct` is worked out anew, and comments stay out."""
+    """Read and check the columns of an export that the analysis needs.
+
+    `correct` is worked out again from each response. Participants' comments are left out.
+    """
     if not path.is_file():
         raise InputError(f"there is no export at {path.resolve()}")
     if (cells := read_cells(path, COLUMNS)).empty:
@@ -31,7 +35,10 @@ def read_export(path: Path) -> pd.DataFrame:
 
 
 def read_cells(path: Path, needed: tuple[str, ...]) -> pd.DataFrame:
-    """An export or a roster, without the headers of others that were joined to it."""
+    """Read an export or a roster as text, and check that it has the `needed` columns.
+
+    If several files were joined, their repeated header lines are dropped.
+    """
     cells = read_table(path, MAX_MEGABYTES, heading="experiment")
     names = [*map(column_name, cells.columns)]
     if unclear := [name for name in needed if names.count(name) != 1]:
@@ -41,17 +48,23 @@ def read_cells(path: Path, needed: tuple[str, ...]) -> pd.DataFrame:
 
 
 def column_name(heading: str) -> str:
+    """Return our name for a heading that another program may have respelt."""
     return MANGLED_MARK.sub("", heading.lower()).replace(" ", "_")
 
 
 def plain(cell: str) -> str:
-    """One spelling for all that a spreadsheet or R may make of a cell. A flag becomes 1 or 0."""
+    """Return one standard spelling of a cell, however a spreadsheet or R wrote it.
+
+    A flag such as `yes` or `FALSE` becomes 1 or 0.
+    """
     if (value := number(cell)) is not None:
         return f"{value:.15g}"
-    return "" if cell == "NA" else " ".join(composed(cell).lower().split())  # R's NA is empty
+    # R writes an empty cell as NA.
+    return "" if cell == "NA" else " ".join(composed(cell).lower().split())
 
 
 def entries_of(path: Path, cells: pd.DataFrame) -> pd.DataFrame:
+    """Check each row of an export's cells, and return the rows with standard values."""
     names, rows = [*map(column_name, cells.columns)], []
     for line, *row in cells.itertuples():
         try:

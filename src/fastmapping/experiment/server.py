@@ -1,6 +1,7 @@
-"""The study's routes. docs/experiment.md lists them, with their limits.
+"""Defines the study's HTTP routes. docs/experiment.md lists them with their limits.
 
-Each handler is a coroutine that never waits, so no request comes between another's read and write.
+Each handler is a coroutine that never awaits anything. So no other request can come between its
+reading and its writing of the database.
 """
 
 import hashlib
@@ -29,9 +30,9 @@ from fastmapping.experiment.store import AlreadyStarted, Participant, Store
 
 STATIC = Path(__file__).with_name("static")
 MAX_BODY_BYTES = 16_384
-MAX_STEPS = 400  # Experiment 1 has at most 123 pages, and more only for a failed practice or quiz
+MAX_STEPS = 400  # Experiment 1 has at most 123 pages, unless the practice or the quiz is repeated.
 MAX_PARTICIPANTS = 20_000
-# Each participant has a count of their own, so that no stranger can use it up.
+# Each participant has a rate limit of their own, so that no stranger can use it up.
 RATES = {"participant": "300/minute", "enrolment": "300/minute", "anyone": "10000/minute"}
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; font-src data:; img-src data:; base-uri 'none'",
@@ -39,25 +40,32 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-# The browser draws it before its first request, so that enrolling can be repeated too.
+# The browser draws its secret before its first request. So even the request that enrols it can
+# safely be repeated.
 Secret = Annotated[str, Header(alias="X-Participant-Secret", pattern="^[0-9a-f]{32,128}$")]
 
 
 @dataclass(frozen=True)
 class Study:
+    """What the server works with: the database, jsPsych's files and a generator for plans."""
+
     store: Store
     jspsych: dict[str, bytes]
     rng: np.random.Generator = field(default_factory=np.random.default_rng)
 
 
 class Place(BaseModel):
-    step: int | None  # None before consent
+    """The reply of every API route. It says which page the participant is on."""
+
+    step: int | None  # This is None before consent.
     page: Page
-    consent_hash: str | None = None  # before consent; the enrolment sends it back
+    consent_hash: str | None = None  # This is set before consent, and the enrolment sends it back.
 
 
 def make_app(study: Study) -> FastAPI:
-    app = FastAPI(openapi_url=None)  # its documentation pages load scripts from other hosts
+    """Build the web application that serves a study."""
+    # FastAPI's documentation pages are off, because they load scripts from other hosts.
+    app = FastAPI(openapi_url=None)
     store, allow = study.store, _limiter()
     files = study.jspsych | {path.name: path.read_bytes() for path in STATIC.iterdir()}
 
@@ -140,10 +148,12 @@ async def _add_headers(
 
 
 async def _explain(_request: Request, error: Exception) -> Response:
-    if isinstance(error, sqlite3.Error):  # such as a full disk; the browser keeps trying
+    # The disk may be full, for example. The browser will keep trying.
+    if isinstance(error, sqlite3.Error):
         print(f"error: the study database failed: {error}", file=sys.stderr)
         return JSONResponse({"detail": "The study cannot save just now."}, 503)
-    if isinstance(error, RequestValidationError):  # FastAPI's own reply repeats the input
+    # FastAPI's own reply would repeat the input, so we write a shorter one.
+    if isinstance(error, RequestValidationError):
         problem = error.errors()[0]
         return JSONResponse({"detail": f"{problem['loc'][-1]!a}: {problem['msg']}"}, 422)
     return JSONResponse({"detail": str(error)}, 409 if isinstance(error, AlreadyStarted) else 422)

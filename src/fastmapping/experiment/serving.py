@@ -16,9 +16,20 @@ from fastmapping.experiment.terms import Terms, terms_to_serve
 def serve(
     db: Path, host: str, port: int, consent: Path | None, code: str | None, may_change: bool
 ) -> None:
+    """Serve the study until the process is interrupted.
+
+    Args:
+        db: The study's database. It is created if it is missing.
+        host: The address to listen on. Any but loopback needs a consent text.
+        port: The port to listen on, or 0 for a free one.
+        consent: The file with the consent text, or None to keep the remembered text.
+        code: The completion code, or None to keep the remembered code.
+        may_change: Whether the text and the code may differ from the remembered ones.
+    """
     terms = terms_to_serve(_remembered_terms(db), consent, code, may_change)
     with _listening(host, port) as listener:
-        # asyncio leaves this out for a socket from create_server, and each reply then waits 40 ms.
+        # asyncio does not set this option on a socket from create_server. Without it, each reply
+        # would wait 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         address, port = listener.getsockname()[:2]
         if terms.is_trial and not ipaddress.ip_address(address).is_loopback:
@@ -33,7 +44,7 @@ def serve(
             print(f"Responses go to {db}. Ctrl-C stops the study.", flush=True)
             settings = uvicorn.Config(
                 make_app(Study(store, files)),
-                access_log=False,  # it would hold addresses and recruitment ids
+                access_log=False,  # The log would hold IP addresses and recruitment ids.
                 log_level="warning",
                 ws="none",
                 timeout_graceful_shutdown=5,
@@ -42,7 +53,10 @@ def serve(
 
 
 def _remembered_terms(db: Path) -> Terms | None:
-    """It only reads, so that a start that is refused makes no database and migrates none."""
+    """Return the terms that the database holds, if there is one.
+
+    This only reads, so a start that is then refused neither creates nor migrates a database.
+    """
     if not db.exists() or not db.stat().st_size:
         return None
     with open_store(db) as store:

@@ -4,9 +4,11 @@ from pydantic import Field
 
 from fastmapping._runtime.settings import Section
 
-# Who gave the responses of an export, in the workflow's tables.
+# The workflow's tables use these names for a lab's own participants, real or simulated.
 OWN, OWN_SIMULATED = "own", "own-simulated"
 
 
 class ExperimentSettings(Section):
-    export: str | None = Field(pattern=r"^[^{}]+$")  # Snakemake would read braces as wildcards
+    """The path of the export that the workflow analyses, if there is one."""
+
+    export: str | None = Field(pattern=r"^[^{}]+$")  # Snakemake would take braces for wildcards.

@@ -1,4 +1,4 @@
-"""Who has started and finished each experiment, and whom to pay."""
+"""Reports who has started and finished each experiment, and whom to pay."""
 
 from collections.abc import Iterator
 from typing import get_args
@@ -14,7 +14,10 @@ LISTED |= {"started": "started (UTC)", "last_answer": "last answer (UTC)"}
 
 
 def status_lines(store: Store, trial: bool) -> Iterator[str]:
-    """Everyone who finished is to be paid, even if the analysis leaves them out."""
+    """Yield the text that `fastmapping experiment status` prints.
+
+    Everyone who finished is listed for payment, even if the analysis leaves them out.
+    """
     yield store.terms().describe()
     yield from trial_notes(store, trial)
     roster = roster_table(store, trial).sort_values("experiment", kind="stable")
@@ -41,12 +44,14 @@ def status_lines(store: Store, trial: bool) -> Iterator[str]:
 
 
 def summary(store: Store, trial: bool) -> str:
+    """Say in one line how many participants started, finished and were simulated."""
     roster = roster_table(store, trial)
     finished, simulated = (roster.finished == "yes").sum(), (roster.simulated == "yes").sum()
     return f"{len(roster)} started, {finished} finished, {simulated} simulated"
 
 
 def trial_notes(store: Store, trial: bool) -> Iterator[str]:
+    """Yield a note if the trial run's enrolments are being shown, or are being left out."""
     if trial:
         yield "These are the enrolments of a trial run, and no participants of the study."
     elif count := len(roster_table(store, True)):

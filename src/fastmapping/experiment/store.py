@@ -1,4 +1,4 @@
-"""What the study keeps in its database. Whatever returns from here is on disk."""
+"""Reads and writes the study's data. When a method returns, its changes are on disk."""
 
 import hashlib
 import os
@@ -21,23 +21,30 @@ FINISHED = "EXISTS (SELECT 1 FROM entries WHERE participant = participants.id AN
 
 
 class Participant(NamedTuple):
+    """One enrolment, with its row number in the database and its completion code."""
+
     id: int
     plan: Plan
     code: str
 
 
 class AlreadyStarted(InputError):
-    """That recruitment id belongs to another browser."""
+    """Another browser has already started the experiment with this recruitment id."""
 
 
 @contextmanager
 def open_store(path: Path, access: Access = "read") -> Iterator["Store"]:
+    """Open the study's database as a `Store`. `database.connect` explains `access`."""
     with connect(path, access) as db:
         yield Store(db, path.resolve().parent)
 
 
 class Store:
-    """An enrolment belongs to the trial run or to the study, and neither sees the other's."""
+    """The data of one study.
+
+    Each enrolment belongs either to the trial run or to the real study. The two are kept apart, so
+    an id from the trial run can enrol again.
+    """
 
     def __init__(self, db: sqlite3.Connection, folder: Path) -> None:
         self.db, self.folder = db, folder
@@ -46,6 +53,7 @@ class Store:
         return int(self.db.execute("SELECT count(*) FROM participants").fetchone()[0])
 
     def remembered_terms(self) -> Terms | None:
+        """Return the latest consent text and completion code, or None if none were ever set."""
         row = self.db.execute("SELECT consent, code FROM terms ORDER BY id DESC LIMIT 1").fetchone()
         return Terms(*row) if row else None
 
@@ -53,7 +61,10 @@ class Store:
         return self.remembered_terms() or Terms()
 
     def set_terms(self, terms: Terms) -> None:
-        """Whoever has not finished, and so has seen no code, gets a changed one."""
+        """Put a consent text and a completion code in force.
+
+        Participants who have not finished have not yet seen their code, so they get a changed one.
+        """
         if terms == (earlier := self.remembered_terms()):
             return
         with self.db:
@@ -66,6 +77,7 @@ class Store:
                 self.db.executemany("UPDATE participants SET code = ? WHERE id = ?", codes)
 
     def enrol(self, secret: str, who: Enrolment, plan: Plan) -> Participant:
+        """Store a new participant, or raise `AlreadyStarted` if their id is taken."""
         terms = self.terms()
         code = terms.draw_code()
         row = {
@@ -93,6 +105,7 @@ class Store:
         return Participant(number, plan, code)
 
     def find(self, secret: str) -> Participant | None:
+        """Return the participant whose browser holds this secret, if there is one."""
         query = "SELECT id, plan, code FROM participants WHERE secret_hash = ? AND trial = ?"
         row = self.db.execute(query, [_hashed(secret), self.terms().is_trial]).fetchone()
         return Participant(row[0], Plan.model_validate_json(row[1]), row[2]) if row else None
@@ -104,6 +117,7 @@ class Store:
     def add(
         self, participant: Participant, step: int, answer: Answer, entries: list[Entry]
     ) -> None:
+        """Store the answer to one page, and the entries that it gives, in one transaction."""
         given = answer.model_dump_json()
         with self.db:
             self._insert("answers", participant=participant.id, step=step, answer=given)
@@ -111,10 +125,10 @@ class Store:
                 self._insert("entries", participant=participant.id, **entry._asdict())
 
     def forget(self, recruitment_id: str, experiment: int | None = None) -> int:
-        """Deletes that id's enrolments, and returns how many there were.
+        """Delete the enrolments of an id, and return how many there were.
 
-        Their pseudonyms stay, with nothing that leads to the person, so that their rows can be
-        told from another study's in an export.
+        Their pseudonyms are kept, with nothing that leads back to the person. We need them to tell
+        this person's rows in an export from the rows of another study.
         """
         theirs = "participants WHERE recruitment_id = ? AND experiment = coalesce(?, experiment)"
         values = [recruitment_id, experiment]
@@ -122,7 +136,8 @@ class Store:
             note = f"INSERT INTO withdrawn SELECT experiment, pseudonym FROM {theirs}"
             self.db.execute(note, values)
             deleted = self.db.execute(f"DELETE FROM {theirs}", values).rowcount
-        # Another program may have left copies in free pages, or switched on the write-ahead log.
+        # Another program may have left copies of the data in free pages, or switched on the
+        # write-ahead log. Both are cleared here.
         self.db.execute("VACUUM")
         [(is_busy, *_)] = self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         if is_busy:
@@ -133,15 +148,18 @@ class Store:
         return deleted
 
     def withdrawn(self) -> set[tuple[str, str]]:
-        """Each one's experiment and pseudonym, as an export spells them."""
+        """Return the experiment and pseudonym of each withdrawal, as an export spells them."""
         return set(self.db.execute("SELECT CAST(experiment AS TEXT), pseudonym FROM withdrawn"))
 
     def knows_every_withdrawal(self) -> bool:
-        """Format 1 kept no record of them."""
+        """Say whether `withdrawn` is complete. Format 1 kept no record of withdrawals."""
         return bool(self.db.execute("SELECT first_format > 1 FROM study").fetchone()[0])
 
     def remember_export(self, path: Path) -> None:
-        """By its path from the database, so that the two can be moved together."""
+        """Record an export's path, so that a withdrawal can clean the file.
+
+        The path is relative to the database, so that the two can be moved together.
+        """
         relative = os.fsencode(os.path.relpath(path.resolve(), self.folder))
         with self.db:
             self.db.execute("INSERT OR IGNORE INTO exports VALUES (?)", [relative])
@@ -151,7 +169,9 @@ class Store:
         return [(self.folder / os.fsdecode(path)).resolve() for (path,) in rows]
 
     def entries(self, trial: bool) -> sqlite3.Cursor:
-        # Not by arrival, which a recruitment platform knows too.
+        """Return the rows of the export, for the trial run or for the study."""
+        # Participants are not ordered by arrival. A recruitment platform knows that order too, so
+        # it would identify them.
         return self.db.execute(
             f"SELECT pseudonym AS participant, simulated, experiment, {', '.join(Entry._fields)} "
             "FROM entries JOIN participants ON entries.participant = participants.id "
@@ -160,6 +180,7 @@ class Store:
         )
 
     def roster(self, trial: bool) -> sqlite3.Cursor:
+        """Return the rows of the roster, for the trial run or for the study."""
         return self.db.execute(
             "SELECT recruitment_id, pseudonym AS participant, experiment, code, started, "
             "(SELECT max(received) FROM answers WHERE participant = participants.id) "
@@ -169,7 +190,10 @@ class Store:
         )
 
     def _pseudonym(self, who: Enrolment, trial: bool) -> str:
-        """The id's pseudonym from another experiment, unless this one has already seen it."""
+        """Reuse the id's pseudonym from another experiment, or else draw a new one.
+
+        A pseudonym that this experiment has already seen is never reused.
+        """
         row = self.db.execute(
             "SELECT pseudonym FROM participants WHERE recruitment_id = :id AND trial = :trial "
             "EXCEPT SELECT pseudonym FROM withdrawn WHERE experiment = :n "

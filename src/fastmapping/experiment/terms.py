@@ -1,4 +1,7 @@
-"""The consent text and the completion code. The database remembers them between starts."""
+"""Handles a study's terms: its consent text and its completion code.
+
+The database remembers the terms from one start to the next.
+"""
 
 import re
 import secrets
@@ -10,19 +13,23 @@ from fastmapping._io.texts import read_text
 from fastmapping.errors import InputError
 
 MAX_CONSENT_CHARACTERS = 50_000
-CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ"  # no spreadsheet takes these for a number or a date
-EACH = "each"  # in place of a completion code, it asks for one for each participant
+# A spreadsheet does not take a code of these letters for a number or a date.
+CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ"
+EACH = "each"  # Given as the completion code, this asks for a new code for each participant.
 
 
 class Terms(NamedTuple):
-    consent: str | None = None  # None in a trial run
-    code: str | None = None  # None where each participant gets their own
+    """A consent text and a completion code."""
+
+    consent: str | None = None  # This is None in a trial run.
+    code: str | None = None  # This is None if each participant gets a code of their own.
 
     @property
     def is_trial(self) -> bool:
         return self.consent is None
 
     def draw_code(self) -> str:
+        """Return the study's completion code, or draw one if it has no common code."""
         return self.code or "".join(secrets.choice(CODE_LETTERS) for _ in range(10))
 
     def describe(self) -> str:
@@ -38,7 +45,11 @@ class Terms(NamedTuple):
 def terms_to_serve(
     remembered: Terms | None, consent: Path | None, code: str | None, may_change: bool
 ) -> Terms:
-    """An option that is left out keeps its remembered value. Another value needs `may_change`."""
+    """Combine the remembered terms with the options of this start.
+
+    An option that is None keeps its remembered value. A value that differs from the remembered one
+    is refused, unless `may_change` is true.
+    """
     if code is not None and not re.fullmatch(r"[\w-]{1,40}", code):
         raise InputError("a completion code is 1 to 40 letters, digits, hyphens and underscores")
     terms = remembered or Terms()
@@ -51,7 +62,8 @@ def terms_to_serve(
             f"the trial run's completion code is {remembered.code}: give --completion-code to say "
             f"which the study uses, or `{EACH}` for one for each participant"
         )
-    # The first consent text begins the study, so it changes nothing that a participant has seen.
+    # The first consent text needs no --change. It begins the study, so no real participant has seen
+    # other terms.
     if remembered and terms != remembered and terms.is_trial == remembered.is_trial:
         option = "--completion-code" if terms.consent == remembered.consent else "--consent"
         if not may_change:
@@ -64,7 +76,7 @@ def terms_to_serve(
 
 
 def read_consent(path: Path) -> str:
-    """Plain text, with an empty line between paragraphs."""
+    """Read a consent text, which is plain text with an empty line between paragraphs."""
     paragraphs = re.split(r"\n\s*\n", read_text(path, megabytes=1).strip())
     text = "\n\n".join(paragraphs)
     if not 0 < len(text) <= MAX_CONSENT_CHARACTERS:

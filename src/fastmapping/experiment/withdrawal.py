@@ -14,7 +14,11 @@ from fastmapping.experiment.store import open_store
 
 
 def withdraw(db: Path, recruitment_id: str, experiment: int | None) -> Iterator[str]:
-    """Yields what it has done. Running it again completes a withdrawal that was interrupted."""
+    """Delete a participant, and yield a message for each thing that was done.
+
+    If `experiment` is None, they are deleted from all three experiments. If a withdrawal is
+    interrupted, running it again completes it.
+    """
     with open_store(db, "write") as store:
         deleted = store.forget(recruitment_id, experiment)
         withdrawn, exports = store.withdrawn(), store.exports()
@@ -44,9 +48,9 @@ def withdraw(db: Path, recruitment_id: str, experiment: int | None) -> Iterator[
 def _remove(
     path: Path, withdrawn: set[Sitting], recruitment_id: str, experiment: int | None
 ) -> bool:
-    """Returns whether the file held any of their rows."""
+    """Delete the withdrawn rows from one file, and say whether it had any."""
     earlier = Sheet.from_file(path, read_cells(path, tuple(SITTING)), (*SITTING, "recruitment_id"))
-    # A row that the lab added, as for a bonus, may lack the experiment or the pseudonym.
+    # A row that the lab added, such as one for a bonus, may lack the experiment or the pseudonym.
     in_none = {("", pseudonym) for _, pseudonym in withdrawn}
 
     def has_only_their_id(row: Row) -> bool:

@@ -1,4 +1,7 @@
-"""What participants read. The paper describes its instructions and quiz without quoting them."""
+"""Holds the texts that participants read.
+
+They are ours, because the paper describes its instructions and quiz without quoting them.
+"""
 
 from fastmapping.experiment.pages import Question
 
@@ -62,7 +65,7 @@ _OUTPUT = Question(
     "output", "What is a command's output?", ("An English word", "A row of circles", "A number")
 )
 _AIDS = Question("aids", "May you take notes or use other aids?", (YES, NO))
-# Each question, and its right answer.
+# For each experiment, this maps each question to its right answer.
 QUIZ = {
     experiment: {_OUTPUT: "A row of circles", Question("task", text, (YES, NO)): right, _AIDS: NO}
     for experiment, text, right in (

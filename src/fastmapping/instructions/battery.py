@@ -1,4 +1,4 @@
-"""Puts a learner through the three experiments, as people were."""
+"""Puts a learner through the paper's three experiments, in the same way as people."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -24,7 +24,19 @@ from fastmapping.instructions.stimuli import TASKS, Task
 def examine(
     learner: Learner, name: str, participants: int, folds: int, seed: int, people: list[Response]
 ) -> tuple[list[Response], pd.DataFrame]:
-    """Its responses, and the log-likelihood of people's by unit if it gives probabilities."""
+    """Simulate participants with a learner, and score how well it predicts people.
+
+    Args:
+        learner: The learner to examine.
+        name: Its name in the progress line.
+        participants: The number of participants to simulate.
+        folds: The number of folds in which the lapse is cross-validated.
+        seed: The seed of all random choices.
+        people: The responses of people. The list may be empty.
+
+    Returns:
+        The simulated responses, and the table that `score_people` gives.
+    """
     rng = np.random.default_rng(seed)
     return simulate(learner, participants, rng, name), score_people(learner, people, folds, rng)
 
@@ -32,6 +44,10 @@ def examine(
 def score_people(
     learner: Learner, people: list[Response], folds: int, rng: np.random.Generator
 ) -> pd.DataFrame:
+    """Return the log-likelihood of people's responses, for each item or participant.
+
+    The table is empty if there are no responses, or if the learner gives no probabilities.
+    """
     if people and isinstance(learner, ProbabilisticLearner):
         return held_out_nats(predict_people(learner, sittings(people), rng), folds)
     return no_nats()
@@ -40,6 +56,7 @@ def score_people(
 def simulate(
     learner: Learner, participants: int, rng: np.random.Generator, name: str = "learner"
 ) -> list[Response]:
+    """Return the responses of this many simulated participants, in one list."""
     return [each for done in simulations(learner, participants, rng, name) for each in done]
 
 
@@ -50,7 +67,7 @@ def simulations(
     name: str,
     faults: list[Invalid] | None = None,
 ) -> Iterator[list[Response]]:
-    """Each participant's responses, as they finish."""
+    """Yield the responses of each simulated participant, as soon as they finish."""
     progress = Progress(name, participants, "simulated participants")
     for participant in range(participants):
         yield take_part([(task, learner) for task in TASKS], participant, rng, faults)
@@ -63,9 +80,16 @@ def take_part(
     rng: np.random.Generator,
     faults: list[Invalid] | None = None,
 ) -> list[Response]:
-    """One simulated participant. Words and colours are drawn anew, and so is the queries' order.
+    """Simulate one participant, with newly drawn words, colours and orders of queries.
 
-    `faults` collects the reason for each invalid answer.
+    Args:
+        plan: Each task, with the learner that answers it.
+        participant: The participant's number.
+        rng: The generator for all random choices.
+        faults: If given, the reason for each invalid answer is appended to this list.
+
+    Returns:
+        The responses, translated back into the paper's words and colours.
     """
     curriculum, responses = Assignment.draw(1, rng), []
     for task, learner in plan:
@@ -86,7 +110,11 @@ def take_part(
 def predict_people(
     learner: ProbabilisticLearner, people: Iterable[Sitting], rng: np.random.Generator
 ) -> pd.DataFrame:
-    """Each token's probability. Fresh colours also undo the authors' relabelling of unused ones."""
+    """Return the probability that the learner gives to each token of people's responses.
+
+    The learner sees newly drawn colours. That also undoes the authors' relabelling of the unused
+    ones.
+    """
 
     def predict(sitting: Sitting) -> Sequence[Any]:
         assignment = Assignment.draw(sitting.task.experiment, rng)

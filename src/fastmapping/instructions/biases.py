@@ -1,4 +1,4 @@
-"""The definitions: when a response shows one of the three biases."""
+"""Defines when a response shows each of the three biases."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +10,10 @@ Lexicon = dict[str, Words]
 
 
 def is_word_by_word(instruction: Words, symbols: Words, study: Sequence[Item] = PRIMITIVES) -> bool:
-    """One symbol a word, with each word that was studied alone translated in its place."""
+    """Say whether a response has one symbol for each word, with known words in place.
+
+    A word is known if it was studied alone.
+    """
     meanings = dict(study)
     return len(symbols) == len(instruction) and all(
         meanings.get((word,), (symbol,)) == (symbol,)
@@ -19,17 +22,22 @@ def is_word_by_word(instruction: Words, symbols: Words, study: Sequence[Item] = 
 
 
 def is_unreversed(instruction: Words, symbols: Words) -> bool:
-    """The two arguments of kiki, each right, in the order of the input."""
+    """Say whether a response gives both arguments of kiki correctly, but in input order."""
     place = instruction.index("kiki")
     return symbols == answer(instruction[:place]) + answer(instruction[place + 1 :])
 
 
 def is_concatenation(instruction: Words, symbols: Words, study: Sequence[Item]) -> bool:
+    """Say whether a response is the studied meanings of its words, in their order."""
     return symbols == tuple(symbol for word in instruction for symbol in dict(study)[word,])
 
 
 def lexicons(items: Sequence[Item], known: Lexicon | None = None) -> Iterator[Lexicon]:
-    """Every way to give each word a non-empty meaning such that each response concatenates them."""
+    """Yield every lexicon that gives all of these responses by concatenation.
+
+    A lexicon gives each word a meaning that is not empty. `known` holds meanings that are already
+    fixed.
+    """
     known = known or {}
     if not items:
         yield known
@@ -46,8 +54,10 @@ def lexicons(items: Sequence[Item], known: Lexicon | None = None) -> Iterator[Le
 
 
 def is_exclusive(lexicon: Lexicon) -> bool:
+    """Say whether no two words share a meaning."""
     return len(set(lexicon.values())) == len(lexicon)
 
 
 def is_one_to_one(lexicon: Lexicon) -> bool:
+    """Say whether each word means exactly one symbol."""
     return all(len(meaning) == 1 for meaning in lexicon.values())

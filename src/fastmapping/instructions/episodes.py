@@ -1,4 +1,8 @@
-"""Episodes, and the two kinds of file that hold them: the field's, with sections, and SCAN's."""
+"""Reads and writes episodes, which are sets of study items and queries.
+
+There are two kinds of file. An episode file has the sections `*SUPPORT*`, `*QUERY*` and
+`*GRAMMAR*`. A plain SCAN file has only lines of the form `IN: words OUT: symbols`.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,16 +16,23 @@ from fastmapping._io.texts import read_text
 from fastmapping.errors import InputError
 from fastmapping.instructions.grammar import MAX_SYMBOLS, MAX_WORDS, Grammar, Rule, Words, words_of
 
-MAX_MEGABYTES = 20  # all of SCAN is 4 MB
+MAX_MEGABYTES = 20  # The whole of SCAN has 4 MB.
 SUPPORT, QUERY, GRAMMAR = "*SUPPORT*", "*QUERY*", "*GRAMMAR*"
 POOL = "allowed outputs:"
 MARKER = re.compile(r"(?<!\S)(IN|OUT):", re.IGNORECASE)
-Lines = list[tuple[int, str]]  # each with its number in the file
+Lines = list[tuple[int, str]]  # Each line comes with its number in the file.
 
 
 class Item(NamedTuple):
+    """An instruction with its meaning.
+
+    Attributes:
+        instruction: The words, as a tuple of strings.
+        response: The symbols that they mean. It is empty for a query whose answer is not given.
+    """
+
     instruction: Words
-    response: Words = ()  # a query may leave out its answer
+    response: Words = ()
 
     def __str__(self) -> str:
         return " ".join(("IN:", *self.instruction, "OUT:", *self.response))
@@ -29,13 +40,23 @@ class Item(NamedTuple):
 
 @dataclass(frozen=True)
 class Episode:
+    """The items that a learner studies, and those on which it is tested.
+
+    Attributes:
+        study: The study items, each with its answer.
+        test: The items that are asked. They may or may not have their answers.
+        pool: The symbols that a response may use. It is empty if the episode does not say.
+        grammar: The grammar that made the items, if it is known.
+    """
+
     study: tuple[Item, ...]
     test: tuple[Item, ...]
-    pool: Words = ()  # the symbols that a response may use, if the episode says
+    pool: Words = ()
     grammar: Grammar | None = None
 
     @property
     def queries(self) -> tuple[Words, ...]:
+        """The instructions of the test items, without their answers."""
         return tuple(item.instruction for item in self.test)
 
     def __str__(self) -> str:
@@ -46,27 +67,61 @@ class Episode:
 
 
 def write_episode(path: Path, episode: Episode) -> None:
+    """Write an episode file with sections.
+
+    Args:
+        path: The file to write. An existing file is replaced.
+        episode: The episode to write.
+    """
     write_text(path, str(episode))
 
 
 def write_items(path: Path, items: Iterable[Item]) -> None:
-    """Write a plain SCAN file."""
+    """Write a plain SCAN file, with one line for each item.
+
+    Args:
+        path: The file to write. An existing file is replaced.
+        items: The items, in the order of their lines.
+    """
     write_text(path, "".join(f"{item}\n" for item in items))
 
 
 def read_items(path: Path) -> tuple[Item, ...]:
-    """Read a plain SCAN file, in the order of its lines."""
+    """Read a plain SCAN file.
+
+    Args:
+        path: The file to read.
+
+    Returns:
+        Its items, in the order of their lines.
+
+    Raises:
+        InputError: The file is empty or too large, or one of its lines is not an item.
+    """
     return _items(path, _lines(path))
 
 
 def read_episode(path: Path) -> Episode:
-    """In a file without sections, the lines with an answer are studied and the others asked."""
+    """Read an episode from either kind of file.
+
+    In a plain SCAN file, the lines with an answer are the study items, and the others are the
+    queries.
+
+    Args:
+        path: The file to read.
+
+    Returns:
+        The episode. It has a pool and a grammar only if the file gives them.
+
+    Raises:
+        InputError: The file is empty, too large or malformed. The message names any wrong line.
+    """
     lines = _lines(path)
     return _with_sections(path, lines) if _has_sections(lines) else _plain(path, lines)
 
 
 def read_queries(path: Path) -> tuple[Item, ...]:
-    """An episode file's queries, or all of a plain file."""
+    """Return the queries of an episode file, or every item of a plain SCAN file."""
     lines = _lines(path)
     return _with_sections(path, lines).test if _has_sections(lines) else _items(path, lines)
 
@@ -125,7 +180,7 @@ def _has_sections(lines: Lines) -> bool:
 
 
 def _lines(path: Path) -> Lines:
-    """The lines that are not blank."""
+    """Return the lines that are not blank, each with its number."""
     text = read_text(path, MAX_MEGABYTES)
     lines = [
         (n, " ".join(line.split())) for n, line in enumerate(text.split("\n"), 1) if line.strip()
@@ -142,7 +197,8 @@ def _item(line: str) -> Item:
     item = Item(*map(words_of, parts[1::2]))
     if not item.instruction:
         raise InputError("there is no instruction after IN:")
-    # Such a word is a damaged marker, and would take the answer into the instruction.
+    # Such a word is a mistyped marker. If we accepted it, the answer would become part of the
+    # instruction.
     if damaged := [w for w in item.instruction if "OUT:" in w.upper() or w in ("OUT", "->")]:
         raise InputError(f"write ` OUT: ` before the answer, not `{damaged[0]}`")
     if len(item.instruction) > MAX_WORDS or len(item.response) > MAX_SYMBOLS:

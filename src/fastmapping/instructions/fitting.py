@@ -15,15 +15,18 @@ from fastmapping.instructions.responses import Sitting
 from fastmapping.instructions.stimuli import Task
 
 PARAMETERS = (*COINS, *SLOPES, "lapse")
-# A weak normal prior. A parameter about which the fitted responses say nothing stays at its mean:
-# about 5% for an error, and otherwise even odds or no slope.
+# The prior is a weak normal one. If the responses say nothing about a parameter, it stays at the
+# prior's mean. That is about 5% for an error, even odds for any other chance, and 0 for a slope.
 ERRORS = ("word_by_word", "unreversed", "slip", "lapse")
 PRIOR_MEAN, PRIOR_SD = np.array([-3.0 * (name in ERRORS) for name in PARAMETERS]), 3.0
 BOUND, STEP = 12.0, 1e-6
 
 
 class Fitter:
-    """Works out once how each sitting can arise, so that each fit is quick."""
+    """Fits `biased`, with the given biases, to any subset of people's sittings.
+
+    It works out in advance every way in which each sitting can arise, so that each fit is quick.
+    """
 
     def __init__(self, people: Iterable[Sitting], biases: Collection[str]) -> None:
         self.people = list(people)
@@ -33,12 +36,22 @@ class Fitter:
             self.models[task, responses] = problem, problem.paths(responses)
 
     def fit(self, people: Iterable[Sitting], rare_errors: bool = True) -> dict[str, float]:
-        """To some of the sittings that it was made with."""
+        """Fit the parameters to some of the sittings that this fitter was made with.
+
+        Args:
+            people: The sittings to fit.
+            rare_errors: Whether the prior expects errors to be rare. If not, all of its means are
+                0.
+
+        Returns:
+            The value of each parameter, by its name. Chances are in log-odds.
+        """
         patterns = Counter(map(_pattern, people))
         mean = PRIOR_MEAN * rare_errors
 
         def loss_and_slopes(point: np.ndarray) -> tuple[float, np.ndarray]:
-            # The point and a step along each parameter, all in one pass.
+            # One pass evaluates the point and a small step along each parameter. The differences
+            # give the gradient.
             points = point[:, None] + STEP * np.eye(len(point), len(point) + 1, k=1)
             parameters = dict(zip(PARAMETERS, points, strict=True))
             loss = 0.5 * np.square((points - mean[:, None]) / PRIOR_SD).sum(axis=0)
@@ -51,6 +64,7 @@ class Fitter:
         return dict(zip(PARAMETERS, best.x.round(3).tolist(), strict=True))
 
     def nats(self, sitting: Sitting, parameters: Mapping[str, float]) -> float:
+        """Return the log-likelihood of one sitting under these parameters."""
         return self._nats(_pattern(sitting), parameters).item()
 
     def _nats(
@@ -64,7 +78,11 @@ class Fitter:
 
 
 def _pattern(sitting: Sitting) -> tuple[Task, tuple[Words, ...]]:
-    """With nothing studied, responses that differ only in their choice of colours are as likely."""
+    """Return a key that equally likely sittings share, so that each is computed only once.
+
+    If nothing was studied, the choice of colours does not matter. So the colours are renamed in the
+    order in which they appear.
+    """
     task, responses, _ = sitting
     if task.study:
         return task, responses

@@ -1,4 +1,4 @@
-"""Random grammars of the family, and episodes in them."""
+"""Draws random grammars from the family, and random episodes from those grammars."""
 
 import numpy as np
 
@@ -9,11 +9,12 @@ from fastmapping.instructions.stimuli import COLOURS, WORDS
 
 PRIMITIVES, FUNCTIONS = 4, 3
 STUDY_ITEMS, TEST_ITEMS = 14, 10
-LONGEST = 8  # words of an instruction, and symbols of its meaning
+LONGEST = 8  # This limits both the words of an instruction and the symbols of its meaning.
 POOL = COLOURS[:6]
 
 
 def random_grammar(rng: np.random.Generator) -> Grammar:
+    """Draw a grammar with four primitives, and three functions from the family's prior."""
     words, colours = rng.permutation(WORDS).tolist(), rng.permutation(POOL).tolist()
     meanings: dict[str, Words | family.Template] = {
         words.pop(): (colour,) for colour in colours[:PRIMITIVES]
@@ -29,7 +30,10 @@ def random_grammar(rng: np.random.Generator) -> Grammar:
 
 
 def random_episode(rng: np.random.Generator) -> Episode:
-    """Distinct items, split at random: nothing ensures that the study items settle the queries."""
+    """Draw a grammar and distinct items, and split those into study items and queries.
+
+    The split is random, so the study items may not determine the answers to the queries.
+    """
     grammar = random_grammar(rng)
     found: dict[Words, Words] = {}
     while len(found) < STUDY_ITEMS + TEST_ITEMS:
@@ -37,16 +41,21 @@ def random_episode(rng: np.random.Generator) -> Episode:
         if instruction and (meaning := grammar.interpret(instruction, LONGEST)):
             found[instruction] = meaning
     items = [Item(*pair) for pair in found.items()]
-    items = [items[n] for n in rng.permutation(len(items))]  # short ones are found first
+    # The items are shuffled, because short ones tend to be found first.
+    items = [items[n] for n in rng.permutation(len(items))]
     return Episode(tuple(items[:STUDY_ITEMS]), tuple(items[STUDY_ITEMS:]), POOL, grammar)
 
 
 def numbered_episode(seed: int, number: int) -> Episode:
+    """Return one episode of a seed's series. It does not depend on the others."""
     return random_episode(np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[number])))
 
 
 def _random_instruction(grammar: Grammar, rng: np.random.Generator) -> Words | None:
-    """Each x becomes any rule's pattern, and each u any primitive. None when it grows too long."""
+    """Grow a random instruction, or return None if it gets too long.
+
+    Each x is replaced by the pattern of any rule, and each u by any primitive.
+    """
     patterns = [rule.pattern for rule in grammar.rules]
     primitives = [pattern for pattern in patterns if len(pattern) == 1]
     words: list[str] = []

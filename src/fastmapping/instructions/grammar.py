@@ -1,4 +1,4 @@
-"""Rewrite grammars, in the notation of the field's episode files: `x1 kiki x2 -> [x2] [x1]`."""
+"""Rewrite grammars, in the notation of episode files: `x1 kiki x2 -> [x2] [x1]`."""
 
 import re
 from dataclasses import dataclass
@@ -7,8 +7,9 @@ from typing import TypeAlias
 
 from fastmapping.errors import InputError
 
-Words: TypeAlias = tuple[str, ...]  # an instruction's words, or a response's symbols
-MAX_WORDS, MAX_SYMBOLS = 100, 1000  # SCAN's longest have 9 and 48
+# These are the words of an instruction, or the symbols of a response.
+Words: TypeAlias = tuple[str, ...]
+MAX_WORDS, MAX_SYMBOLS = 100, 1000  # The longest items of SCAN have 9 words and 48 symbols.
 VARIABLE = re.compile(r"[ux]\d*")  # u stands for one word, and x for one or more
 
 
@@ -18,11 +19,14 @@ def words_of(text: str) -> Words:
 
 @dataclass(frozen=True)
 class Rule:
+    """Rewrites an instruction that fits the pattern, as the template says."""
+
     pattern: Words
-    template: Words  # symbols, and variables in brackets, which are interpreted in their turn
+    template: Words  # It holds symbols, and variables in brackets that are interpreted in turn.
 
     @classmethod
     def parse(cls, text: str) -> "Rule":
+        """Read a rule such as `u1 fep -> [u1] [u1] [u1]`, or raise an `InputError`."""
         if text.count("->") != 1:
             raise InputError(f"a rule has one ->, as in `u1 fep -> [u1] [u1]`, unlike `{text}`")
         rule = cls(*map(words_of, text.split("->")))
@@ -37,13 +41,13 @@ class Rule:
         return rule
 
     def match(self, words: Words) -> dict[str, Words] | None:
-        """What each bracketed variable stands for, if the pattern fits the whole instruction."""
+        """Return the words that each variable stands for, or None if the pattern does not fit."""
         found = self._expression.fullmatch(" ".join(words))
         return found and {f"[{name}]": words_of(text) for name, text in found.groupdict().items()}
 
     @cached_property
     def _expression(self) -> re.Pattern[str]:
-        # x is greedy, so a word between two of them splits at its rightmost occurrence.
+        # x is greedy, so a word between two x variables matches at its rightmost occurrence.
         spans = {"u": r"\S+", "x": ".+"}
         parts = [
             f"(?P<{part}>{spans[part[0]]})" if VARIABLE.fullmatch(part) else re.escape(part)
@@ -60,16 +64,21 @@ CONCATENATION = Rule.parse("u1 x1 -> [u1] [x1]")
 
 @dataclass(frozen=True)
 class Grammar:
-    """The first rule that fits an instruction decides its meaning."""
+    """A list of rules. The first rule that fits an instruction decides its meaning."""
 
     rules: tuple[Rule, ...]
 
     @classmethod
     def parse(cls, text: str) -> "Grammar":
+        """Read a grammar that has one rule on each line."""
         return cls(tuple(Rule.parse(line) for line in text.splitlines() if line.strip()))
 
     def interpret(self, instruction: Words, longest: int = MAX_SYMBOLS) -> Words | None:
-        """None when some part fits no rule, or when the meaning is longer than `longest`."""
+        """Return the symbols that an instruction means.
+
+        The result is None if some part fits no rule, or if the meaning has more than `longest`
+        symbols.
+        """
         if len(instruction) > MAX_WORDS:
             raise InputError(f"an instruction has at most {MAX_WORDS} words")
         for rule in self.rules:

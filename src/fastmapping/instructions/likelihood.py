@@ -1,7 +1,10 @@
-"""The log-likelihood of people's responses, token by token, with a lapse.
+"""Computes the log-likelihood of people's responses, token by token.
 
-Each token, the end included, gets (1 - lapse) * p + lapse / choices. After a token to which a
-learner gave no probability, the rest of that sitting counts as uniform.
+A token is one symbol of a response, or its end. The lapse is the chance of a random guess, so a
+token of probability p is scored as (1 - lapse) * p + lapse / choices. After a token with p = 0, the
+rest of that sitting is scored as uniform guessing.
+
+Scores are summed by unit. A unit is an item of Experiment 1 or 2, or a participant of Experiment 3.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -15,15 +18,17 @@ from fastmapping.errors import InputError
 from fastmapping.instructions.responses import Sitting
 
 UNIT = ["experiment", "unit"]
-# For each of a sitting's responses, the log-probability of each token.
+# For each response of a sitting, this returns the log-probability of each token.
 Predict: TypeAlias = Callable[[Sitting], Sequence[Any]]
 
 
 def with_lapse(probability: Any, choices: Any, lapse: Any) -> Any:
+    """Return the log-probability of a token, after mixing in the chance of a guess."""
     return np.log((1 - lapse) * probability + lapse / choices)
 
 
 def token_table(predict: Predict, people: Iterable[Sitting]) -> pd.DataFrame:
+    """Return a row for each token of the sittings, with the probability that it is given."""
     rows = []
     for sitting in people:
         logs, choices = predict(sitting), len(sitting.task.pool) + 1
@@ -38,6 +43,7 @@ def token_table(predict: Predict, people: Iterable[Sitting]) -> pd.DataFrame:
 
 
 def best_lapse(tokens: pd.DataFrame) -> float:
+    """Return the lapse that maximises the likelihood of the tokens in a `token_table`."""
     probability, choices = tokens.probability.to_numpy(), tokens.choices.to_numpy()
     return minimize_scalar(
         lambda lapse: -with_lapse(probability, choices, lapse).sum(), bounds=(1e-9, 1)
@@ -45,12 +51,16 @@ def best_lapse(tokens: pd.DataFrame) -> float:
 
 
 def nats_by_unit(tokens: pd.DataFrame, lapse: Any) -> pd.DataFrame:
+    """Sum the log-likelihood of a `token_table` for each unit, with the given lapse."""
     nats = with_lapse(tokens.probability, tokens.choices, lapse)
     return tokens.assign(nats=nats).groupby(UNIT, as_index=False).nats.sum()
 
 
 def held_out_nats(tokens: pd.DataFrame, folds: int) -> pd.DataFrame:
-    """By unit, with the lapse that best fits the same experiment's other folds."""
+    """Sum the log-likelihood for each unit, with a cross-validated lapse.
+
+    Each fold uses the lapse that best fits the other folds of the same experiment.
+    """
     lapse = pd.Series(np.nan, tokens.index)
     for (experiment, _), fold in tokens.groupby([tokens.experiment, tokens.unit % folds]):
         lapse[fold.index] = best_lapse(tokens[tokens.experiment == experiment].drop(fold.index))
@@ -58,4 +68,5 @@ def held_out_nats(tokens: pd.DataFrame, folds: int) -> pd.DataFrame:
 
 
 def no_nats() -> pd.DataFrame:
+    """Return an empty table of log-likelihoods, for a learner that cannot be scored."""
     return pd.DataFrame(columns=[*UNIT, "nats"])

@@ -1,4 +1,4 @@
-"""Every number of the paper, from anyone's responses. docs/instructions.md defines each."""
+"""Computes the paper's measures from anyone's responses. docs/instructions.md defines each."""
 
 import warnings
 from collections import Counter, defaultdict
@@ -17,10 +17,13 @@ from fastmapping.instructions.responses import INVALID, Response, Sitting, sitti
 
 ANSWERS = dict(stimuli.TEST)
 CELL_OF = {trial.name: cell for cell, trial in stimuli.EXCLUSIVITY.items()}
-Outcomes = Iterator[tuple[str, bool]]  # the measures that a sitting counts in, and how
+# These are the measures that a sitting counts towards, each with whether it is a hit.
+Outcomes = Iterator[tuple[str, bool]]
 
 
 class Measure(NamedTuple):
+    """A named value with its 95% interval. A share also has its counts of hits and cases."""
+
     measure: str
     value: float
     low: float = np.nan
@@ -30,6 +33,7 @@ class Measure(NamedTuple):
 
 
 def measure_responses(responses: list[Response]) -> pd.DataFrame:
+    """Return a table with a row for each `Measure` that the responses allow."""
     found = list(sittings(responses))
     asked = Counter(sitting.task for sitting in found)
     outcomes, participants = defaultdict(list), Counter[str]()
@@ -50,9 +54,10 @@ def measure_responses(responses: list[Response]) -> pd.DataFrame:
 
 
 def share(name: str, outcomes: list[bool], participants: int) -> Measure:
-    """With Wilson's interval, as if each participant's responses were all alike.
+    """Return the share of true outcomes, with Wilson's interval for the number of participants.
 
-    That is exact for one response a participant, and errs on the wide side for more.
+    The interval treats all responses of one participant as alike. That is exact if each gave one
+    response, and too wide if they gave more.
     """
     value = float(np.mean(outcomes))
     low, high = proportion_confint(value * participants, participants, method="wilson")
@@ -79,13 +84,14 @@ def _bias_trial(sitting: Sitting) -> Outcomes:
     elif trial in stimuli.CONFLICT:
         yield "conflict one-to-one", biases.is_word_by_word(instruction, symbols, trial.study)
     else:
-        # An empty response gives the word no meaning, and so no other meaning.
+        # An empty response gives the word no meaning at all, so it does not count as exclusive.
         yield trial.name, symbols not in (trial.study[0].response, ())
         if CELL_OF[trial.name] == (2, 0):
             yield "exclusivity strict", symbols == trial.pool[1:]
 
 
 def free_form_outcomes(sitting: Sitting) -> Outcomes:
+    """Yield whether one participant's page in Experiment 3 shows each of the biases."""
     found = list(biases.lexicons(list(map(Item, sitting.task.queries, sitting.responses))))
     exclusive = list(filter(biases.is_exclusive, found))
     yield "free all three", any(map(biases.is_one_to_one, exclusive))
@@ -95,7 +101,7 @@ def free_form_outcomes(sitting: Sitting) -> Outcomes:
 
 
 def _weakening(shares: dict[str, Measure]) -> Iterator[Measure]:
-    """The fall from no contradictions to two, and from the small pool to the large."""
+    """Yield how far exclusivity falls with two contradictions, and with the larger pool."""
     if CELL_OF.keys() <= shares.keys():
         for name, factor, first, last in (("counter-evidence", 1, 0, 2), ("pool size", 0, 2, 6)):
             before, after = (
@@ -106,7 +112,10 @@ def _weakening(shares: dict[str, Measure]) -> Iterator[Measure]:
 
 
 def _regression(outcomes: dict[str, list[bool]]) -> Iterator[Measure]:
-    """A plain logit of violating exclusivity; nothing when the responses leave it undefined."""
+    """Yield the slopes of a plain logistic regression of violating exclusivity.
+
+    Nothing is yielded if the responses leave the slopes undefined.
+    """
     if not CELL_OF.keys() <= outcomes.keys():
         return
     rows = np.array(

@@ -17,18 +17,24 @@ from fastmapping.papers.instructions.gather import mean_share
 FUNCTIONS = [stage.name for stage in stimuli.CURRICULUM[:3]]
 PREDICTORS = ("counter-evidence", "pool size")
 FEWEST_PARTICIPANTS = 5
-# Beyond this the likelihood has no real peak: each participant always or never keeps exclusivity.
+# If the intercepts spread more widely than this, the likelihood has no real peak. Each participant
+# then either always or never keeps to exclusivity.
 WIDEST_SPREAD = 10
 
 
 class MixedFit(NamedTuple):
-    coefficients: np.ndarray  # the intercept first
+    """The estimates of a logistic mixed model, with their standard errors."""
+
+    coefficients: np.ndarray  # The intercept comes first.
     errors: np.ndarray
-    spread: float  # the standard deviation of the participants' intercepts
+    spread: float  # This is the standard deviation of the participants' intercepts.
 
 
 def mean_over_participants(responses: list[Response]) -> Iterator[Measure]:
-    """Of each participant's accuracy on the three functions, with Student's interval."""
+    """Yield the mean of each participant's accuracy on the three functions.
+
+    It has Student's interval. Nothing is yielded if nobody was tested on the functions.
+    """
     tested = [each for each in responses if each.task in FUNCTIONS]
     if tested:
         correct = pd.Series([each.symbols == ANSWERS[each.instruction] for each in tested])
@@ -37,7 +43,10 @@ def mean_over_participants(responses: list[Response]) -> Iterator[Measure]:
 
 
 def mixed_model(responses: list[Response]) -> Iterator[Measure]:
-    """Of violating exclusivity, as the plain logit is; nothing where it is undefined."""
+    """Yield the estimates of the logistic mixed model of violating exclusivity.
+
+    Its predictors are those of the plain regression. Nothing is yielded if it is undefined.
+    """
     trials = [each for each in responses if each.task in CELL_OF]
     people = np.array([each.participant for each in trials])
     # Where a predictor separates the responses, neither model has a finite estimate.
@@ -57,7 +66,15 @@ def mixed_model(responses: list[Response]) -> Iterator[Measure]:
 
 
 def fit_mixed_logit(outcomes: np.ndarray, predictors: np.ndarray, groups: np.ndarray) -> MixedFit:
-    """A random intercept for each group, by maximum likelihood with Laplace's approximation."""
+    """Fit a logistic regression with a random intercept for each group.
+
+    The fit maximises Laplace's approximation of the likelihood.
+
+    Args:
+        outcomes: Whether each case is a hit.
+        predictors: A row for each case, without a column for the intercept.
+        groups: The group of each case.
+    """
     gpboost = _import_gpboost()
     model = gpboost.GPModel("bernoulli_logit", group_data=groups, num_parallel_threads=1)
     design = np.column_stack([np.ones(len(outcomes)), predictors])
@@ -69,7 +86,8 @@ def fit_mixed_logit(outcomes: np.ndarray, predictors: np.ndarray, groups: np.nda
 def _import_gpboost() -> ModuleType:
     try:
         import gpboost
-    except Exception as error:  # a bare Exception if its compiled library is missing
+    # GPBoost raises a bare Exception if its compiled library is missing.
+    except Exception as error:
         if isinstance(error, ModuleNotFoundError):
             remedy = "pip install gpboost"
         elif "libomp" in str(error):

@@ -1,4 +1,16 @@
-"""The paper's three experiments, in its own words and colours. No learner imports this."""
+"""The stimuli of the paper's three experiments, in its own words and colours.
+
+No learner imports this module, so none can know the answers.
+
+Attributes:
+    GRAMMAR: The grammar of Experiment 1.
+    STUDY: The 14 study items of Experiment 1.
+    TEST: The ten test items of Experiment 1, with their answers.
+    CURRICULUM: The four stages of Experiment 1.
+    BIAS_TRIALS: The 12 trials of Experiment 2.
+    FREE_FORM: The one page of Experiment 3.
+    TASKS: The tasks of all three experiments, in that order.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -28,7 +40,15 @@ RED, GREEN = COLOURS[:2]
 
 @dataclass(frozen=True)
 class Task:
-    """What a participant has on the screen at one time."""
+    """What a participant has on the screen at one time.
+
+    Attributes:
+        experiment: The number of the experiment, from 1 to 3.
+        name: The task's name in tables of responses.
+        study: The items that are shown with their answers.
+        queries: The instructions that are asked.
+        pool: The colours that a response may use.
+    """
 
     experiment: int
     name: str
@@ -37,6 +57,7 @@ class Task:
     pool: Words = COLOURS[:6]
 
     def asking(self, query: Words) -> "Task":
+        """Return the same task with only this query."""
         return replace(self, queries=(query,))
 
 
@@ -45,7 +66,7 @@ def _instructions(text: str) -> tuple[Words, ...]:
 
 
 def answer(instruction: Words) -> Words:
-    """What an instruction means in Experiment 1's grammar."""
+    """Return the colours that an instruction means in the grammar of Experiment 1."""
     meaning = GRAMMAR.interpret(instruction)
     assert meaning, instruction
     return meaning
@@ -86,7 +107,8 @@ CURRICULUM = (
 )
 TEST = tuple(Item(query, answer(query)) for stage in CURRICULUM for query in stage.queries)
 
-# By pool size and contradictions: words that share a meaning with an earlier one.
+# The keys are the size of the pool and the number of contradictions. A contradiction is a studied
+# word that has the same meaning as an earlier one.
 EXCLUSIVITY = {
     (pool, contradictions): Task(
         2,

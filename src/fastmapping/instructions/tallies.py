@@ -10,7 +10,11 @@ from fastmapping.instructions.responses import Response, sittings
 
 
 def tally_responses(responses: list[Response]) -> pd.DataFrame:
-    """Experiment 2's counts, and the first free-form page with and without one-to-one."""
+    """Count the responses that the figure of individual responses shows.
+
+    Those are all responses of Experiment 2, and two pages of Experiment 3. One is the first page
+    that shows all three biases. The other is the first that is exclusive but not one-to-one.
+    """
     counts = Counter(
         (task, *given) for task, _, *given in responses if stimuli.TASK_NAMED[task].experiment == 2
     )

@@ -1,4 +1,4 @@
-"""Ways to predict people's responses without learning, against which likelihoods are read."""
+"""Predicts people's responses without learning, to put the learners' likelihoods in context."""
 
 from collections import Counter, defaultdict
 
@@ -12,7 +12,11 @@ from fastmapping.instructions.stimuli import Task, answer
 
 
 def yardsticks(people: list[Sitting], folds: int) -> pd.DataFrame:
-    """Nats by unit. Counting responses needs many to one item, so it leaves out Experiment 3."""
+    """Return each yardstick's log-likelihood for each item or participant.
+
+    docs/instructions.md defines the yardsticks. Those that count responses need many responses to
+    the same item, so they leave out Experiment 3.
+    """
     prefixes = defaultdict[Task, Counter](Counter)
     few_shot = [sitting for sitting in people if sitting.task.experiment == 1]
     by_item = [sitting for sitting in people if sitting.task.experiment < 3]

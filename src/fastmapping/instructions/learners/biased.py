@@ -1,6 +1,6 @@
-"""`biased`: a sample from the posterior over grammars, carried out with people's three biases.
+"""The `biased` learner, which draws a grammar and applies it with people's three biases.
 
-docs/learners.md tells the model in words.
+docs/learners.md describes the model and each of its parameters.
 """
 
 import json
@@ -23,24 +23,35 @@ from fastmapping.instructions.learners.rules import recall_reading, template_of
 from fastmapping.instructions.settings import BIASES
 
 FITTED = Path(__file__).with_name("fitted.json")
-# Each coin's parameter is its log-odds.
+# A coin is a random choice between yes and no. Its parameter is the log-odds of yes.
 COINS = (
-    "systematic",  # a participant always concatenates in order, and may have the next two traits
-    "exclusive",  # they give each new word an unused symbol
-    "one_to_one",  # they give each new word just one symbol
-    "longer",  # without one-to-one, a new meaning gets another symbol
-    "stay_short",  # with no symbol unused, exclusivity gives way and not one-to-one
-    "unanalysed",  # without iconic concatenation, a string of words gets a guess
-    "word_by_word",  # error: each word gives one symbol
-    "unreversed",  # error: a function keeps its arguments in order
-    "slip",  # error: a token is random, where a function applies
+    "systematic",  # A participant always concatenates in order, and may have the next two traits.
+    "exclusive",  # They give each new word an unused symbol.
+    "one_to_one",  # They give each new word exactly one symbol.
+    "longer",  # Without that trait, a new meaning gets one more symbol.
+    "stay_short",  # When no symbol is unused, exclusivity gives way and the meaning need not grow.
+    "unanalysed",  # A participant who is not systematic guesses at a whole string of words.
+    "word_by_word",  # By mistake, each word is translated as one symbol.
+    "unreversed",  # By mistake, a function keeps its arguments in order.
+    "slip",  # By mistake, a token is random, in an instruction that has a function.
 )
 BIAS_OF = {"systematic": "iconic", "exclusive": "exclusivity", "one_to_one": "one-to-one"}
-SLOPES = ("counter_evidence", "spare_symbols")  # by which the log-odds of `exclusive` fall
+# These two parameters lower the log-odds of `exclusive`.
+SLOPES = ("counter_evidence", "spare_symbols")
 
 
 class Biased:
-    """`parameters` are by default those fitted to all three of the paper's experiments."""
+    """A learner that infers a grammar, and applies it with people's biases and errors.
+
+    Args:
+        biases: The biases that are switched on, out of "one-to-one", "iconic" and "exclusivity". By
+            default, all three are on.
+        parameters: Values that replace those of the default parameters, by name. Chances are in
+            log-odds. The defaults were fitted to people in all three of the paper's experiments.
+
+    Raises:
+        InputError: The name of a bias or of a parameter is unknown.
+    """
 
     def __init__(
         self, biases: Collection[str] = BIASES, parameters: Mapping[str, Any] | None = None
@@ -62,6 +73,7 @@ class Biased:
         pool: Words,
         rng: np.random.Generator,
     ) -> list[Words]:
+        """Answer the queries as one simulated participant, as `Learner.respond` describes."""
         problem = Problem(study, queries, pool, self.biases)
         return sample(problem.answer, len(queries), problem.chances(self.parameters), rng)
 
@@ -72,6 +84,7 @@ class Biased:
         pool: Words,
         responses: tuple[Words, ...],
     ) -> list[np.ndarray]:
+        """Score given responses exactly, as `ProbabilisticLearner` describes."""
         problem = Problem(study, queries, pool, self.biases)
         tokens = problem.paths(responses).token_probabilities(problem.chances(self.parameters))
         with np.errstate(divide="ignore"):
@@ -79,7 +92,7 @@ class Biased:
 
 
 class Problem:
-    """What one participant is shown."""
+    """One page that a participant is shown, with the grammars that fit its study items."""
 
     def __init__(
         self,
@@ -97,20 +110,26 @@ class Problem:
         self.spare = max((len(pool) - len(self.studied)) / max(len(new_words), 1), 1)
 
     def chances(self, parameters: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the probability of each coin on this page, given the parameters."""
         weakening = parameters["counter_evidence"] * self.contradictions
         weakening = weakening + parameters["spare_symbols"] * math.log(self.spare)
         chances = {coin: expit(parameters[coin]) for coin in COINS}
         return chances | {"exclusive": expit(parameters["exclusive"] - weakening)}
 
     def paths(self, responses: tuple[Words, ...]) -> Paths:
+        """Find every way in which a participant could give these responses."""
         return Paths(self.answer, responses, COINS)
 
     def answer(self, number: int, memory: Memory, chooser: Chooser) -> Iterator[str]:
+        """Yield the symbols of the response to one query. This is a `choices.Program`."""
         return _Participant(self, memory, chooser).answer(number)
 
 
 class _Participant:
-    """Decides nothing before it is needed, which keeps the paths to a response few."""
+    """Makes one participant's random choices.
+
+    Each choice is made only when it is needed. That keeps the number of paths to a response small.
+    """
 
     def __init__(self, problem: Problem, memory: Memory, chooser: Chooser) -> None:
         self.problem, self.memory, self.pool = problem, memory, problem.pool
@@ -129,7 +148,7 @@ class _Participant:
         return self._with_slips(symbols) if self.functions.keys() & words else symbols
 
     def _has(self, trait: str) -> bool:
-        """A trait holds for all of a participant's responses."""
+        """Say whether the participant has a trait. It is drawn once, for all of their responses."""
         if BIAS_OF[trait] not in self.biases:
             return False
         for coin in dict.fromkeys(("systematic", trait)):
@@ -160,6 +179,7 @@ class _Participant:
         return primitives | dict(sorted(self.memory.get("invented", ())))
 
     def _invent(self, word: str, one_symbol: bool = False) -> Iterator[str]:
+        """Make up a meaning for a new word, yield its symbols, and remember it."""
         known = list(self._lexicon().values())
         unused = [symbol for symbol in self.pool if not any(symbol in each for each in known)]
         if "exclusivity" not in self.biases:
@@ -181,7 +201,8 @@ class _Participant:
         self.memory["invented"] = invented | {(word, tuple(meaning))}
 
     def _goes_on(self) -> bool:
-        # A fitted length would bring the bias back in, so without it this coin is fair.
+        # Without the one-to-one bias, this coin is fair. A fitted chance would favour short
+        # meanings, and so bring the bias back.
         return self.flip("longer") if "one-to-one" in self.biases else self.pick((True, False))
 
     def _one_symbol(self, word: str) -> str:
@@ -191,18 +212,18 @@ class _Participant:
         return first
 
     def _guess(self, words: int) -> Iterator[str]:
-        """On average one symbol more than the instruction has words."""
+        """Yield a random response, on average one symbol longer than the instruction."""
         symbols: list[str] = []
         while not symbols or self.pick((True, False), (words, 1)):
             symbols.append(self._from_urn(symbols))
             yield symbols[-1]
 
     def _from_urn(self, drawn: list[str]) -> str:
-        """Pólya's urn: each earlier draw weighs as much as the whole pool."""
+        """Draw from Pólya's urn, where each earlier draw weighs as much as the whole pool."""
         return self.pick(self.pool, [drawn.count(each) + 1 / len(self.pool) for each in self.pool])
 
     def _with_slips(self, symbols: Iterator[str]) -> Iterator[str]:
-        """After a slip, it is as likely to find its way back as to stay lost."""
+        """Replace some tokens at random. Half of all slips are followed by another."""
         lost = False
         for intended in chain(symbols, repeat(END)):
             slips = lost or self.flip("slip")

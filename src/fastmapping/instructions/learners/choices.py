@@ -1,9 +1,12 @@
-"""One program of random choices gives both a learner's samples and its exact probabilities.
+"""Gets a learner's samples and its exact probabilities from one program of random choices.
 
-A program spells the response to one query. It may keep what it has decided in a memory that the
-next query sees. `sample` runs it with a generator. `Paths` runs it once for every combination of
-choices that begins like a given response, and notes how each coin fell, so that the probabilities
-can be had for any chances of those coins without running it again.
+A program yields the symbols of the response to one query. It can keep its decisions in a memory,
+which it sees again for the next query. It makes two kinds of random choice. A flip of a named coin
+has a probability that is a parameter, and a pick among options has fixed weights.
+
+`sample` runs the program with a random generator. `Paths` runs it once for every combination of
+choices whose output starts like a given response, and records how each coin fell. The response's
+probability can then be computed for any parameters, without running the program again.
 """
 
 from collections import Counter, defaultdict
@@ -23,18 +26,22 @@ MAX_PATHS = 1_000_000
 
 
 class Chooser(Protocol):
+    """Makes a program's random choices, either by sampling them or by replaying them."""
+
     def flip(self, coin: str) -> bool: ...
 
     def pick(self, options: Sequence[T], weights: Sequence[float] | None = None) -> T: ...
 
 
-Memory: TypeAlias = dict[Any, Any]  # with hashable values
-Program: TypeAlias = Callable[[int, Memory, Chooser], Iterator[str]]  # given the query's number
+Memory: TypeAlias = dict[Any, Any]  # Its values must be hashable.
+# A program's first argument is the number of the query.
+Program: TypeAlias = Callable[[int, Memory, Chooser], Iterator[str]]
 
 
 def sample(
     program: Program, queries: int, chances: Mapping[str, Any], rng: np.random.Generator
 ) -> list[Words]:
+    """Run a program on each query in turn, with these probabilities for its coins."""
     memory: Memory = {}
     chooser = _Sampler(chances, rng)
     return [tuple(islice(program(n, memory, chooser), MAX_SYMBOLS)) for n in range(queries)]
@@ -54,7 +61,10 @@ class _Sampler(NamedTuple):
 
 
 class _Replayer:
-    """Repeats some choices, takes the first option after them, and notes the others for later."""
+    """Repeats the choices in a script, and then always takes the first option.
+
+    Each option that it passes over is added to `later`, as a script that is still to be run.
+    """
 
     def __init__(self, script: tuple[int, ...], later: list[tuple[int, ...]]) -> None:
         self.script, self.later, self.made = script, later, 0
@@ -78,17 +88,18 @@ class _Replayer:
 
 
 class _Layer(NamedTuple):
-    """The paths through one query, a row each."""
+    """All paths through the program for one query."""
 
-    start: np.ndarray  # the memory that it starts from
-    weight: np.ndarray  # of its picks
-    falls: np.ndarray  # [path, side of a coin]: how often
-    reaches: np.ndarray  # [token, path]: whether it gives the response up to that token
-    leaves: sparse.csr_array  # [memory, path], for those that give the whole response
+    start: np.ndarray  # This numbers the memory from which each path starts.
+    weight: np.ndarray  # This is the probability of each path's picks.
+    falls: np.ndarray  # [path, side of a coin]: how often the coin fell that way on that path.
+    reaches: np.ndarray  # [token, path]: whether the path gives the response up to that token.
+    # [memory, path]: which memory a path leaves, if it gives the whole response.
+    leaves: sparse.csr_array
 
 
 class Paths:
-    """Every way in which a program begins like these responses."""
+    """Every sequence of choices by which a program's output starts like the given responses."""
 
     def __init__(self, program: Program, responses: Sequence[Words], coins: Sequence[str]) -> None:
         self.coins, self.layers, self.budget = coins, list[_Layer](), MAX_PATHS
@@ -97,9 +108,14 @@ class Paths:
             memories = self._add_layer(program, number, (*response, END), memories)
 
     def token_probabilities(self, chances: Mapping[str, Any]) -> list[np.ndarray]:
-        """For each response, [token, setting]: its probability given all that came before it.
+        """Compute the probability of each token, given all tokens before it.
 
-        A chance may be an array of several settings. NaN follows a token of probability 0.
+        Args:
+            chances: The probability of each coin. To compute several settings at once, give arrays.
+
+        Returns:
+            For each response, an array of shape [token, setting]. The tokens after one with
+            probability 0 get NaN.
         """
         heads = np.array(np.broadcast_arrays(*(chances[coin] for coin in self.coins), [0.0]))
         logs = np.log(np.concatenate([heads[:-1], 1 - heads[:-1]]))

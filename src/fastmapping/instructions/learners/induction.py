@@ -1,7 +1,7 @@
-"""The exact posterior over the family's grammars, given study items.
+"""Computes the exact posterior over the family's grammars, given some study items.
 
-Items are taken one at a time. Syntaxes that have parsed every item alike share one list of
-meanings, so an item is matched once for each distinct parse and not once a grammar.
+The items are taken one at a time. Syntaxes that have parsed every item in the same way share one
+list of meanings. So an item is matched once for each distinct parse, and not once for each grammar.
 """
 
 import math
@@ -19,28 +19,33 @@ from fastmapping.instructions.grammar import Words
 
 MAX_FUNCTIONS = 4
 MAX_ITEMS, MAX_VOCABULARY, MAX_LENGTH = 1000, 40, 16
-MAX_STEPS = 2_000_000  # about two seconds
-OPEN = None  # ends a template that may still get more slots
+MAX_STEPS = 2_000_000  # This many steps take about two seconds.
+OPEN = None  # This stands at the end of a template that may still get more slots.
 
 
 class Block(NamedTuple):
-    """Each of these syntaxes, with each of these meanings, is a grammar that fits."""
+    """A set of grammars that fit.
+
+    Each of its syntaxes can be combined with each of its meanings.
+    """
 
     syntaxes: list[Syntax]
     meanings: list[Meanings]
 
 
 class Reading(NamedTuple):
-    """The grammars that share their meanings and parse the queries alike."""
+    """A group of grammars that have the same meanings, and parse the queries in the same way."""
 
     probability: float
     trees: tuple[Tree | None, ...]
-    meanings: Meanings  # a word is left out if no study item depends on it
-    syntax: Syntax  # the most probable of them
+    meanings: Meanings  # A word is left out if no study item depends on it.
+    syntax: Syntax  # This is the most probable syntax in the group.
 
 
 @dataclass(frozen=True)
 class Posterior:
+    """All grammars that fit the study items. `symbols` is the size of the pool."""
+
     blocks: list[Block]
     symbols: int
 
@@ -48,7 +53,10 @@ class Posterior:
         return sum(len(block.syntaxes) * len(block.meanings) for block in self.blocks)
 
     def readings(self, queries: tuple[Words, ...]) -> list[Reading]:
-        """A word that was not studied is read as a primitive."""
+        """Group the grammars by how they read the queries, with each group's probability.
+
+        A word that was not studied is read as a primitive.
+        """
         _check_size("queries", queries)
         budget, found = _Budget(), []
         for syntaxes, all_meanings in self.blocks:
@@ -77,7 +85,15 @@ class Posterior:
 
 @lru_cache(maxsize=64)
 def induce(study: tuple[Item, ...], symbols: int) -> Posterior:
-    """A primitive means one of `symbols` symbols, or whatever it is shown to mean alone."""
+    """Find every grammar of the family that fits the study items.
+
+    Args:
+        study: The study items. A word that is shown alone is a primitive with that meaning.
+        symbols: The size of the pool. Any other primitive means exactly one of its symbols.
+
+    Raises:
+        InputError: No grammar fits, or the items exceed a limit.
+    """
     _check_size("study items", tuple(item.instruction for item in study))
     answers = dict(study)
     if clash := next((item for item in study if item.response != answers[item.instruction]), None):
@@ -135,14 +151,17 @@ def _check_size(name: str, instructions: tuple[Words, ...]) -> None:
 
 
 def _possible_shapes(instructions: list[Words]) -> dict[str, tuple[str, ...]]:
-    """No function begins an instruction, and no infix one ends it."""
+    """Return the shapes that each word could have if it were a function.
+
+    No function can start an instruction, and no infix function can end one.
+    """
     shapes = {word: family.SHAPES for words in instructions for word in words}
     shapes |= {words[-1]: tuple(s for s in family.SHAPES if len(s) == 1) for words in instructions}
     return shapes | {words[0]: () for words in instructions}
 
 
 def _easiest_first(study: tuple[Item, ...]) -> Iterator[tuple[Item, Words]]:
-    """Each item with the words that are new in it, which are always as few as possible."""
+    """Yield each item with its new words. The item with the fewest always comes next."""
     waiting, known = list(dict.fromkeys(study)), set[str]()
     while waiting:
         item = min(waiting, key=lambda i: (len(set(i.instruction) - known), len(i.instruction)))
@@ -154,7 +173,7 @@ def _easiest_first(study: tuple[Item, ...]) -> Iterator[tuple[Item, Words]]:
 def _with_roles(
     syntax: Syntax, words: Words, shapes: dict[str, tuple[str, ...]]
 ) -> Iterator[Syntax]:
-    """Every way to make each word a primitive, or a function of some shape and rank."""
+    """Yield every way to add these words as primitives, or as functions of any shape and rank."""
     if not words:
         yield syntax
         return
@@ -168,9 +187,10 @@ def _with_roles(
 def _match(
     tree: Tree, target: Words, at: int, meanings: Any, budget: _Budget, slot: int = 0
 ) -> Iterator[tuple[int, Any]]:
-    """Each way in which the tree, from that slot on, spells part of the target from `at`.
+    """Yield each way in which a tree can produce the part of `target` that starts at `at`.
 
-    Yields where that part ends, and the meanings with whatever had to be assumed on the way.
+    Matching starts at the given slot of the tree's template. Each result is the position where the
+    part ends, and the meanings, extended by whatever had to be assumed.
     """
     budget.spend(1)
     word, arguments = tree
@@ -179,7 +199,8 @@ def _match(
         if meaning and target[at : at + len(meaning)] == meaning:
             yield at + len(meaning), meanings if word in meanings else meanings | {word: meaning}
         return
-    # Read anew for each slot, since an argument may hold the same function and settle it.
+    # The template is looked up again for each slot, because an argument may hold the same function
+    # and so extend it.
     template = (0, 1) if word is None else meanings.get(word, (OPEN,))
     if slot == len(template):
         yield at, meanings

@@ -1,4 +1,4 @@
-"""What a learner is, how one is found by name, and the check on what it returns."""
+"""Defines what a learner is, finds a learner by its name, and checks its responses."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -22,13 +22,15 @@ BUILT_IN = {
 
 @dataclass(frozen=True)
 class Invalid:
-    """In place of a response that breaks the protocol."""
+    """Stands in for a response that breaks the protocol, and says what was wrong."""
 
     reason: str
 
 
 @runtime_checkable
 class Learner(Protocol):
+    """Any object with a `respond` method. A learner need not inherit from this class."""
+
     def respond(
         self,
         study: tuple[Item, ...],
@@ -36,11 +38,26 @@ class Learner(Protocol):
         pool: Words,
         rng: np.random.Generator,
     ) -> Sequence[Sequence[str]]:
-        """One response for each query, made of symbols from the pool."""
+        """Answer the queries on one page, as one simulated participant.
+
+        Each call stands alone, so keep no state between calls.
+
+        Args:
+            study: The study items, as `(instruction, response)` pairs of tuples of strings.
+            queries: The instructions to answer, each a tuple of words.
+            pool: The symbols that a response may use.
+            rng: The generator to use for every random choice.
+
+        Returns:
+            One response for each query, in the same order. A response is a sequence of symbols from
+            the pool.
+        """
 
 
 @runtime_checkable
 class ProbabilisticLearner(Learner, Protocol):
+    """A learner that can also say how probable given responses are."""
+
     def log_probabilities(
         self,
         study: tuple[Item, ...],
@@ -48,11 +65,30 @@ class ProbabilisticLearner(Learner, Protocol):
         pool: Words,
         responses: tuple[Words, ...],
     ) -> Sequence[Sequence[float] | np.ndarray]:
-        """For each response, that of each symbol and then of its end, given all before it."""
+        """Score one participant's responses, token by token.
+
+        Args:
+            study: The study items, as for `respond`.
+            queries: The instructions that were asked.
+            pool: The symbols that a response may use.
+            responses: The response that was given to each query.
+
+        Returns:
+            For each response, the natural logarithm of the probability of each symbol, and then of
+            the response's end. Each is conditional on all earlier symbols and responses.
+        """
 
 
 def load_learner(name: str) -> Learner:
-    """A built-in one, or `module:name` of a class or instance. The working folder is searched."""
+    """Return the learner with this name.
+
+    Args:
+        name: A built-in name, or the `module:name` of a class or an instance. The module may be in
+            the working folder.
+
+    Raises:
+        InputError: The learner cannot be loaded, or has no `respond` method.
+    """
     if ":" not in BUILT_IN.get(name, name):
         raise InputError(f"a learner is {', '.join(BUILT_IN)} or module:name, not {name!r}")
     with blaming(f"the learner {name} could not be loaded"):
@@ -70,7 +106,7 @@ def ask(
     pool: Words,
     rng: np.random.Generator,
 ) -> list[Words]:
-    """The responses, or an error if any is invalid."""
+    """Return the learner's responses, or raise an `InputError` if any of them is invalid."""
     responses = []
     for response in answers(learner, study, queries, pool, rng):
         if isinstance(response, Invalid):
@@ -86,7 +122,10 @@ def answers(
     pool: Words,
     rng: np.random.Generator,
 ) -> list[Words | Invalid]:
-    """For each query, the response or why it is invalid. Only a learner that raises is an error."""
+    """Return, for each query, the learner's response or an `Invalid` that says what was wrong.
+
+    This raises an error only if the learner itself raises one.
+    """
     name = type(learner).__name__
     with blaming(f"{name}.respond failed"):
         given = learner.respond(study, queries, pool, rng)

@@ -1,4 +1,4 @@
-"""`rules`: the Bayesian learner of grammars, with no bias beyond its family."""
+"""The `rules` learner, which infers a grammar and has no bias beyond its family of grammars."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -16,13 +16,17 @@ from fastmapping.instructions.learners.induction import Reading, induce
 
 
 class Belief(NamedTuple):
+    """The grammar that `rules` chose, with its responses and its doubts."""
+
     grammar: Grammar
-    responses: list[Words]  # empty where a function lacks an argument
-    support: list[float]  # for each, the posterior probability of the grammars that agree
-    guessed: list[str]  # words whose meaning no study item settles
+    responses: list[Words]  # A response is empty if a function lacks an argument.
+    support: list[float]  # This is the posterior probability of each response.
+    guessed: list[str]  # No study item settles the meanings of these words.
 
 
 class Rules:
+    """A learner that answers every query with the one grammar that it expects to do best."""
+
     def respond(
         self,
         study: tuple[Item, ...],
@@ -39,7 +43,7 @@ class Rules:
         pool: Words,
         rng: np.random.Generator,
     ) -> Belief:
-        """Of the grammars that fit, the one expected to get the most queries right."""
+        """Choose, of the grammars that fit, the one expected to get the most queries right."""
         best, support = _most_agreed(induce(study, len(pool)).readings(queries))
         words = dict.fromkeys(chain(*(item.instruction for item in study), *queries))
         guessed = [w for w in words if w not in best.meanings and w not in dict(best.syntax)]
@@ -57,7 +61,7 @@ class Rules:
         pool: Words,
         responses: tuple[Words, ...],
     ) -> list[np.ndarray]:
-        """Under the whole posterior."""
+        """Score given responses under the whole posterior, and not just the chosen grammar."""
         readings = induce(study, len(pool)).readings(queries)
 
         def program(number: int, memory: Memory, chooser: Chooser) -> Iterator[str]:
@@ -72,18 +76,19 @@ class Rules:
 
 
 def recall_reading(readings: list[Reading], memory: Memory, chooser: Chooser) -> Reading:
-    """One draw from the posterior, kept for all of the queries."""
+    """Draw a reading from the posterior once, and return the same one for later queries."""
     if "reading" not in memory:
         memory["reading"] = chooser.pick(range(len(readings)), [r.probability for r in readings])
     return readings[memory["reading"]]
 
 
 def template_of(tree: Tree, meanings: Any) -> Template:
+    """Return the template of a tree's function, or the plainest one if it is not known."""
     return meanings.get(tree.word) or plainest_template(len(tree.arguments))
 
 
 def primitives_of(tree: Tree | None, meanings: Meanings) -> Iterator[str]:
-    """The words whose meanings, in this order, make up the tree's."""
+    """Yield the primitives whose meanings, in this order, make up the tree's meaning."""
     if tree and tree.arguments:
         for slot in template_of(tree, meanings):
             yield from primitives_of(tree.arguments[slot], meanings)
@@ -92,13 +97,20 @@ def primitives_of(tree: Tree | None, meanings: Meanings) -> Iterator[str]:
 
 
 def _spell(tree: Tree | None, meanings: Any) -> Words:
-    """A word without a meaning stands for itself. It stops just past the limit."""
+    """Return the symbols that a tree means, up to one more than the limit on a response.
+
+    A word that has no meaning stands for itself.
+    """
     symbols = (s for word in primitives_of(tree, meanings) for s in meanings.get(word, (word,)))
     return tuple(islice(symbols, MAX_SYMBOLS + 1))
 
 
 def _most_agreed(readings: list[Reading]) -> tuple[Reading, list[float]]:
-    """With the posterior probability of the readings that agree with it, on each query."""
+    """Return the reading that the posterior agrees with most.
+
+    The second result gives, for each query, the probability of the readings that give the same
+    answer.
+    """
     answers = [
         [(n, _spell(tree, reading.meanings)) for n, tree in enumerate(reading.trees)]
         for reading in readings
@@ -108,7 +120,8 @@ def _most_agreed(readings: list[Reading]) -> tuple[Reading, list[float]]:
         for number, answer in given:
             votes[number, answer] += reading.probability if answer else 0
     support = [[votes[each] for each in given] for given in answers]
-    # Rounded, so that a tie goes to the more probable grammar and not to the last digit.
+    # The sums are rounded, so that the more probable grammar wins a tie, and rounding error does
+    # not decide it.
     ranks = [(round(sum(s), 9), r.probability) for s, r in zip(support, readings, strict=True)]
     best = ranks.index(max(ranks))
     return readings[best], support[best]

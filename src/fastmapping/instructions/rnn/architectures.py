@@ -4,12 +4,15 @@ from typing import NamedTuple
 
 
 class Architecture(NamedTuple):
+    """The size of a network, its dropout rate, and whether it has attention."""
+
     layers: int
     width: int
     dropout: float
     attends: bool
 
     def halvings(self, narrowest: int) -> list[int]:
+        """List the full width and each repeated half of it, down to `narrowest`."""
         widths = [self.width >> n for n in range(self.width.bit_length())]
         return [width for width in widths if width >= min(narrowest, self.width)]
 

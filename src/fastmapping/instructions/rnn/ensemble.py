@@ -1,4 +1,4 @@
-"""Networks that differ only in their seed, trained and asked together."""
+"""Trains and queries several networks at once, which differ only in their seed."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -16,12 +16,21 @@ from fastmapping.instructions.rnn.architectures import Architecture
 from fastmapping.instructions.rnn.network import END, PAD, Seq2Seq
 from fastmapping.instructions.rnn.stacked import set_gradients
 
-LONGEST_RESPONSE = 20  # or twice the longest that was studied
+LONGEST_RESPONSE = 20  # A response may also be twice as long as the longest one that was studied.
 ROWS_AT_ONCE = 512
 
 
 class Ensemble:
-    """Each network draws only from its own generator, so it does not depend on the others."""
+    """One network for each random generator, stacked into a single model.
+
+    Each network draws only from its own generator, so it does not depend on the others.
+
+    Args:
+        design: The architecture of every network.
+        instructions: All instructions that the networks will see. They fix the vocabulary.
+        pool: The symbols that a response may use.
+        rngs: One generator for each network.
+    """
 
     def __init__(
         self,
@@ -30,7 +39,8 @@ class Ensemble:
         pool: Words,
         rngs: Sequence[np.random.Generator],
     ) -> None:
-        torch.set_flush_denormal(True)  # Adam's moments decay into denormals, which are slow
+        # Adam's moments decay into denormal numbers, with which a processor is slow.
+        torch.set_flush_denormal(True)
         self.words = sorted({word for instruction in instructions for word in instruction})
         self.pool, self.rngs, self.longest = pool, rngs, LONGEST_RESPONSE
         self.network = Seq2Seq(design, len(self.words) + 1, len(pool) + 1, rngs)
@@ -43,7 +53,15 @@ class Ensemble:
         name: str = "",
         checkpoints: Path | None = None,
     ) -> None:
-        """Each update is on `batch` items, drawn with replacement. A name turns on progress."""
+        """Train every network on the study items.
+
+        Args:
+            study: The items to learn. If there are none, nothing happens.
+            updates: The number of gradient steps.
+            batch: The number of items in each step. They are drawn with replacement.
+            name: The name in the progress line. With no name, no progress is shown.
+            checkpoints: Where to keep checkpoints, so that interrupted training can resume.
+        """
         if not study:
             return
         words, targets = self._tokens(*zip(*study, strict=True))
@@ -74,7 +92,7 @@ class Ensemble:
 
     @torch.no_grad()
     def respond(self, queries: Sequence[Words]) -> list[list[Words]]:
-        """[network][query], by taking the likeliest symbol at each step."""
+        """Return each network's response to each query, by greedy decoding."""
         responses: list[list[Words]] = [[] for _ in self.rngs]
         for start in range(0, len(queries), ROWS_AT_ONCE):
             some = queries[start : start + ROWS_AT_ONCE]
@@ -91,7 +109,10 @@ class Ensemble:
     def log_probabilities(
         self, queries: Sequence[Words], responses: Sequence[Words]
     ) -> list[np.ndarray]:
-        """Of each token given all before it, when one of the networks is picked to answer."""
+        """Return the log-probability of each token, given all tokens before it.
+
+        The model is a mixture: one network is picked at random, and gives all of the responses.
+        """
         by_network = _of_targets(*self._run(queries, responses, True)).double()
         lengths = [len(response) + 1 for response in responses]
         tokens = torch.cat([by_network[:, n, :length] for n, length in enumerate(lengths)], 1)
@@ -107,6 +128,7 @@ class Ensemble:
         return self.network(words, targets, torch.tensor(forced)), targets
 
     def _draw(self, items: int, batch: int, steps: int) -> tuple[Tensor, Tensor, Tensor]:
+        """Draw one update's items, its choices of teacher forcing and its dropout masks."""
         design = self.network.design
         rows = [rng.integers(items, size=batch) for rng in self.rngs]
         forced = [rng.random(batch) < architectures.TEACHER_FORCING for rng in self.rngs]
@@ -127,6 +149,6 @@ class Ensemble:
 
 
 def _of_targets(guesses: Tensor, targets: Tensor) -> Tensor:
-    """The log-probability of each target, and 0 for padding."""
+    """Return the log-probability of each target token, and 0 for padding."""
     targets = targets[..., : guesses.shape[2]]
     return guesses.gather(-1, targets.clamp(min=END)[..., None])[..., 0] * (targets != PAD)

@@ -1,4 +1,4 @@
-"""The full-size networks as learners: each call trains a new one on the study items."""
+"""Wraps the full-size networks as learners. Each call trains a new network on the study items."""
 
 import numpy as np
 
@@ -11,6 +11,8 @@ PASSES, MOST_PRESENTATIONS = 100, 100_000
 
 
 class Lstm:
+    """The `lstm` learner, which has two layers and no attention."""
+
     architecture = "lstm"
 
     def respond(
@@ -27,4 +29,6 @@ class Lstm:
 
 
 class Attention(Lstm):
+    """The `attention` learner, which has one layer and additive attention."""
+
     architecture = "attention"

@@ -1,4 +1,7 @@
-"""An LSTM encoder and decoder, stacked over seeds. Tokens are [network, row, step]."""
+"""An LSTM encoder and decoder that computes several independent networks at once.
+
+A tensor of tokens has the shape [network, row, step].
+"""
 
 from collections.abc import Sequence
 
@@ -10,15 +13,19 @@ from torch.nn.functional import one_hot
 from fastmapping.instructions.rnn.architectures import Architecture
 from fastmapping.instructions.rnn.stacked import Dense, normal, uniform
 
-END, PAD = 0, -1  # the decoder starts from END too, which it is never fed otherwise
-State = list[tuple[Tensor, Tensor]]  # each layer's output and cell
+# END also serves as the decoder's first input, because it is never fed in otherwise.
+END, PAD = 0, -1
+State = list[tuple[Tensor, Tensor]]  # A state holds the output and the cell of each layer.
 
 
 class Seq2Seq:
     def __init__(
         self, design: Architecture, words: int, symbols: int, rngs: Sequence[np.random.Generator]
     ) -> None:
-        """`words` and `symbols` count the end token. The weights start as PyTorch's layers do."""
+        """Make one network for each generator, initialised as PyTorch's own layers are.
+
+        `words` and `symbols` are the sizes of the two vocabularies, each with the end token.
+        """
         self.design, self.words, self.symbols = design, words, symbols
         self.layers: list[Dense] = []
         width, context = design.width, design.width * design.attends
@@ -42,11 +49,18 @@ class Seq2Seq:
     def __call__(
         self, words: Tensor, targets: Tensor, forced: Tensor, noise: Tensor | None = None
     ) -> Tensor:
-        """Log-probabilities, [network, row, step, symbol], for as many steps as any target has.
+        """Encode the instructions, and decode for as many steps as the longest target has.
 
-        `words` are padded on the left, and `targets` on the right. A row that is not `forced`
-        is fed its own best guesses. `noise` is the dropout, [step, layer, network, row, unit],
-        for the encoder's steps and then the decoder's; layer 0 is the embedding.
+        Args:
+            words: The instructions, padded on the left.
+            targets: The right responses, padded on the right.
+            forced: Whether each row gets teacher forcing. Other rows are fed their own best
+                guesses.
+            noise: The dropout masks, of shape [step, layer, network, row, unit]. The encoder's
+                steps come before the decoder's, and layer 0 is the embedding.
+
+        Returns:
+            Log-probabilities of shape [network, row, step, symbol].
         """
         state, memory, present = self._encode(words, noise)
         keys = self.key(memory.flatten(1, 2)).view_as(memory) if self.design.attends else memory
@@ -75,7 +89,7 @@ class Seq2Seq:
         return state, torch.stack(outputs, 2), present[..., first:]
 
     def _attend(self, state: Tensor, keys: Tensor, memory: Tensor, present: Tensor) -> Tensor:
-        """Additive attention (Bahdanau et al. 2015), from the decoder's previous state."""
+        """Apply additive attention (Bahdanau et al. 2015) from the decoder's previous state."""
         fit = self.score((keys + self.query(state)[:, :, None]).tanh().flatten(1, 2))
         weights = fit.view_as(present).masked_fill(~present, -torch.inf).softmax(-1)
         return (weights[..., None] * memory).sum(2)
@@ -88,7 +102,7 @@ def _climb(
     kept: Tensor | None,
     started: Tensor | None = None,
 ) -> Tensor:
-    """One step up through the LSTM layers. It updates `state`, and returns the top's output."""
+    """Run one time step through all LSTM layers, update `state`, and return the top output."""
     for n, cell in enumerate(cells):
         output, memory = state[n]
         gates = cell(torch.cat([*inputs, output], -1))

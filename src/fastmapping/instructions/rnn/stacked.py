@@ -1,7 +1,8 @@
-"""Dense layers for several independent networks at once. Tensors are [network, row, unit].
+"""Dense layers that compute several independent networks at once.
 
-With one example an update, autograd would write a whole weight gradient for every time step. These
-layers keep their inputs and outputs in its place, and form each gradient once an update.
+Tensors have the shape [network, row, unit]. Autograd would compute a whole weight gradient for
+every time step, which is slow with one example in each update. These layers instead keep their
+inputs and outputs, and `set_gradients` forms each weight gradient once for each update.
 """
 
 from collections.abc import Callable, Sequence
@@ -22,6 +23,8 @@ def normal(rng: np.random.Generator, shape: tuple[int, int]) -> np.ndarray:
 
 
 class Dense:
+    """One dense layer for each generator, with initial weights from `draw`."""
+
     def __init__(
         self, inputs: int, outputs: int, draw: Draw, rngs: Sequence[np.random.Generator], bias: bool
     ) -> None:
@@ -42,10 +45,10 @@ class Dense:
 
 
 def set_gradients(loss: Tensor, layers: Sequence[Dense], max_norm: float) -> None:
-    """Give each parameter its gradient, clipped by the norm of its own network's."""
+    """Set the gradient of each parameter. Each network is clipped by its own gradient's norm."""
     outputs = [y for layer in layers for _, y in layer.calls]
     slopes = iter(torch.autograd.grad(loss, outputs, materialize_grads=True))
-    factors = []  # a layer's gradient is x.T @ slope
+    factors = []  # A layer's gradient is x.T @ slope, so we keep those two factors.
     for layer in layers:
         x = torch.cat([x for x, _ in layer.calls], dim=1)
         factors.append((x, torch.cat([next(slopes) for _ in layer.calls], dim=1)))
