@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fastmapping.concepts.kernels import matched_counts, strongest_patterns
+from fastmapping.concepts.kernels import matched_counts, strongest_patterns, units_of
 from fastmapping.errors import InputError
 
 MAX_UNITS = {1: 65_536, 2: 16_384, 3: 1_024}  # by order: the search grows as units ** order
@@ -68,7 +68,7 @@ def learn_concept(
     check_width(active.shape[1] // 2, order)  # a unit may have two tails
     one_trial, rng = np.arange(len(active))[None], np.random.default_rng(rng)
     patterns, counts = strongest_patterns(active, one_trial, order, pairs, rng)
-    return Concept(np.sort(patterns[counts > 0][:, -order:], axis=1), counts[counts > 0])
+    return Concept(units_of(patterns[counts > 0], order), counts[counts > 0])
 
 
 def check_width(units: int, order: int) -> None:

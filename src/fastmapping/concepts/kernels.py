@@ -4,7 +4,7 @@ Every fresh checkout compiles these loops, so they are written to compile quickl
 NumPy function, and plain Python allocates their arrays. An unsigned index spares Numba its check
 for negative ones.
 
-A pattern is stored as three units. A single unit or a pair repeats its first unit.
+A pattern is three units packed into one integer. A single unit or a pair repeats its first unit.
 """
 
 from typing import Any
@@ -13,7 +13,8 @@ import numpy as np
 from numba import njit, types
 from numba.extending import intrinsic
 
-UNIT_BITS = 21  # Three unit numbers of this many bits are packed into one integer.
+UNIT_BITS = 21
+LAST_UNIT = 2**UNIT_BITS - 1
 BYTE = 255
 
 _compiled = njit(cache=True, error_model="numpy", no_cfunc_wrapper=True)
@@ -26,7 +27,7 @@ def strongest_patterns(
     """For each trial, find the `size` sets of `order` units that are most often active together.
 
     `active` is [frame, unit], and `examples` holds frame numbers as [trial, shot]. The results are
-    the patterns [trial, pattern, 3] and the number of examples that hold each [trial, pattern].
+    the packed patterns and the number of examples that hold each, both as [trial, pattern].
     The strongest come first and ties are in random order, so every prefix is a smaller concept.
     If the examples hold too few patterns, the last counts are 0.
     """
@@ -38,7 +39,12 @@ def strongest_patterns(
     slots = np.empty(2 ** int(2 * size).bit_length(), np.int64)
     frames = np.ascontiguousarray(examples, np.int32)
     _learn(active, frames, order, rng, packed, counts, *scratch, *heap, slots)
-    return packed[..., None] >> UNIT_BITS * np.arange(2, -1, -1) & 2**UNIT_BITS - 1, counts
+    return packed, counts
+
+
+def units_of(patterns: np.ndarray, order: int) -> np.ndarray:
+    """Unpack some patterns into an array [pattern, unit] with `order` ascending units each."""
+    return np.sort(patterns[:, None] >> UNIT_BITS * np.arange(order) & LAST_UNIT, axis=1)
 
 
 def count_detections(
@@ -269,8 +275,9 @@ def _detect(
                 room = BYTE
                 while room and used < sizes[setting]:
                     part = min(counts[trial, used] - added, room)
-                    a, b = patterns[trial, used, 0], patterns[trial, used, 1]
-                    c = patterns[trial, used, 2]
+                    pattern = patterns[trial, used]
+                    a, b = pattern >> 2 * UNIT_BITS, pattern >> UNIT_BITS & LAST_UNIT
+                    c = pattern & LAST_UNIT
                     for frame in range(len(pending)):
                         held = by_unit[a, frame] & by_unit[b, frame] & by_unit[c, frame]
                         pending[frame] += part & held
