@@ -5,12 +5,14 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from fastmapping._runtime.settings import read_yaml
 from fastmapping.concepts.analyse import read_cases
 from fastmapping.concepts.fcm import active_units
 from fastmapping.concepts.scoring import Code, score_fcm
 from fastmapping.concepts.trials import draw_trials
-from fastmapping.config import read_yaml, resolve
-from fastmapping.tower.testset import build_test_set
+from fastmapping.encoders.testset import build_test_set
+from fastmapping.tower.settings import TowerSettings
+from fastmapping.world import WorldChoice
 
 ROOT, LEVELS = Path(__file__).parents[1], 5
 
@@ -21,18 +23,20 @@ def histogram(frame: np.ndarray) -> np.ndarray:
 
 
 if __name__ == "__main__":
-    config = resolve(read_yaml(ROOT / "config.yaml"), {}, ROOT / "workflow/presets")
+    config = read_yaml(ROOT / "config.yaml")
+    tower = TowerSettings(**config["tower"]).of_built_in()
+    world = WorldChoice(factory="fastmapping.tower.built_in:Tower", settings=tower)
     with TemporaryDirectory() as folder:
         frames, labels, cases = (Path(folder, name) for name in ("frames.npy", "y.csv", "c.csv"))
-        build_test_set(config.tower, config.test_set, frames, labels, cases)
+        build_test_set(world, **config["test_set"], frames=frames, labels=labels, cases=cases)
         counts, concepts = np.array([*map(histogram, np.load(frames))]), read_cases(cases)
-    fcm = config.concepts
+    fcm, protocol = config["concepts"], config["protocol"]["tower"]
     for name, values in {"Counts": counts, "Their square roots": np.sqrt(counts)}.items():
-        code, rng = Code(active_units(values)), np.random.default_rng(fcm.seed)
+        code, rng = Code(active_units(values)), np.random.default_rng(fcm["seed"])
         accuracy = {}
         for each in concepts:
-            trials = draw_trials(each, fcm.shots, fcm.trials, config.protocol.tower, rng)
-            scores = score_fcm(code, trials, 2, [fcm.pairs], [fcm.threshold], rng)
+            trials = draw_trials(each, fcm["shots"], fcm["trials"], protocol, rng)
+            scores = score_fcm(code, trials, 2, [fcm["pairs"]], [fcm["threshold"]], rng)
             accuracy[each.concept] = 100 * scores[..., 0].mean()
         by_concept = ", ".join(f"{concept} {value:.1f}" for concept, value in accuracy.items())
         print(f"{name}: {np.mean([*accuracy.values()]):.1f}% ({by_concept})")

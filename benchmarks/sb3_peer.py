@@ -10,14 +10,14 @@ from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from stable_baselines3.common.vec_env import VecEnv
 from torch import nn
 
-from fastmapping.encoders.networks import CODE_UNITS, VECTOR_SIZE, Encoder, dense
+from fastmapping.encoders.networks import CODE_UNITS, PAPER_SIZES, Encoder, dense
 from fastmapping.encoders.settings import NetworkSettings, PpoSettings
 from fastmapping.tower.env import TowerVectorEnv
 from fastmapping.tower.settings import TowerSettings
 
 
 class Towers(VecEnv):
-    """It leaves the restart of an episode to the next step, which costs the same."""
+    """Our tower as a VecEnv. An episode restarts on the next step, which costs the same."""
 
     def __init__(self, envs: TowerVectorEnv) -> None:
         self.envs = envs
@@ -54,9 +54,12 @@ class Features(BaseFeaturesExtractor):
 
     def __init__(self, space: spaces.Dict, layers: Encoder) -> None:
         super().__init__(space, 2 * CODE_UNITS)
-        self.convolutions = nn.Sequential(layers.conv1, nn.ELU(), layers.conv2, nn.ELU())
+        conv2 = nn.Conv2d(16, 32, 4, stride=2)  # `layers.conv2` has our speed trick
+        self.convolutions = nn.Sequential(layers.conv1, nn.ELU(), conv2, nn.ELU())
         self.dense = nn.Sequential(nn.Flatten(), *plain(layers.dense), nn.SiLU())
-        self.vector_encoder = nn.Sequential(*plain(dense(VECTOR_SIZE, CODE_UNITS, CODE_UNITS)))
+        self.vector_encoder = nn.Sequential(
+            *plain(dense(PAPER_SIZES.vector, CODE_UNITS, CODE_UNITS))
+        )
         self.highest = torch.from_numpy(space["vector"].high)
 
     def forward(self, seen: dict[str, torch.Tensor]) -> torch.Tensor:

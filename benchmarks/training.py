@@ -15,18 +15,22 @@ from sb3_peer import sb3_agent
 from torch import nn
 from torch.utils.flop_counter import FlopCounterMode
 
-from fastmapping.config import Config, read_yaml, resolve
-from fastmapping.encoders.networks import VECTOR_SIZE, Policy, QuickLinear
-from fastmapping.encoders.ppo import train_agent
-from fastmapping.names import ACTION_SIZES
+from fastmapping._runtime.settings import read_yaml
+from fastmapping.encoders import speed
+from fastmapping.encoders.networks import PAPER_SIZES, Policy
+from fastmapping.encoders.settings import DENSE, NetworkSettings, PpoSettings
+from fastmapping.encoders.training import train_network
 from fastmapping.tower.env import TowerVectorEnv
+from fastmapping.tower.settings import TowerSettings
+from fastmapping.tower.vocabulary import ACTION_SIZES
+from fastmapping.world import WorldChoice
 
 ROOT = Path(__file__).resolve().parents[1]
 WORLDS, FRAMES, STEPS, MATRIX = 32, 9600, 20_480, 1024
 
 
 def rate(count: float, work: Callable[[], object], repeats: int = 1) -> float:
-    """The best of a few runs, by the wall clock, since ViZDoom plays in a process of its own."""
+    """Return the best rate by the wall clock, since ViZDoom plays in a process of its own."""
     times = []
     for _ in range(repeats):
         started = time.perf_counter()
@@ -36,7 +40,7 @@ def rate(count: float, work: Callable[[], object], repeats: int = 1) -> float:
 
 
 def in_turns(ours: Callable[[], float], peer: Callable[[], float]) -> tuple[float, float]:
-    """The best rate of each. They take turns, so that a busy minute slows both."""
+    """Return the best rate of each. They take turns, so that a busy minute slows both."""
     best_ours, best_peer = np.max([(ours(), peer()) for _ in range(3)], axis=0)
     return best_ours, best_peer
 
@@ -54,7 +58,7 @@ def tower_rate(rng: np.random.Generator) -> float:
 
 
 def vizdoom_rate(rng: np.random.Generator) -> float:
-    """Its maze without monsters, with a frame for every tic."""
+    """Return ViZDoom's frames a second in its maze without monsters, with a frame every tic."""
     game = vizdoom.DoomGame()
     game.load_config(str(Path(vizdoom.scenarios_path) / "my_way_home.cfg"))
     game.set_screen_resolution(vizdoom.ScreenResolution.RES_160X120)
@@ -73,12 +77,11 @@ def vizdoom_rate(rng: np.random.Generator) -> float:
         return rate(FRAMES, play)
 
 
-def operations_a_step(config: Config) -> int:
-    """The policy sees each frame once to act, and once more, forward and back, to learn."""
-    size = config.tower.frame_size
+def operations_a_step(size: int, network: NetworkSettings) -> int:
+    """Count the operations for one frame: a pass to act, then a pass forward and back to learn."""
     with torch.device("meta"):  # the counter overlooks what oneDNN multiplies on a CPU
-        policy = Policy(size, config.network.input)
-        seen = torch.ones(1, size, size, 3, dtype=torch.uint8), torch.ones(1, VECTOR_SIZE)
+        policy = Policy(size, network.input)
+        seen = torch.ones(1, size, size, 3, dtype=torch.uint8), torch.ones(1, PAPER_SIZES.vector)
     with FlopCounterMode(display=False) as counter:
         policy(*seen)
         sum(output.sum() for output in policy(*seen)).backward()
@@ -95,28 +98,31 @@ def bench_tower() -> None:
 
 
 def bench_ppo() -> None:
-    config = resolve(
-        read_yaml(ROOT / "config.yaml"), {"preset": "laptop"}, ROOT / "workflow/presets"
-    )
-    settings = config.tower, config.network, config.ppo.model_copy(update={"patience": None})
+    config = read_yaml(ROOT / "config.yaml")
+    tower, network = TowerSettings(**config["tower"]), NetworkSettings(**config["network"])
+    ppo = PpoSettings(**config["ppo"] | {"patience": None})
+    world = WorldChoice(factory="fastmapping.tower.built_in:Tower", settings=tower.of_built_in())
+    sections = {"network": network, "ppo": ppo, "sparsity": DENSE}
 
     def train() -> None:
         # A new folder each time, or it would go on from the last run's final checkpoint.
         with tempfile.TemporaryDirectory() as folder:
-            files = Path(folder, "agent"), Path(folder, "curve"), Path(folder, "stages")
-            train_agent("rewarded", STEPS, 0, *settings, *files)
+            files = Path(folder, "agent"), Path(folder, "stages"), Path(folder, "curve")
+            objective = "fastmapping.encoders.objectives.rewarded"
+            train_network(objective, "rewarded", 0, sections, world, *files, steps=STEPS)
 
     ours, peer = in_turns(
-        lambda: rate(STEPS, train), lambda: rate(STEPS, lambda: sb3_agent(*settings).learn(STEPS))
+        lambda: rate(STEPS, train),
+        lambda: rate(STEPS, lambda: sb3_agent(tower, network, ppo).learn(STEPS)),
     )
     print(
         f"PPO steps/s: ours {ours:,.0f}, Stable-Baselines3 {peer:,.0f}: "
         f"{ours / peer:.2f}x (target: 1.3x)."
     )
     matrix = torch.ones(MATRIX, MATRIX)
-    routes = nn.Linear(MATRIX, MATRIX), QuickLinear(MATRIX, MATRIX)
+    routes = nn.Linear(MATRIX, MATRIX), speed.Linear(MATRIX, MATRIX)
     quickest = max(rate(2 * MATRIX**3, partial(route, matrix), repeats=30) for route in routes)
-    limit = quickest / operations_a_step(config)
+    limit = quickest / operations_a_step(tower.frame_size, network)
     print(
         f"Matrix multiplication would allow {limit:,.0f} steps/s: ours is {ours / limit:.0%} of it."
     )

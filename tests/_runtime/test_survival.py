@@ -12,32 +12,32 @@ import psutil
 import pytest
 from processes import assert_all_end, wait_until
 from project import Project
-from test_training import NETWORK, TRAINERS, interrupt, outputs
+from trainers import TRAINERS, interrupt, outputs, train
 
 from fastmapping._io.writers import write_array
-from fastmapping._runtime import checkpoint, survival
-from fastmapping.encoders import encode, fit
+from fastmapping._runtime import checkpoint
+from fastmapping._runtime.steps import Step
+from fastmapping._runtime.store import Store
+from fastmapping.encoders import encode
 from fastmapping.encoders.settings import FitSettings
 from fastmapping.instructions.rnn import runs
 
 FORK = multiprocessing.get_context("fork")  # so that a kill finds training, not imports
 
 
-def train_rnn(_config, folder):
+def train_rnn(folder):
     """Its table is too coarse to tell weights apart, so this returns the last checkpoint."""
     runs.train_narrow("lstm", 6, 30, [0, 1], folder / "accuracy.csv")
     return [path.read_bytes() for path in folder.glob(".checkpoints/*/[!.]*.safetensors")]
 
 
 @pytest.mark.parametrize("name", [*TRAINERS, "rnn"])
-def test_a_trainer_that_is_killed_at_random_ends_as_an_unbroken_one(
-    name, smoke_config, tmp_path, monkeypatch
-):
+def test_a_trainer_that_is_killed_at_random_ends_as_an_unbroken_one(name, tmp_path, monkeypatch):
     train, rng = TRAINERS.get(name, train_rnn), np.random.default_rng(0)
     monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
-    unbroken, folder = train(smoke_config, tmp_path / "unbroken"), tmp_path / "broken"
+    unbroken, folder = train(tmp_path / "unbroken"), tmp_path / "broken"
     began = time.monotonic()
-    assert train(smoke_config, tmp_path / "timed") == unbroken != []
+    assert train(tmp_path / "timed") == unbroken != []
     eighth = (time.monotonic() - began) / 8
 
     def saved():
@@ -45,7 +45,7 @@ def test_a_trainer_that_is_killed_at_random_ends_as_an_unbroken_one(
 
     kills, job = 0, None
     while job is None or job.exitcode:
-        before, job = saved(), FORK.Process(target=train, args=(smoke_config, folder))
+        before, job = saved(), FORK.Process(target=train, args=[folder])
         job.start()
         wait_until(lambda: saved() != before or not job.is_alive())  # noqa: B023
         job.join(rng.uniform(0, eighth))
@@ -54,25 +54,23 @@ def test_a_trainer_that_is_killed_at_random_ends_as_an_unbroken_one(
         assert job.exitcode in (0, -signal.SIGKILL)
         kills += bool(job.exitcode)
     assert kills
-    assert train(smoke_config, folder) == unbroken
+    assert train(folder) == unbroken
 
 
-def test_a_full_disk_names_the_file_and_leaves_the_last_checkpoint(
-    smoke_config, tmp_path, monkeypatch
-):
+def test_a_full_disk_names_the_file_and_leaves_the_last_checkpoint(tmp_path, monkeypatch):
     train, folder = TRAINERS["classifier"], tmp_path / "full"
-    interrupt(lambda: train(smoke_config, folder), monkeypatch)
+    interrupt(lambda: train(folder), monkeypatch)
     (kept,) = folder.glob(".checkpoints/*/*.safetensors")
     before, limits = kept.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) // 2, limits[1]))
     try:
         with pytest.raises(OSError, match=kept.name):
-            train(smoke_config, folder)
+            train(folder)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert kept.read_bytes() == before
     assert not list(folder.glob("**/*.partial*"))
-    assert train(smoke_config, folder) == train(smoke_config, tmp_path / "unbroken")
+    assert train(folder) == train(tmp_path / "unbroken")
 
 
 def test_what_a_killed_writer_left_is_removed_by_the_next(tmp_path):
@@ -82,13 +80,18 @@ def test_what_a_killed_writer_left_is_removed_by_the_next(tmp_path):
     assert {path.name for path in tmp_path.iterdir()} == {"a[1].npy", ".b.npy.0.partial.npy"}
 
 
-def test_tidying_keeps_the_checkpoints_of_unfinished_training(smoke_config, tmp_path, monkeypatch):
-    train = TRAINERS["classifier"]
-    train(smoke_config, tmp_path / "finished")
-    interrupt(lambda: train(smoke_config, tmp_path / "unfinished"), monkeypatch)
-    survival.tidy(tmp_path)
-    left = tmp_path.glob("*/.checkpoints/*/*.safetensors")
-    assert [path.parents[2].name for path in left] == ["unfinished"]
+def test_the_store_keeps_only_the_checkpoints_of_unfinished_training(tmp_path, monkeypatch):
+    store = Store(tmp_path / "store")
+    finished, unfinished = (Step("train", {"name": name}, code="") for name in "ab")
+
+    def provide(step):
+        files = {"net": tmp_path / "net.safetensors"}
+        store.provide(step, files, lambda places: TRAINERS["classifier"](places["net"].parent))
+
+    provide(finished)
+    interrupt(lambda: provide(unfinished), monkeypatch)
+    left = store.folder.glob("*/.checkpoints/*/*.safetensors")
+    assert [path.parents[2].name for path in left] == [unfinished.key]
 
 
 def test_frames_are_never_all_in_memory(tmp_path):
@@ -98,7 +101,7 @@ def test_frames_are_never_all_in_memory(tmp_path):
     def peak(count):
         np.lib.format.open_memmap(frames, "w+", np.uint8, (count, 84, 84, 3))
         tracemalloc.start()
-        fit.train_autoencoder(frames, 0, NETWORK, settings, *outputs(tmp_path))
+        train(tmp_path, "autoencoder", {"autoencoder": settings}, frames=frames)
         encode.encode_frames(weights, frames, tmp_path / "codes.npy")
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()

@@ -2,14 +2,25 @@
 
 import numpy as np
 import torch
-from fastmapping.encoders.explorer import Explorer
+from trainers import EXPLORER, NETWORK, PPO, SPARSITY
 
 from fastmapping.encoders import foresight, novelty
-from fastmapping.encoders.networks import one_hot
+from fastmapping.encoders.networks import PAPER_SIZES, one_hot
+from fastmapping.encoders.objectives.explorer import Explorer
 from fastmapping.encoders.rollout import Rollout, Step
+from fastmapping.encoders.training import Training
+from fastmapping.tower.built_in import Tower
 from fastmapping.tower.env import TowerVectorEnv
 
 STILL, TURNING = [1, 0, 0, 0], [1, 1, 0, 0]
+CLOCK, CAMERA_STILL = foresight.Clock.among(Tower.vector), 3
+
+
+def explorer_in(envs, **changes):
+    sections = {"network": NETWORK, "sparsity": SPARSITY, "ppo": PPO}
+    sections["explorer"] = EXPLORER.model_copy(update=changes)
+    files = dict.fromkeys(["weights", "stages", "curve"])
+    return Explorer(Training("explorer", 0, sections, Tower(), "cpu", "", **files), envs)
 
 
 def view(red):
@@ -32,9 +43,9 @@ def test_slow_features_find_the_slow_one_among_mixed_sources():
     np.testing.assert_allclose(found.std(), 1, atol=0.01)
 
 
-def test_a_place_pays_once_until_it_is_forgotten(smoke_config):
+def test_a_place_pays_once_until_it_is_forgotten():
     def rewards(reds, restart_at=None):
-        module = novelty.Novelty(view(20), smoke_config.explorer.model_copy(update={"memory": 3}))
+        module = novelty.Novelty(view(20), slow_features=2, memory=3, radius=0.25)
         module.slow.directions[0, 0] = 1  # a place is then log(red / green)
         paid = [module(view(red), np.array([n == restart_at])) for n, red in enumerate(reds)]
         return np.concatenate(paid).tolist()
@@ -45,17 +56,17 @@ def test_a_place_pays_once_until_it_is_forgotten(smoke_config):
 
 
 def rollout_of(greys, actions):
-    rollout = Rollout(1, len(actions), 84)
+    rollout = Rollout(1, len(actions), 84, PAPER_SIZES)
     rollout.frames[0] = torch.tensor(greys, dtype=torch.uint8)[:, None, None, None]
-    rollout.choices[0], rollout.acted[0] = one_hot(torch.tensor(actions)), 1
+    rollout.choices[0], rollout.acted[0] = one_hot(torch.tensor(actions), PAPER_SIZES.actions), 1
     return rollout
 
 
 def test_a_cut_is_a_new_view_that_the_agent_did_not_turn_to():
     rollout = rollout_of([50, 51, 100, 200, 50], [STILL, STILL, TURNING, STILL])
     rollout.acted[0, 3], rollout.rewards[0, 0] = 0, 1
-    rollout.raw_vectors[0, 2:, foresight.CLOCK], rollout.rewards[0, 1] = 500, 1
-    found = foresight.find_events(rollout, clock_reward=1)[0].T.tolist()
+    rollout.raw_vectors[0, 2:, CLOCK.time], rollout.rewards[0, 1] = 500, 1
+    found = foresight.find_events(rollout, CLOCK, 1, CAMERA_STILL)[0].T.tolist()
     assert dict(zip(foresight.EVENTS, found, strict=True)) == {
         "cut": [0, 1, 0, 0],
         "upheaval": [0, 1, 1, 0],
@@ -64,21 +75,30 @@ def test_a_cut_is_a_new_view_that_the_agent_did_not_turn_to():
     }
 
 
-def test_it_is_paid_for_walking_forward_into_a_place_and_for_time_within_a_floor(smoke_config):
+def test_it_is_paid_for_walking_forward_into_a_place_and_for_time_within_a_floor():
     envs = TowerVectorEnv(6)
     envs.reset(seed=0)
-    explorer = Explorer(envs, smoke_config.explorer.model_copy(update={"clock": 0.5}))
+    explorer = explorer_in(envs, clock=0.5)
     explorer.novelty.forward = lambda *_: np.array([1.0, 1, 0, 0, 0, 0])
     after, actions = np.zeros((6, 8)), np.array([STILL, [2, 0, 0, 0], *[STILL] * 4])
-    after[3:, foresight.CLOCK], after[4, foresight.FLOOR] = 500, 1
+    after[3:, CLOCK.time], after[4, CLOCK.floor] = 500, 1
     step = Step({"vector": 0 * after}, actions, {"vector": after, "image": None}, np.arange(6) == 5)
-    assert explorer.reward(step).tolist() == [1, 0, 0, 0.5, 0, 0]
+    assert explorer.reward(step, np.ones(6)).tolist() == [1, 0, 0, 0.5, 0, 0]
+
+
+def test_it_finds_its_controls_and_its_clock_by_their_names():
+    (envs := TowerVectorEnv(1)).reset(seed=0)
+    explorer = explorer_in(envs)
+    assert (explorer.forward_choice, explorer.camera_still, explorer.clock) == (1, 3, (6, 7))
+    before, after = np.zeros((2, 2)), np.array([[5, 1], [-5, 0]])
+    assert foresight.Clock.among(("time", "x")).gains(before, after).tolist() == [True, False]
+    assert not foresight.Clock.among(("x", "floor")).gains(before, after).any()
 
 
 def test_foresight_learns_the_discounted_time_to_an_event():
     rollout, module = rollout_of([50] * 6 + [200], [STILL] * 6), foresight.Foresight()
     rollout.codes[0, :, :7] = torch.eye(7)
-    events = foresight.find_events(rollout, clock_reward=1)
+    events = foresight.find_events(rollout, CLOCK, 1, CAMERA_STILL)
     optimiser = torch.optim.Adam(module.parameters(), 0.1)
     for _ in range(300):
         optimiser.zero_grad()
@@ -88,13 +108,13 @@ def test_foresight_learns_the_discounted_time_to_an_event():
     np.testing.assert_allclose(foreseen, foresight.DISCOUNT ** np.arange(5, -1, -1), atol=0.02)
 
 
-def test_wanderers_start_on_any_floor_but_only_after_the_warm_up(smoke_config):
+def test_wanderers_start_on_any_floor_but_only_after_the_warm_up():
     envs = TowerVectorEnv(40)
     envs.reset(seed=0)
-    explorer = Explorer(envs, smoke_config.explorer.model_copy(update={"wanderers": 0.25}))
+    explorer = explorer_in(envs, wanderers=0.25)
 
     def floors_after_restart(share_done):
-        explorer.prepare(share_done)
+        explorer.before_rollout(share_done)
         envs.ended[:] = True
         return envs.step(np.zeros((40, 4), int))[-1]["floor"]
 

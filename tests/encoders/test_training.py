@@ -3,47 +3,47 @@
 import json
 
 import numpy as np
-import pandas as pd
 import pytest
 import torch
 from filelock import FileLock
 from safetensors.torch import save_file
+from torch import nn
 from torch.nn import functional
+from trainers import (
+    AGENTS,
+    CURIOSITY,
+    EXPLORER,
+    PPO,
+    TRAINERS,
+    interrupt,
+    noise,
+    train,
+    train_agent,
+    train_on_noise,
+)
 
-from fastmapping._io.tensors import write_tensors
-from fastmapping._runtime import checkpoint
-from fastmapping.encoders import fit, ppo
+from fastmapping._io.tensors import read_tensors, write_tensors
+from fastmapping.encoders import speed
 from fastmapping.encoders.advantages import estimate_advantages
 from fastmapping.encoders.curiosity import Curiosity
 from fastmapping.encoders.networks import (
+    PAPER_SIZES,
     Autoencoder,
     Classifier,
     Encoder,
     Policy,
-    QuickLinear,
+    contrast,
     initialise,
     one_hot,
 )
-from fastmapping.encoders.settings import (
-    DENSE,
-    CuriositySettings,
-    FitSettings,
-    NetworkSettings,
-    SparsitySettings,
-    is_curious,
-)
+from fastmapping.encoders.policy_update import learn_policy
+from fastmapping.encoders.rollout import Rollout, play
+from fastmapping.encoders.settings import CuriositySettings, SparsitySettings
 from fastmapping.encoders.stages import Stages
 from fastmapping.encoders.weights import load_as, load_network, save_network
 from fastmapping.errors import InputError
-from fastmapping.names import AGENTS, CLASSES
-
-NETWORK = NetworkSettings(input="contrast", batch_size=16)
-
-
-def noise(count, size=84):
-    return torch.from_numpy(
-        np.random.default_rng(0).integers(256, size=(count, size, size, 3), dtype="u1")
-    )
+from fastmapping.tower.env import TowerVectorEnv
+from fastmapping.world import Episodes
 
 
 def seeded(network):
@@ -62,14 +62,14 @@ def test_the_encoder_has_the_papers_layers():
 def test_the_quick_encoder_equals_the_plain_one(size, sharpness):
     encoder, frames = seeded(Encoder(size, "raw", sharpness)), noise(2, size)
     maps = functional.elu(encoder.conv1(frames.permute(0, 3, 1, 2) / 255))
-    maps = functional.elu(encoder.conv2(maps)).permute(0, 2, 3, 1).flatten(1)
+    maps = functional.elu(nn.Conv2d.forward(encoder.conv2, maps)).permute(0, 2, 3, 1).flatten(1)
     drive = encoder.dense[2](functional.silu(encoder.dense[0](maps)))
     torch.testing.assert_close(encoder(frames), functional.silu(sharpness * drive) / sharpness)
 
 
 @pytest.mark.parametrize("batch", [(), (0,), (7,), (3, 4)])
 def test_the_quick_dense_layer_has_a_plain_ones_values_and_gradients(batch):
-    generator, layer = torch.Generator().manual_seed(0), seeded(QuickLinear(40, 24))
+    generator, layer = torch.Generator().manual_seed(0), seeded(speed.Linear(40, 24))
     layer.bias.data = torch.randn(24, generator=generator)
     input = torch.randn(*batch, 40, generator=generator, requires_grad=True)
     outputs = layer(input), input @ layer.weight.T + layer.bias
@@ -78,10 +78,31 @@ def test_the_quick_dense_layer_has_a_plain_ones_values_and_gradients(batch):
     torch.testing.assert_close(*(torch.autograd.grad(each, leaves, upstream) for each in outputs))
 
 
+def test_the_quick_contrast_equals_the_plain_one():
+    frames = torch.cat([noise(2), 0 * noise(1)])
+    torch.testing.assert_close(speed.contrast(frames), contrast(frames))
+
+
+@pytest.mark.parametrize("side", [8, 9])
+@pytest.mark.parametrize("stride", [2, 4])
+@pytest.mark.parametrize("quick", [speed.Conv2d, speed.ConvTranspose2d])
+def test_the_quick_convolutions_have_the_plain_ones_values_and_gradients(quick, stride, side):
+    generator, layer = torch.Generator().manual_seed(0), seeded(quick(3, 5, 2 * stride, stride))
+    layer.bias.data = torch.randn(5, generator=generator)
+    input = torch.randn(2, 3, side, side, generator=generator, requires_grad=True)
+    outputs = layer(input), super(quick, layer).forward(input)
+    torch.testing.assert_close(*outputs)
+    upstream = torch.randn(outputs[0].shape, generator=generator)
+    gradients = [
+        torch.autograd.grad(each, [input, *layer.parameters()], upstream) for each in outputs
+    ]
+    torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-4)
+
+
 def test_inputs_follow_their_definitions():
     frames = noise(3).numpy()
-    contrast = 2 * (frames / frames.mean(axis=(1, 2), keepdims=True) - 1)
-    for kind, expected in (("raw", frames / 255), ("contrast", contrast)):
+    by_hand = 2 * (frames / frames.mean(axis=(1, 2), keepdims=True) - 1)
+    for kind, expected in (("raw", frames / 255), ("contrast", by_hand)):
         np.testing.assert_allclose(Encoder(84, kind).prepare(noise(3)), expected, atol=1e-5)
     assert Encoder(84, "contrast").prepare(0 * noise(1)).isfinite().all()
 
@@ -91,7 +112,9 @@ def test_the_quick_decoder_equals_the_plain_one(size, side, padding):
     model, code = seeded(Autoencoder(size, "raw")), torch.linspace(-1, 1, 512).view(2, 256)
     model.deconv2.bias.data = torch.tensor([0.1, -0.2, 0.3])
     maps = functional.elu(
-        model.deconv1(model.expand(code).view(2, side, side, 32).permute(0, 3, 1, 2))
+        nn.ConvTranspose2d.forward(
+            model.deconv1, model.expand(code).view(2, side, side, 32).permute(0, 3, 1, 2)
+        )
     )
     plain = functional.conv_transpose2d(maps, model.deconv2.weight, model.deconv2.bias, 4, padding)
     assert plain.shape == (2, 3, size, size)
@@ -116,23 +139,23 @@ def test_advantages_equal_their_definition():
 
 
 def test_patience_restarts_a_world_without_ending_its_episode():
-    rollout, envs = ppo.Rollout(2, 8, 84), ppo.TowerVectorEnv(2)
+    rollout, envs = Rollout(2, 8, 84, PAPER_SIZES), TowerVectorEnv(2)
     envs.reset(seed=0)
-    ppo.play(seeded(Policy(84, "contrast")), envs, rollout, torch.Generator(), patience=3)
+    play(seeded(Policy(84, "contrast")), envs, rollout, torch.Generator(), patience=3)
     assert rollout.acted[0].tolist() == [1, 1, 1, 0, 1, 1, 1, 0]
     assert not rollout.ended.any()
 
 
-def test_ppo_makes_a_rewarded_action_likelier(smoke_config):
-    settings, generator = smoke_config.ppo, torch.Generator().manual_seed(0)
-    policy, rollout = seeded(Policy(84, "contrast")), ppo.Rollout(8, 8, 84)
-    optimiser, envs = torch.optim.Adam(policy.parameters(), 3e-4), ppo.TowerVectorEnv(8)
+def test_ppo_makes_a_rewarded_action_likelier():
+    settings, generator = PPO, torch.Generator().manual_seed(0)
+    policy, rollout = seeded(Policy(84, "contrast")), Rollout(8, 8, 84, PAPER_SIZES)
+    optimiser, envs = torch.optim.Adam(policy.parameters(), 3e-4), TowerVectorEnv(8)
     envs.reset(seed=0)
     for _ in range(25):
-        ppo.play(policy, envs, rollout, generator)
+        play(policy, envs, rollout, generator)
         rollout.rewards = looked_right = rollout.choices[..., 5].clone()
         short_sighted = settings.model_copy(update={"gamma": 0.1})
-        ppo.learn_policy(policy, optimiser, rollout, short_sighted, 32, generator)
+        learn_policy(policy, optimiser, rollout, short_sighted, 32, generator)
     assert looked_right.mean() > 0.8
 
 
@@ -140,12 +163,12 @@ def test_the_two_curiosity_rewards():
     inputs = (
         noise(6).view(2, 3, 84, 84, 3),
         torch.zeros(2, 3, 8),
-        one_hot(torch.zeros(2, 2, 4, dtype=int)),
+        one_hot(torch.zeros(2, 2, 4, dtype=int), PAPER_SIZES.actions),
     )
 
     def run(reward, strength):
         return seeded(
-            Curiosity(84, "contrast", CuriositySettings(reward=reward, strength=strength))
+            Curiosity(Policy(84, "contrast"), CuriositySettings(reward=reward, strength=strength))
         )(*inputs)
 
     loss, text = run("text", 1)
@@ -160,29 +183,29 @@ def test_the_two_curiosity_rewards():
 
 
 @pytest.mark.parametrize("agent", AGENTS)
-def test_only_rewarded_agents_feel_the_games_reward(agent, smoke_config, tmp_path, monkeypatch):
-    plain = train_agent(smoke_config, tmp_path / "plain", agent)
-    real_step = ppo.TowerVectorEnv.step
+def test_only_rewarded_agents_feel_the_games_reward(agent, tmp_path, monkeypatch):
+    plain = train_agent(tmp_path / "plain", agent)
+    real_step = Episodes.step
 
     def generous(self, actions):
         observation, rewards, *rest = real_step(self, actions)
         return observation, rewards + actions[:, 2], *rest
 
-    monkeypatch.setattr(ppo.TowerVectorEnv, "step", generous)
-    unmoved = train_agent(smoke_config, tmp_path / "generous", agent) == plain
+    monkeypatch.setattr(Episodes, "step", generous)
+    unmoved = train_agent(tmp_path / "generous", agent) == plain
     assert unmoved == (agent in ("curious", "explorer"))
 
 
-def test_the_explorer_learns_nothing_from_the_ground_truth(smoke_config, tmp_path, monkeypatch):
-    weights, _curve, stages = train_agent(smoke_config, tmp_path / "plain", "explorer")
-    real_observe = ppo.TowerVectorEnv.observe
+def test_the_explorer_learns_nothing_from_the_ground_truth(tmp_path, monkeypatch):
+    weights, _curve, stages = train_agent(tmp_path / "plain", "explorer")
+    real_observe = Episodes.observe
 
     def scrambled(self):
         observation, truth = real_observe(self)
         return observation, {name: np.ones_like(value) for name, value in truth.items()}
 
-    monkeypatch.setattr(ppo.TowerVectorEnv, "observe", scrambled)
-    assert train_agent(smoke_config, tmp_path / "blind", "explorer")[::2] == [weights, stages]
+    monkeypatch.setattr(Episodes, "observe", scrambled)
+    assert train_agent(tmp_path / "blind", "explorer")[::2] == [weights, stages]
 
 
 @pytest.mark.parametrize(
@@ -196,113 +219,58 @@ def test_the_explorer_learns_nothing_from_the_ground_truth(smoke_config, tmp_pat
     ],
     ids=str,
 )
-def test_each_part_of_the_explorer_can_be_removed(change, smoke_config, tmp_path):
-    ablated = smoke_config.model_copy(
-        update={"explorer": smoke_config.explorer.model_copy(update=change)}
-    )
-    whole = train_agent(smoke_config, tmp_path / "whole", "explorer")
-    assert train_agent(ablated, tmp_path / "ablated", "explorer")[0] != whole[0]
+def test_each_part_of_the_explorer_can_be_removed(change, tmp_path):
+    ablated = {"explorer": EXPLORER.model_copy(update=change), "curiosity": CURIOSITY}
+    whole = train_agent(tmp_path / "whole", "explorer")
+    assert train_agent(tmp_path / "ablated", "explorer", **ablated)[0] != whole[0]
 
 
-def test_an_agent_refuses_the_settings_of_another(smoke_config, tmp_path):
-    c = smoke_config
+def test_an_agent_refuses_the_settings_of_another(tmp_path):
     with pytest.raises(InputError, match="explorer agent needs explorer settings"):
-        ppo.train_agent("explorer", 1, 0, c.tower, c.network, c.ppo, *outputs(tmp_path))
+        train(tmp_path, "explorer", {"ppo": PPO}, steps=1)
     with pytest.raises(InputError, match="rewarded agent takes no curiosity"):
-        ppo.train_agent(
-            "rewarded", 1, 0, c.tower, c.network, c.ppo, *outputs(tmp_path), c.curiosity
-        )
-
-
-def outputs(folder):
-    return folder / "net.safetensors", folder / "curve.csv", folder / "stages.safetensors"
-
-
-def train_agent(config, folder, agent="rewarded-curious", seed=0):
-    settings = config.ppo.model_copy(update={"worlds": 4, "steps_per_update": 8, "patience": 11})
-    explorer, files = config.explorer if agent == "explorer" else None, outputs(folder)
-    extras = config.curiosity if is_curious(agent, explorer) else None, explorer, config.sparsity
-    ppo.train_agent(agent, 256, seed, config.tower, NETWORK, settings, *files, *extras)
-    return [file.read_bytes() for file in files]
-
-
-def train_on_noise(folder, seed, with_labels, sparsity=DENSE):
-    folder.mkdir(exist_ok=True)
-    np.save(folder / "frames.npy", noise(32))
-    pd.DataFrame(np.eye(8, dtype=int).repeat(4, 0), columns=CLASSES).to_csv(folder / "labels.csv")
-    files = outputs(folder)
-    rest = seed, NETWORK, FitSettings(epochs=4, learning_rate=1e-3, anneal=True), *files, sparsity
-    if with_labels:
-        fit.train_classifier(folder / "frames.npy", folder / "labels.csv", *rest)
-    else:
-        fit.train_autoencoder(folder / "frames.npy", *rest)
-    return [file.read_bytes() for file in files]
-
-
-TRAINERS = {
-    "agent": lambda config, folder, seed=0: train_agent(config, folder, seed=seed),
-    "explorer": lambda config, folder, seed=0: train_agent(config, folder, "explorer", seed),
-    "autoencoder": lambda _, folder, seed=0: train_on_noise(folder, seed, with_labels=False),
-    "classifier": lambda _, folder, seed=0: train_on_noise(folder, seed, with_labels=True),
-}
+        train(tmp_path, "rewarded", {"ppo": PPO, "curiosity": CURIOSITY}, steps=1)
 
 
 @pytest.mark.parametrize("train", TRAINERS.values(), ids=TRAINERS)
-def test_the_stages_all_differ_and_end_with_the_finished_encoder(train, smoke_config, tmp_path):
-    train(smoke_config, tmp_path)
+def test_the_stages_all_differ_and_end_with_the_finished_encoder(train, tmp_path):
+    train(tmp_path)
     codes = [encoder(noise(2)) for encoder in Stages.load(tmp_path / "stages.safetensors")]
     assert torch.equal(codes[-1], load_network(tmp_path / "net.safetensors").encoder(noise(2)))
     assert len({code.numpy().tobytes() for code in codes}) == len(codes) == 8
 
 
-@pytest.mark.parametrize("with_labels", [False, True])
-def test_the_penalty_makes_a_controls_code_sparser(with_labels, tmp_path):
+@pytest.mark.parametrize("kind", ["autoencoder", "classifier"])
+def test_the_penalty_makes_a_controls_code_sparser(kind, tmp_path):
     def share_on(penalty):
         sparsity = SparsitySettings(penalty=penalty, sharpness=6, warm_up=0.1)
-        train_on_noise(tmp_path, 0, with_labels, sparsity)
+        train_on_noise(tmp_path, kind, 0, sparsity)
         return (load_network(tmp_path / "net.safetensors").encoder(noise(32)) > 0).float().mean()
 
     assert share_on(10) < 0.5 * share_on(0)
 
 
-def interrupt(train, monkeypatch):
-    """Run until the third checkpoint is on disk."""
-    saves, real_save = [], checkpoint.Checkpoint.save
-
-    def save(self, state):
-        saves.append(real_save(self, state))
-        if len(saves) == 3:
-            raise KeyboardInterrupt
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
-        patch.setattr(checkpoint.Checkpoint, "save", save)
-        train()
-
-
 @pytest.mark.parametrize("train", TRAINERS.values(), ids=TRAINERS)
-def test_resumed_training_ends_as_unbroken_training_does(
-    train, smoke_config, tmp_path, monkeypatch, capsys
-):
-    unbroken = train(smoke_config, tmp_path / "unbroken")
+def test_resumed_training_ends_as_unbroken_training_does(train, tmp_path, monkeypatch, capsys):
+    unbroken = train(tmp_path / "unbroken")
     folder = tmp_path / "broken"
-    interrupt(lambda: train(smoke_config, folder), monkeypatch)
+    interrupt(lambda: train(folder), monkeypatch)
     assert not (folder / "net.safetensors").exists()
-    assert train(smoke_config, folder) == unbroken
+    assert train(folder) == unbroken
     assert "Going on from" in capsys.readouterr().err
 
     folder = tmp_path / "changed"
-    interrupt(lambda: train(smoke_config, folder), monkeypatch)
-    assert train(smoke_config, folder, seed=1) != unbroken
+    interrupt(lambda: train(folder), monkeypatch)
+    assert train(folder, seed=1) != unbroken
     assert "Going on from" not in capsys.readouterr().err
 
 
-def test_two_trainers_cannot_share_weights(smoke_config, tmp_path):
+def test_two_trainers_cannot_share_weights(tmp_path):
     with (
         FileLock(tmp_path / ".checkpoints/net.safetensors/lock"),
         pytest.raises(InputError, match="already"),
     ):
-        train_agent(smoke_config, tmp_path)
+        train_agent(tmp_path)
 
 
 def test_weights_load_as_they_were_saved(tmp_path):
@@ -311,6 +279,13 @@ def test_weights_load_as_they_were_saved(tmp_path):
     torch.testing.assert_close(load_network(path)(noise(2)), model(noise(2)), rtol=0, atol=0)
     with pytest.raises(InputError, match="not a Policy"):
         load_as(Policy, path)
+
+
+@pytest.mark.parametrize(("classes", "version"), [(8, 2), (9, 3)])
+def test_only_weights_that_need_format_3_get_it(classes, version, tmp_path):
+    save_network(path := tmp_path / "net.safetensors", Classifier(84, "raw", classes=classes))
+    assert read_tensors(path)[1]["version"] == version
+    assert load_network(path)(noise(1)).shape == (1, classes)
 
 
 def test_other_files_are_not_taken_for_weights(tmp_path):

@@ -5,31 +5,17 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+from image_folders import fill_folders, save_picture
 from PIL import Image
 
 from fastmapping.errors import InputError
-from fastmapping.names import CLASSES, CONCEPTS
 from fastmapping.tower import folders, settings
-
-
-def save_picture(path, mark, number):
-    """A pattern that looks like no other, with the two numbers in its first pixel."""
-    blocks = np.random.default_rng([mark, number]).integers(256, size=(4, 4, 3), dtype=np.uint8)
-    blocks[0, 0] = mark, *divmod(number, 256)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    Image.fromarray(blocks).resize((40, 30), Image.Resampling.NEAREST).save(path)
+from fastmapping.tower.vocabulary import CLASSES, CONCEPTS
 
 
 def marks_and_numbers(frames):
     mark, high, low = frames[:, 0, 0].astype(int).T
     return mark, 256 * high + low
-
-
-def fill_folders(root, counts):
-    """Each image's mark is its folder's place in `counts`."""
-    for place, (name, count) in enumerate(counts.items()):
-        for n in range(count):
-            save_picture(root / name / f"{n}.png", place, n)
 
 
 def import_test_set(folder, images="images", count=10, seed=0, **more):

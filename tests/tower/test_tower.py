@@ -8,13 +8,14 @@ from scipy import ndimage
 
 import fastmapping.tower  # noqa: F401 (registers the environment)
 from fastmapping.errors import InputError
-from fastmapping.names import ACTION_SIZES, CLASSES
+from fastmapping.names import CLASSES
 from fastmapping.tower import art
 from fastmapping.tower import state as s
 from fastmapping.tower.game import Game
 from fastmapping.tower.labels import OBJECTS
 from fastmapping.tower.render import render_games
 from fastmapping.tower.solver import solver_action
+from fastmapping.tower.vocabulary import ACTION_SIZES
 
 TOWER = "fastmapping/Tower-v0"
 STILL, FORWARD, BACK, JUMP_FORWARD = [0, 0, 0, 0], [1, 0, 0, 0], [2, 0, 0, 0], [1, 0, 1, 0]

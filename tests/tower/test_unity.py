@@ -13,23 +13,30 @@ import pandas as pd
 import psutil
 import pytest
 import yaml
-from fastmapping.tower.backends import open_game
+from image_folders import fill_folders
 from processes import assert_all_end, wait_until
 from project import ROOT, Project
-from test_folders import fill_folders
-from test_training import NETWORK, interrupt, outputs
+from trainers import PPO, interrupt, outputs, train
 
 from fastmapping.config import read_yaml, resolve
-from fastmapping.encoders import episodes, ppo
+from fastmapping.encoders import episodes
+from fastmapping.encoders import settings as encoders
 from fastmapping.encoders.weights import load_network
 from fastmapping.errors import InputError
-from fastmapping.names import CONCEPTS
 from fastmapping.tower.env import TowerVectorEnv
 from fastmapping.tower.settings import TowerSettings, UnitySettings
+from fastmapping.tower.vocabulary import CONCEPTS
+from fastmapping.world import WorldChoice, load_world
 
 PYTHON = ROOT / ".venv-unity/bin/python"
 pytestmark = pytest.mark.skipif(not PYTHON.exists(), reason="run `make unity`")
 FORWARD = np.array([[1, 2, 1, 0]])
+PROBE = """
+import json, sys
+from pydantic import validate_call
+from fastmapping.tower.unity.world import probe_player
+validate_call(probe_player)(**json.loads(sys.argv[1]))
+"""
 
 
 class StandIn:
@@ -49,7 +56,14 @@ class StandIn:
         self.file.write_text(json.dumps(settings))
 
     def open(self, count=1, **changes):
-        return open_game(count, self.tower, self.unity.model_copy(update=changes))
+        return load_world(self.world(), self.machine(**changes)).open_games(count)
+
+    def world(self):
+        settings = {"build": self.tower.build, "dense_reward": True}
+        return WorldChoice(factory="fastmapping.tower.unity.world:UnityTower", settings=settings)
+
+    def machine(self, **changes):
+        return {"unity": self.unity.model_dump() | changes}
 
     def started(self):
         """The player's id, its worker's id and the port, for each start."""
@@ -68,7 +82,7 @@ def player(tmp_path, monkeypatch):
 
 
 def started_envs(game):
-    envs = TowerVectorEnv(len(game.worlds), game=game)
+    envs = TowerVectorEnv(game.count, game=game)
     envs.reset(seed=0)
     return envs
 
@@ -196,29 +210,24 @@ def test_a_missing_build_or_display_is_named_before_anything_starts(player, monk
 
 def test_a_hung_player_ends_when_its_job_is_killed(player, tmp_path):
     player.set(fault="hang", at="launch")
-    arguments = {"tower": player.tower.model_dump(), "unity": player.unity.model_dump()}
+    arguments = {"world": player.world().model_dump(), "machine": player.machine()}
     arguments["player"] = str(tmp_path / "player.json")
-    step = ["-m", "fastmapping", "step", "tower.backends:probe_player", json.dumps(arguments)]
-    with subprocess.Popen([sys.executable, *step]) as job:
+    with subprocess.Popen([sys.executable, "-c", PROBE, json.dumps(arguments)]) as job:
         wait_until(player.started)
         job.kill()
     assert_all_end(player.started()[0][:2])
 
 
-def test_training_goes_through_a_crash_and_an_interruption(
-    player, smoke_config, tmp_path, monkeypatch, capsys
-):
+def test_training_goes_through_a_crash_and_an_interruption(player, tmp_path, monkeypatch, capsys):
     player.set(size=168, fault="crash", at=3)
-    settings = smoke_config.ppo.model_copy(update={"worlds": 2, "steps_per_update": 8})
-    weights, curve, _ = files = outputs(tmp_path)
+    sections = {"ppo": PPO.model_copy(update={"worlds": 2, "patience": 100})}
+    weights, curve, _ = outputs(tmp_path)
 
-    def train():
-        ppo.train_agent(
-            "rewarded", 96, 0, player.tower, NETWORK, settings, *files, unity=player.unity
-        )
+    def run():
+        train(tmp_path, "rewarded", sections, 0, player.world(), steps=96, machine=player.machine())
 
-    interrupt(train, monkeypatch)
-    train()
+    interrupt(run, monkeypatch)
+    run()
     printed = capsys.readouterr().err
     assert "Restarting player" in printed
     assert "Going on from" in printed
@@ -227,10 +236,11 @@ def test_training_goes_through_a_crash_and_an_interruption(
     assert (table.steps.max(), table.top_floor.max()) == (96, 2)
 
 
-def test_a_test_episode_whose_player_is_lost_is_played_again(player, smoke_config, tmp_path):
+def test_a_test_episode_whose_player_is_lost_is_played_again(player, tmp_path):
     player.set(fault="crash", at=3)
     file = tmp_path / "episodes.csv"
-    episodes.run_random_policy(0, player.tower, smoke_config.test_run, file, player.unity)
+    test_run = encoders.TestRunSettings(episodes=3, frames=200, seed=0)
+    episodes.run_random_policy(0, player.world(), test_run, file, player.machine())
     table = pd.read_csv(file)
     assert len(player.started()) == 3
     assert table.top_floor.tolist() == [2, 2, 2]

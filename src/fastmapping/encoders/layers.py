@@ -1,4 +1,4 @@
-"""Activations from a named layer of any PyTorch model, pooled to one row an input."""
+"""Reads the activations of a named layer of any PyTorch model, as one row for each input."""
 
 import difflib
 from collections.abc import Callable, Iterator
@@ -26,13 +26,21 @@ def layer_activations(
     pooling: Pooling = "mean",
     unit_axis: int | None = None,
 ) -> np.ndarray:
-    """What `layer` puts out for each input, [input, unit]. The empty name is the whole model.
+    """Run a model over the inputs, and return what one of its layers puts out for each.
 
-    `inputs` is an array, a Dataset, a DataLoader, or batches: tensors, packed sequences, (input,
-    label) pairs, or dictionaries of arguments. The rows are in the data set's order, even where a
-    DataLoader shuffles. Padding is left out of the pooling. The units are the channels or features
-    of the last layer that made any, unless `unit_axis` names another axis of the output. The model
-    runs in eval mode, and it and the inputs are left as they were.
+    The model runs in eval mode. Afterwards, it and the inputs are as they were.
+
+    Args:
+        model: Any PyTorch module.
+        layer: A name from `model.named_modules()`. The empty name means the whole model.
+        inputs: An array, a Dataset, a DataLoader, or an iterable of batches. A batch is a tensor,
+            a packed sequence, an (input, label) pair, or a dictionary of arguments.
+        pooling: How the places or tokens of an output become one row. Padding is left out.
+        unit_axis: The axis of the output that holds the units. By default, the units are the
+            channels or features of the last layer that made any.
+
+    Returns:
+        An array [input, unit]. The rows are in the data set's order, even if a DataLoader shuffles.
     """
     reader = LayerReader(model, layer, pooling, unit_axis)
     with borrowed(model):
@@ -55,7 +63,7 @@ class LayerReader:
         self.pooled_to: int | None = None  # the unit axis of the last output, if it had places
 
     def blocks(self, inputs: Inputs) -> Iterator[np.ndarray]:
-        """The rows of each batch in turn."""
+        """Yield the activations of each batch in turn, [input, unit]."""
         width = None
         for rows in chain.from_iterable(map(self._rows, self._batches(inputs))):
             if rows.shape[1] != (width := width or rows.shape[1]):
@@ -76,7 +84,7 @@ class LayerReader:
         return map(Batch.time_first, chain(first, batches))  # a stream cannot be read again
 
     def _takes_time_first(self, batch: Batch) -> bool:
-        """Whether the model takes [time, input, ...], as a GRU does without `batch_first`."""
+        """Say whether the model takes [time, input, ...], as a GRU does without `batch_first`."""
         layers = (each for each in self.model.modules() if isinstance(each, SequenceLayer))
         if len(batch.shape) < 2 or all(each.batch_first for each in layers):
             return False
@@ -101,7 +109,7 @@ class LayerReader:
         return [rows.cpu().numpy().copy()]  # a view would keep the whole output in memory
 
     def _input_axis(self, batch: Batch, output: LayerOutput) -> int:
-        """The axis of the output that grows with the batch."""
+        """Return the axis of the output that grows with the batch."""
         shape = tuple(output.values.shape)
         fitting = [axis for axis, size in enumerate(shape) if size == len(batch)]
         if self.input_axis in fitting:
@@ -130,7 +138,7 @@ class LayerReader:
         return self.unit_axis % len(order)
 
     def _resized(self, batch: Batch, sizes: Callable[[LayerOutput], list]) -> list[int]:
-        """Which of the sizes follow the number of inputs, in batches of two and of three."""
+        """Find which sizes follow the number of inputs, by running batches of two and of three."""
         for whole in (batch, replace(batch, shared=())):  # a square `mask` may be either kind
             with suppress(RuntimeError, AssertionError, ValueError, IndexError):
                 two, three = (sizes(self._watch(whole.only([0] * count))) for count in (2, 3))
@@ -148,6 +156,7 @@ class LayerReader:
 
 
 def find_layer(model: nn.Module, name: str) -> nn.Module:
+    """Return the layer with that name. If there is none, the error lists the model's layers."""
     named = model.named_modules(remove_duplicate=False)
     layers = {plain_name(each): module for each, module in named}
     if plain_name(name) in layers:
@@ -159,5 +168,5 @@ def find_layer(model: nn.Module, name: str) -> nn.Module:
 
 
 def plain_name(layer: str) -> str:
-    """Without the part that torch.compile adds."""
+    """Return a layer's name without the part that torch.compile adds."""
     return ".".join(part for part in layer.split(".") if part != "_orig_mod")

@@ -14,7 +14,7 @@ from fastmapping.tower import state as s
 Colour = tuple[int, int, int]
 
 TEXELS = 64
-BLURS = (0.0, 1.0, 2.0, 4.0)  # one copy for each doubling of distance, against flicker
+BLURS = (0.0, 1.0, 2.0, 4.0)  # one copy for each doubling of distance, to prevent flicker
 GROUND, CEILING = s.THINGS, s.THINGS + 1  # two more surfaces, after those that things index
 SURFACES = s.THINGS + 2
 THEME_NAMES = ("sandstone", "blue tile")
@@ -31,7 +31,7 @@ DOOR_COLOURS: dict[int, Colour] = {
 
 @cache
 def textures() -> np.ndarray:
-    """Indexed [theme, surface, blur, texel]."""
+    """Return the texels of every surface, indexed [theme, surface, blur, texel]."""
     rng = np.random.default_rng(0)
     sheets = np.zeros((len(THEME_NAMES), SURFACES, len(BLURS), TEXELS**2), np.uint32)
     for theme, surfaces in enumerate((_sandstone(rng), _blue_tile(rng))):
@@ -44,13 +44,13 @@ def textures() -> np.ndarray:
 
 @cache
 def sprites() -> np.ndarray:
-    """Indexed [sprite, texel]."""
+    """Return the texels of every sprite, indexed [sprite, texel]."""
     poses = [_avatar(left, right) for left, right in ((0, 0), (9, 0), (0, 9), (10, 10))]
     return np.stack([_pack(image) for image in (_key(), _orb(), *poses)])
 
 
 def _pack(image: Image.Image) -> np.ndarray:
-    """Column by column, the order in which the renderer reads them."""
+    """Pack an image into texels, column by column, which is how the renderer reads them."""
     return np.asarray(image).view("<u4").ravel(order="F")
 
 
@@ -101,7 +101,7 @@ def _blue_tile(rng: np.random.Generator) -> dict[int, Image.Image]:
 
 
 def _door(kind: int, slab: Colour) -> Image.Image:
-    """The glowing frame tells the kind even when the avatar hides the symbol."""
+    """Draw a door. Its glowing frame shows its kind even when the avatar hides the symbol."""
     image, pen = _canvas(slab)
     glow = (*DOOR_COLOURS[kind], 200)
     pen.rectangle((1, 1, 62, 68), outline=glow, width=4)
@@ -151,7 +151,7 @@ def _orb() -> Image.Image:
 
 
 def _avatar(left_lift: int, right_lift: int) -> Image.Image:
-    """Seen from behind, each foot lifted by so many texels."""
+    """Draw the avatar from behind, with each foot lifted by the given number of texels."""
     image, pen = _canvas((0, 0, 0))
     for x, lift, swing in ((17, left_lift, right_lift), (34, right_lift, left_lift)):
         pen.rectangle((x, 38, x + 12, 63 - lift), (58, 56, 72, 0))

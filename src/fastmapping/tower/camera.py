@@ -1,7 +1,7 @@
 """The third-person camera, and how points project into its frame.
 
-It looks level, and the horizon is drawn above the middle of the frame. That stands in for a
-downward tilt while walls stay vertical, so one ray serves a whole column of pixels.
+The camera looks level, and the horizon is drawn above the middle of the frame. That imitates a
+downward tilt. Walls stay vertical, so one ray serves a whole column of pixels.
 """
 
 import math
@@ -31,7 +31,7 @@ class Camera(NamedTuple):
 
 @njit(cache=True)
 def follow(state: s.State, size: int) -> Camera:
-    """The camera behind the avatar, pulled in where a wall is in the way."""
+    """Return the camera behind the avatar, pulled closer where a wall is in the way."""
     ahead_x, ahead_y = facing(state["heading"])
     free = 0  # probes behind the avatar that are not in a wall; the camera takes one of them
     while free < FARTHEST + CLEARANCE:
@@ -48,7 +48,7 @@ def follow(state: s.State, size: int) -> Camera:
 
 @njit(cache=True, error_model="numpy")
 def ray(camera: Camera, column: int) -> tuple[float, float]:
-    """The column's direction, scaled so that one unit along it is one unit of depth."""
+    """Return the column's direction, scaled so that one unit along it is one unit of depth."""
     right = (column + 0.5 - camera.size / 2) / camera.focal
     x, y = camera.ahead_x + right * camera.ahead_y, camera.ahead_y - right * camera.ahead_x
     return x if x else 1e-12, y if y else 1e-12  # callers divide by both
@@ -56,7 +56,7 @@ def ray(camera: Camera, column: int) -> tuple[float, float]:
 
 @njit(cache=True, error_model="numpy")
 def columns_around(camera: Camera, x0: float, y0: float, x1: float, y1: float) -> tuple[int, int]:
-    """A range of columns that holds all whose rays can cross that rectangle of the ground."""
+    """Return a range that holds every column whose ray can cross that rectangle of the ground."""
     first, end, behind = float(camera.size), 0.0, 0
     for x, y in ((x0, y0), (x0, y1), (x1, y0), (x1, y1)):
         depth = (x - camera.x) * camera.ahead_x + (y - camera.y) * camera.ahead_y
@@ -70,18 +70,18 @@ def columns_around(camera: Camera, x0: float, y0: float, x1: float, y1: float) -
 
 @njit(cache=True, error_model="numpy")
 def row_of(camera: Camera, height: float, depth: float) -> int:
-    """The first row of pixels below a point, kept within the frame."""
+    """Return the first row of pixels below a point, kept within the frame."""
     row = camera.horizon + camera.focal * (HEIGHT - height) / depth
     return int(min(max(row + 0.5, 0.0), camera.size))
 
 
 @njit(cache=True, error_model="numpy")
 def height_at(camera: Camera, row: int, depth: float) -> float:
-    """The height of what a row shows on an upright surface at that depth."""
+    """Return the height of what a row shows on an upright surface at that depth."""
     return HEIGHT - (row + 0.5 - camera.horizon) * depth / camera.focal
 
 
 @njit(cache=True, error_model="numpy")
 def depth_at(camera: Camera, row: int, height: float) -> float:
-    """The depth of what a row shows on a level surface at that height."""
+    """Return the depth of what a row shows on a level surface at that height."""
     return camera.focal * (HEIGHT - height) / (row + 0.5 - camera.horizon)

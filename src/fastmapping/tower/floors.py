@@ -1,4 +1,4 @@
-"""Generates floors. A floor depends on (tower, floor number) alone and is solvable by design.
+"""Generates floors. A floor depends only on its tower and its number, and is always solvable.
 
 The rooms form one path from the entrance to the level door, with at most one side room. The key
 lies before the key door, and the block cannot be pushed against a wall, so no state is a dead end.
@@ -23,7 +23,7 @@ HURDLE_HALF_WIDTH = 0.06
 
 @dataclass(frozen=True)
 class Room:
-    """The cells x0 <= x < x1, y0 <= y < y1."""
+    """A rectangle of the cells with x0 <= x < x1 and y0 <= y < y1."""
 
     x0: int
     y0: int
@@ -35,7 +35,7 @@ class Room:
         return [(x, y) for x in xs for y in range(self.y0 + margin, self.y1 - margin)]
 
     def wall_cells(self, direction: Place) -> list[Place]:
-        """The cells of the wall in that direction that may hold a door: not beside a corner."""
+        """Return the cells of that wall that may hold a door, which are not beside a corner."""
         dx, dy = direction
         if dx:
             return [
@@ -46,7 +46,7 @@ class Room:
 
 @dataclass(frozen=True)
 class Plan:
-    """Rooms on the lattice, the path first, and the doors as (room, direction, kind)."""
+    """The rooms' places on the lattice, path first, and the doors as (room, direction, kind)."""
 
     places: list[Place]
     doors: list[tuple[int, Place, int]]
@@ -60,7 +60,7 @@ def room_count(floor: int) -> int:
 
 
 def build_floor(state: s.State, floor: int, light_by_room: bool) -> None:
-    """Lay out that floor of the state's tower, and stand the avatar inside its entrance."""
+    """Lay out that floor of the game's tower, and stand the avatar inside its entrance."""
     rng = np.random.default_rng([int(state["tower"]), floor])
     while (plan := _try_plan(floor, rng)) is None:
         pass
@@ -101,7 +101,7 @@ def _stand(state: s.State, cell: Place, heading: int) -> None:
 
 
 def _try_plan(floor: int, rng: np.random.Generator) -> Plan | None:
-    """One random attempt; None when the rooms wall themselves in."""
+    """Make one random attempt at a plan. Return None if the rooms wall themselves in."""
     has_key = floor >= FIRST_KEY_FLOOR
     has_side_room = has_key and rng.random() < SIDE_ROOM_CHANCE
     length = room_count(floor) - has_side_room
@@ -147,7 +147,7 @@ def _free_directions(places: list[Place], room: int) -> list[Place]:
 
 
 def _size_rooms(places: list[Place], rng: np.random.Generator) -> list[Room]:
-    """Rooms in one row or column share a size, so that neighbours share a whole wall."""
+    """Give rooms in one row or column the same size, so that neighbours share a whole wall."""
     columns, rows = (
         [(before + 1, after) for before, after in pairwise([0, *np.cumsum(sizes + 1).tolist()])]
         for sizes in rng.integers(4, 7, (2, LATTICE))
@@ -167,7 +167,7 @@ def _place_puzzle(state: s.State, room: Room | None, rng: np.random.Generator) -
 
 
 def _place_hurdles(state: s.State, rooms: list[Room], rng: np.random.Generator) -> None:
-    """A hurdle spans its room on a line between cells, so nothing at a cell's centre is in it."""
+    """Lay hurdles across rooms on the lines between cells, clear of anything at a cell's centre."""
     hurdles: list[tuple[float, float, float, float]] = []
     for room in rooms:
         if state["floor"] < FIRST_HURDLE_FLOOR or rng.random() >= HURDLE_CHANCE:

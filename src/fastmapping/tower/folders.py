@@ -1,4 +1,4 @@
-"""Labelled frames from folders of images, since Unity gives no labels."""
+"""The jobs that import labelled frames from folders of images, since Unity gives no labels."""
 
 import hashlib
 import json
@@ -20,25 +20,31 @@ from fastmapping.tower import holdout
 from fastmapping.tower.settings import TestSetSettings
 from fastmapping.tower.vocabulary import CLASSES, CONCEPTS
 
-DOORS, ITEMS = CLASSES[1:5], CLASSES[5:]
+# The classes of the authors' data set, in the order in which its folder names count them.
+DOORS, ITEMS = ("level_door", "green_door", "key_door", "other_door"), ("key", "orb", "puzzle")
 FOUR_NUMBERS = re.compile(r"[\[(]\s*" + r"[\s,]+".join([r"(\d+)\.?0*"] * 4) + r"\s*[\])]")
 NEGATION = re.compile(r"(no[tn]?|neg(atives?)?|without|absent|false)($|[\s_-])", re.IGNORECASE)
 NAMES = {name.replace("_", ""): name for name in CLASSES} | {"none": "no_door"}
 
 
 def classes_named(folder: str) -> set[str] | None:
-    """By a name such as `Level doors`, or `[2, 0, 1, 0]`: door kind, key, orb, puzzle."""
+    """Return the classes that a folder's name gives, or None if it gives none.
+
+    The name is a class, such as `Level doors`, or four numbers, such as `[2, 0, 1, 0]`. The numbers
+    stand for the kind of door, the key, the orb and the puzzle.
+    """
     if numbers := FOUR_NUMBERS.fullmatch(folder.strip()):
         door, *items = map(int, numbers.groups())
         if door > len(DOORS):
             raise InputError(f"the folder {folder} begins with no door kind: they are 0 to 4")
-        return {CLASSES[door], *(name for name, count in zip(ITEMS, items, strict=True) if count)}
+        kind = DOORS[door - 1] if door else "no_door"
+        return {kind, *(name for name, count in zip(ITEMS, items, strict=True) if count)}
     name = NAMES.get(re.sub(r"[\s_-]", "", folder.lower()).removesuffix("s"))
     return {name} if name else None
 
 
 def read_labels(folder: Path, size: int) -> pd.DataFrame:
-    """A row for each different picture, with its file, a thumbnail and all its folders' classes.
+    """Return a row for each distinct picture, with its file, thumbnail and folders' classes.
 
     The rows are in the order of recording, as far as the numbers in the paths tell it.
     """
@@ -76,8 +82,9 @@ def import_test_set(
     cases: Path,
     shared: bool = True,
 ) -> None:
-    """So many frames of each concept, and up to as many of none.
+    """Write the test frames, their labels, and which frames test which concept.
 
+    The set has `frames_per_concept` frames of each concept, and up to as many that show none.
     As in the paper, no frame shows a puzzle, and all the other frames are a concept's negatives.
     `shared` says that the classifier trains on the same folder.
     """
@@ -103,7 +110,7 @@ def import_test_set(
 
 
 def import_training_set(folder: Path | None, test_frames: Path, frames: Path, labels: Path) -> None:
-    """Every picture in the folder but the test frames, their neighbours and their look-alikes."""
+    """Write the folder's pictures and labels, except test frames, neighbours and look-alikes."""
     tested = np.load(test_frames, mmap_mode="r")
     table = read_labels(given_folder(folder), tested.shape[1])
     in_test = table.index.isin([hashlib.sha256(frame).hexdigest() for frame in tested])
@@ -116,13 +123,13 @@ def import_training_set(folder: Path | None, test_frames: Path, frames: Path, la
 
 
 def _frame_numbers(path: Path) -> list[str | int]:
-    """The numbers in a path such as `episode 3/[2, 0, 1, 0]/step_17.png`, less those of a label."""
+    """Return the numbers in a path like `episode 3/[2, 0, 1, 0]/step_17.png`, except a label's."""
     parts = [name for name in path.parent.parts if not classes_named(name)]
     return natural_key("/".join([*parts, path.stem]))[1::2]
 
 
 def _classes_of(path: Path, root: Path) -> set[str]:
-    """From the one folder above the image that names any."""
+    """Return an image's classes, which exactly one of the folders above it must name."""
     found: set[str] = set()
     for name in path.parent.relative_to(root).parts:
         classes = classes_named(name)
@@ -148,6 +155,7 @@ def _show_folders(paths: list[Path], named: list[set[str]]) -> None:
 
 
 def given_folder(folder: Path | str | None) -> Path:
+    """Return the folder of labelled images, or raise InputError if none is set."""
     if folder is None:
         raise InputError("Unity gives no labels: set unity.images to a folder of labelled images")
     return Path(folder).expanduser()

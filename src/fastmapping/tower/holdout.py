@@ -16,14 +16,14 @@ ALIKE = 0.15  # of the usual distance between two test frames
 
 
 def draw(frames: pd.Index, wanted: int, shared: bool, rng: np.random.Generator) -> np.ndarray:
-    """Up to `wanted` of the frames. If training shares them, only their last part is drawn from."""
+    """Draw up to `wanted` test frames. If training shares the frames, draw only from the last."""
     if shared:
         frames = frames[-max(wanted, round(TEST_SHARE * len(frames))) :]
     return rng.choice(frames, min(wanted, len(frames)), replace=False)
 
 
 def neighbours(files: pd.Series, in_test: np.ndarray) -> np.ndarray:
-    """Which of the files, which are in the order of recording, lie within GAP of a test frame.
+    """Mark the files that lie within GAP of a test frame. They must be in recording order.
 
     The numbers may run through all folders or start again in each, so both orders count.
     """
@@ -36,7 +36,7 @@ def neighbours(files: pd.Series, in_test: np.ndarray) -> np.ndarray:
 
 
 def look_alikes(thumbnails: pd.Series, test_frames: np.ndarray) -> np.ndarray:
-    """Which pictures are near copies of a test frame, whatever their names."""
+    """Mark the pictures that are near copies of a test frame, whatever their names."""
     ours = _points(list(thumbnails))
     tested = _points([thumbnail(Image.fromarray(frame)) for frame in test_frames])
     usual_distance = np.sqrt(2 * tested.var(axis=0).sum())

@@ -1,4 +1,4 @@
-"""Labels from the pixels that each object really covers, after everything that hides it."""
+"""Labels a frame by how many of its pixels show each object. Hidden parts do not count."""
 
 import numpy as np
 from numba import njit
@@ -26,22 +26,25 @@ _IN_EACH_BYTE = np.uint64(0x0101010101010101)
 
 
 def visible_shares(things: np.ndarray) -> np.ndarray:
-    """For each frame, the share of its pixels that shows each of OBJECTS."""
-    # Swapped back into the renderer's memory order, which is quicker to walk.
+    """Return, for each frame, the share of its pixels that shows each of OBJECTS."""
+    # The axes are swapped back into the renderer's memory order, which is quicker to read.
     return (
         _count_things(things.swapaxes(1, 2).reshape(len(things), -1, 8)) @ _MEMBERS / things[0].size
     )
 
 
 def labels_from(shares: np.ndarray) -> np.ndarray:
-    """For each frame, whether each of CLASSES is present."""
+    """Return, for each frame, whether each of CLASSES is present."""
     present = shares >= _LEAST_SHARES
     return np.column_stack([~present[:, _IS_DOOR].any(axis=1), present])
 
 
 @njit(cache=True)
 def _count_things(things: np.ndarray) -> np.ndarray:
-    """Pixels come in eights, [frame, eight, pixel]. Most eights show nothing, or one thing."""
+    """Count the pixels of each thing in each frame.
+
+    Pixels come in groups of eight, [frame, eight, pixel], since most groups show at most one thing.
+    """
     counts, eights = np.zeros((len(things), s.THINGS), np.int64), things.view(np.uint64)
     for n in range(len(things)):
         for eight in range(things.shape[1]):

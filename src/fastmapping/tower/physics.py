@@ -1,4 +1,4 @@
-"""One step of every state: walking, jumping, pushing, doors, items and the clock."""
+"""The rules of one step: walking, jumping, pushing, doors, items and the clock."""
 
 import math
 
@@ -18,7 +18,7 @@ FLOOR_REWARD, DENSE_REWARD = 1.0, 0.1
 def step_games(
     states: np.ndarray, actions: np.ndarray, moving: np.ndarray, dense: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Step the states marked `moving`. Returns the rewards, and who reached the level door."""
+    """Step the games marked `moving`. Return the rewards and which reached the level door."""
     rewards = np.zeros(len(states))
     climbed = np.zeros(len(states), np.bool_)
     for n in range(len(states)):
@@ -81,7 +81,7 @@ def _fall(state: s.State, jump: bool) -> None:
 
 @njit(cache=True)
 def _stride(state: s.State, forward: int, right: int) -> tuple[float, float]:
-    """The move that the avatar tries."""
+    """Return the move that the avatar tries to make."""
     if forward == 0 and right == 0:
         state["stride"] = 0
         return 0.0, 0.0
@@ -95,13 +95,16 @@ def _stride(state: s.State, forward: int, right: int) -> tuple[float, float]:
 
 @njit(cache=True)
 def _leading_cell(state: s.State, dx: float, dy: float) -> tuple[int, int]:
-    """Where a move along one axis puts the avatar's front. Its sides never catch on a door post."""
+    """Return the cell of the avatar's front after a move along one axis.
+
+    Only its front counts, so that its sides never catch on a door post.
+    """
     return int(state["x"] + dx + RADIUS * np.sign(dx)), int(state["y"] + dy + RADIUS * np.sign(dy))
 
 
 @njit(cache=True)
 def _slide(state: s.State, dx: float, dy: float) -> None:
-    """One axis at a time, so that the avatar slides along what is in its way."""
+    """Move along one axis at a time, so that the avatar slides along what is in its way."""
     for move_x, move_y in ((dx, 0.0), (0.0, dy)):
         x, y = state["x"] + move_x, state["y"] + move_y
         tripping = state["z"] < s.HURDLE_HEIGHT and at_hurdle(state, x, y)
@@ -112,7 +115,10 @@ def _slide(state: s.State, dx: float, dy: float) -> None:
 
 @njit(cache=True)
 def _push_door(state: s.State, dx: float, dy: float) -> tuple[int, bool]:
-    """Walking into a door, not along it, opens it. Returns (doors opened, at the level door)."""
+    """Open a door that the avatar walks into, but not one that it walks along.
+
+    Return the number of doors opened, and whether the avatar is at the level door.
+    """
     cell = _leading_cell(state, dx, 0.0) if abs(dx) > abs(dy) else _leading_cell(state, 0.0, dy)
     door = state["cells"][cell]
     if door == s.GREEN_DOOR or (door == s.KEY_DOOR and state["keys"] > 0):
@@ -130,7 +136,7 @@ def _at_block(state: s.State, x: float, y: float) -> bool:
 
 @njit(cache=True)
 def _push_block(state: s.State, dx: float, dy: float) -> None:
-    """Walking squarely into a resting block moves it one cell, until it is on the plate."""
+    """Move a resting block by one cell if it is pushed squarely and is not yet on the plate."""
     block = state["block"]
     movable = _same(block, state["block_drawn"]) and not _same(block, state["plate"])
     if not (movable and _at_block(state, state["x"] + dx, state["y"] + dy)):
@@ -148,7 +154,7 @@ def _push_block(state: s.State, dx: float, dy: float) -> None:
 
 @njit(cache=True)
 def _settle_block(state: s.State) -> int:
-    """Slide the drawn block along. Returns how many doors its arrival on the plate opened."""
+    """Slide the drawn block along. Return how many doors its arrival on the plate opened."""
     block, drawn = state["block"], state["block_drawn"]
     if _same(drawn, block):
         return 0
@@ -162,7 +168,7 @@ def _settle_block(state: s.State) -> int:
 
 @njit(cache=True)
 def _take_items(state: s.State) -> int:
-    """Returns how many keys were taken."""
+    """Pick up the items within reach. Return how many of them were keys."""
     keys = 0
     for n in range(s.MAX_ITEMS):
         x, y = state["item_places"][n]

@@ -1,6 +1,6 @@
 """Draws frames by casting one ray a column, and notes which thing each pixel shows.
 
-Drawing only notes each pixel's texel and tint. shading.py then makes colours of them all.
+Drawing only records each pixel's texel and tint. shading.py then turns those into colours.
 """
 
 import math
@@ -32,7 +32,7 @@ LAST_TEXEL = art.TEXELS - 1
 
 
 class Canvas(NamedTuple):
-    """Indexed [column, row], the order of drawing."""
+    """The buffers of one frame. They are indexed [column, row], which is the order of drawing."""
 
     texels: np.ndarray
     tints: np.ndarray
@@ -45,7 +45,7 @@ class Canvas(NamedTuple):
 def render_games(
     states: np.ndarray, textures: np.ndarray, sprites: np.ndarray, size: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Returns each state's frame, and the thing that each of its pixels shows."""
+    """Return each game's frame, and the thing that each of its pixels shows."""
     frames = np.empty((len(states), size, size, 3), np.uint8)
     things = np.zeros((len(states), size, size), np.uint8)
     texels, tints = np.empty((size, size), np.uint32), np.empty((size, size), np.uint32)
@@ -78,7 +78,7 @@ def _fog(depth: float, shade: float) -> int:
 
 @njit(cache=True, error_model="numpy")
 def _sheet(camera: Camera, surface: int, depth: float) -> int:
-    """Where, in a theme's texels, the surface starts that is blurred enough for this depth."""
+    """Return where, in a theme's texels, the copy of a surface with this depth's blur starts."""
     texels_a_pixel = art.TEXELS * depth / camera.focal
     blur = (texels_a_pixel > 2) + (texels_a_pixel > 4) + (texels_a_pixel > 8)
     return (surface * BLUR_LEVELS + blur) * art.TEXELS**2
@@ -86,7 +86,7 @@ def _sheet(camera: Camera, surface: int, depth: float) -> int:
 
 @njit(cache=True)
 def _texel(across: float, down: float) -> np.int32:
-    """The offset into a sheet, which repeats every whole unit."""
+    """Return a point's offset into a sheet. The texture repeats at every whole unit."""
     # AVX2 turns floats into 32-bit integers four at a time, but into 64-bit ones singly.
     column, row = np.int32(across * art.TEXELS), np.int32(down * art.TEXELS)
     return (column & LAST_TEXEL) * art.TEXELS + (row & LAST_TEXEL)
@@ -96,7 +96,7 @@ def _texel(across: float, down: float) -> np.int32:
 def _level_rows(
     camera: Camera, surface: int, height: float, slant: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Depth, sheet and fog for each row of a level surface, which all columns share."""
+    """Return the depth, sheet and fog of each row of a level surface. All columns share them."""
     depths = np.empty(camera.size)
     sheets, fogs = np.empty(camera.size, np.uint32), np.empty(camera.size, np.uint32)
     for row in range(camera.size):
@@ -109,7 +109,7 @@ def _level_rows(
 def _draw_rooms(canvas: Canvas, camera: Camera, state: s.State) -> None:
     """Walk each ray cell by cell, filling its column from both ends, up to a wall or door.
 
-    In place of each texel it notes where in the theme's surfaces that is.
+    It records each texel's position in the theme's surfaces, and not yet the texel itself.
     """
     cells = state["cells"]
     ground = _level_rows(camera, art.GROUND, 0.0, SLANT)

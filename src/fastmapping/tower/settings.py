@@ -8,6 +8,8 @@ from fastmapping._runtime.settings import Section
 
 
 class TowerSettings(Section):
+    """Which tower is played, and how it looks and rewards."""
+
     backend: Literal["built-in", "unity"] = "built-in"
     build: str | None = None
     frame_size: Literal[84, 168]
@@ -17,7 +19,7 @@ class TowerSettings(Section):
     @field_validator("frame_size", mode="before")
     @classmethod
     def _size_from_text(cls, size: object) -> object:
-        """Snakemake's --config hands nested values over as text."""
+        """Accept text too, because Snakemake's --config hands nested values over as text."""
         return int(size) if isinstance(size, str) and size.isdecimal() else size
 
     @model_validator(mode="after")
@@ -28,15 +30,17 @@ class TowerSettings(Section):
 
     @property
     def source(self) -> str:
-        """What results from this world are called."""
+        """The name under which this tower's results appear in tables."""
         return "unity" if self.backend == "unity" else "tower"
 
     def of_built_in(self) -> dict[str, Any]:
-        """The keyword arguments of `Game`."""
+        """Return the keyword arguments of the built-in `Tower`."""
         return self.model_dump(exclude={"backend", "build"})
 
 
 class UnitySettings(Section):
+    """Where the labelled images are, and how Unity's players are run on this machine."""
+
     images: str | None = None
     test_images: str | None = None
     python: str = ".venv-unity/bin/python"
@@ -49,5 +53,7 @@ USUAL_UNITY = UnitySettings()
 
 
 class TestSetSettings(Section):
+    """The size and the seed of the labelled test set."""
+
     frames_per_concept: int = Field(ge=10, le=10_000)
     seed: int = Field(ge=0)

@@ -1,6 +1,6 @@
-"""The passes over a whole frame, each a loop that the compiler turns into vector instructions.
+"""Turns a drawn frame into colours, in loops that the compiler can vectorise.
 
-A texel's bytes are red, green, blue and glow. A tint's are the light's three, and fog.
+A texel's bytes are red, green, blue and glow. A tint's are the light's three colours and fog.
 """
 
 import numpy as np
@@ -17,7 +17,7 @@ def look_up(texels: np.ndarray, surfaces: np.ndarray) -> None:
 
 @njit(cache=True)
 def shade(texels: np.ndarray, tints: np.ndarray) -> None:
-    """Turns the texels into colours."""
+    """Turn the texels into colours, in place."""
     for n in range(len(texels)):
         texel, tint = texels[n], tints[n]
         texels[n] = _channel(texel, tint, 0) | _channel(texel, tint, 8) | _channel(texel, tint, 16)
@@ -33,7 +33,7 @@ def _channel(texel: int, tint: int, shift: int) -> np.uint32:
 
 @njit(cache=True)
 def unpack(colours: np.ndarray, frame: np.ndarray) -> None:
-    """Four pixels of three bytes make three words."""
+    """Copy the colours into an RGB frame. Four pixels of three bytes make three words."""
     words = frame.reshape(-1).view(np.uint32).reshape(len(frame), -1, 3)
     fours = colours.reshape(-1, 4, len(frame))
     for row in range(len(frame)):  # writing in order is quicker than reading in order

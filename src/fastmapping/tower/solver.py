@@ -1,4 +1,4 @@
-"""A scripted player that reads the map. It proves floors solvable and walks for the test set."""
+"""A scripted player that reads the map. It checks floors and gathers the test frames."""
 
 import math
 from collections import deque
@@ -14,7 +14,7 @@ MOVES = ((1, 0), (1, 2), (0, 2), (2, 2), (2, 0), (2, 1), (0, 1), (1, 1))
 
 
 def solver_action(state: s.State) -> np.ndarray:
-    """The next action towards the level door, by way of the key and the puzzle."""
+    """Return the next action towards the level door, by way of the key and the puzzle."""
     x, y = float(state["x"]), float(state["y"])
     next_x, next_y = _next_cell(state, (int(x), int(y)))
     bearing = math.atan2(next_y + 0.5 - y, next_x + 0.5 - x)
@@ -46,7 +46,7 @@ def _next_cell(state: s.State, here: Place) -> Place:
 
 
 def _search(state: s.State, start: Place) -> dict[Place, Place]:
-    """Breadth first: for each cell that can be reached now, the cell before it."""
+    """Search breadth first. Map each cell that can be reached now to the cell before it."""
     passable = {s.NOTHING, s.DOORWAY, s.GREEN_DOOR, s.LEVEL_DOOR}
     if state["keys"]:
         passable.add(s.KEY_DOOR)

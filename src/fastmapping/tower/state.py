@@ -1,4 +1,4 @@
-"""The state of one game: a NumPy record that Numba kernels read and a checkpoint can copy.
+"""The state of one game, as a NumPy record that Numba kernels read and a checkpoint can copy.
 
 Lengths are in cells. `cells[x, y]` is a map seen from above, with y pointing up.
 """
@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-# Things: what a cell holds, and what a pixel shows.
+# A thing is what a cell holds, or what a pixel shows.
 NOTHING = 0
 LEVEL_DOOR, GREEN_DOOR, KEY_DOOR, ENTRANCE_DOOR, PUZZLE_DOOR = 1, 2, 3, 4, 5
 KEY, ORB, BLOCK, PLATE, HURDLE, AVATAR, WALL, DOORWAY = 6, 7, 8, 9, 10, 11, 12, 13

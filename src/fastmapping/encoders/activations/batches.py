@@ -1,4 +1,4 @@
-"""A caller's inputs as batches for their model, in the order in which the inputs are stored."""
+"""Turns a caller's inputs into batches for their model, keeping the inputs' order."""
 
 import inspect
 from collections.abc import Iterable, Iterator, Mapping
@@ -27,9 +27,9 @@ class Batch:
 
     arguments: dict[str, Any]
     main: str  # the argument that holds the inputs
-    axis: int = 0  # on which it holds them
+    axis: int = 0  # the axis along which it holds them
     shared: tuple[str, ...] = SHARED  # arguments that belong to no one input, if they are square
-    is_stacked: bool = False  # by a DataLoader, with the inputs first whatever the model takes
+    is_stacked: bool = False  # true if a DataLoader stacked it, which always puts the inputs first
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -42,7 +42,7 @@ class Batch:
         return self.shape[self.axis]
 
     def call(self, model: nn.Module) -> None:
-        """On copies, since a model may work in place."""
+        """Call the model on copies of the arguments, since it may change them in place."""
         weights = next((p for p in model.parameters() if p.is_floating_point()), torch.zeros(()))
         arguments = _copied(self.arguments, weights)
         if "" not in arguments:
@@ -61,7 +61,7 @@ class Batch:
         return InputError(f"shape {self.shape} is one input, not a batch: stack the inputs")
 
     def only(self, rows: list[int]) -> "Batch":
-        """A batch of those inputs."""
+        """Return a batch of only those inputs."""
 
         def part(name: str, value: Any) -> Any:
             if isinstance(value, list) and len(value) == len(self):
@@ -75,7 +75,7 @@ class Batch:
         return replace(self, arguments={k: part(k, v) for k, v in self.arguments.items()})
 
     def time_first(self) -> "Batch":
-        """For a model that takes [time, input, ...]."""
+        """Return this batch for a model that takes [time, input, ...]."""
         if not self.is_stacked:
             return replace(self, axis=1)
         values = self.arguments[self.main].transpose(0, 1).contiguous()
@@ -83,7 +83,7 @@ class Batch:
 
 
 def batches_of(inputs: Inputs, model: nn.Module, axis: int = 0) -> Iterator[Batch]:
-    """`axis` is the one along which an array is cut into batches."""
+    """Yield the inputs as batches. An array is cut into batches along `axis`."""
     if isinstance(inputs, pd.DataFrame):
         inputs = inputs.to_numpy()
     if isinstance(inputs, Dataset):

@@ -30,7 +30,7 @@ class Encoded(NamedTuple):
 
 
 class ImageBatches:
-    """The pages of those files, as batches for a model. `names` grows as they are read."""
+    """Yields the pages of those files as batches for a model. `names` grows as they are read."""
 
     def __init__(self, folder: Path, files: list[Path], transform: Transform, most: int) -> None:
         self.folder, self.files, self.transform, self.most = folder, files, transform, most
@@ -73,7 +73,7 @@ class ImageBatches:
 def encode_images(
     model: NamedModel, reader: LayerReader, images: ImageBatches, may_be_random: bool
 ) -> Encoded:
-    """`reader` reads a layer of that model."""
+    """Return the activations that `reader` reads from the model, with a name for each row."""
     blocks = []
     with borrowed(model.network), blaming(f"{model.name} failed on the images"):
         if model.random and not may_be_random:
@@ -109,7 +109,10 @@ def _blocks(reader: LayerReader, images: ImageBatches) -> Iterator[np.ndarray]:
 
 
 def _refuse_random_weights(model: NamedModel, reader: LayerReader, images: ImageBatches) -> None:
-    """Those that act after the layer do no harm, such as a new head on a trained network."""
+    """Raise InputError if random weights affect the layer's output.
+
+    Random weights after the layer do no harm, such as a new head on a trained network.
+    """
     first = ImageBatches(images.folder, images.files, images.transform, 1)
     with borrowed(model.network), FirstUse(model.random, reader.layer) as use:
         next(_blocks(reader, first))

@@ -18,8 +18,10 @@ SequenceLayer = nn.RNNBase | nn.MultiheadAttention
 
 @dataclass
 class LayerOutput:
+    """What a layer put out for one batch, and what is known of its layout."""
+
     values: Tensor
-    unit_axis: int | None  # where that can be told
+    unit_axis: int | None  # None if it cannot be told
     kept: Tensor | None  # [input, token], false at the padding
     is_ordered: bool  # false when the model may have sorted its inputs in order to pack them
     is_packed: bool = False  # then the inputs are on the first axis
@@ -63,7 +65,7 @@ class _Watcher:
             kept = pad_sequence([each.new_ones(len(each)) for each in parts], True).bool()
             self.outputs.append(LayerOutput(pad_sequence(parts, True), -1, kept, True, True))
             return
-        # A copy, because a later ReLU(inplace=True) would change the output itself.
+        # Copy it, because a later ReLU(inplace=True) would change the output itself.
         values, axis = output.to(torch.float32, copy=True), self.units.axes.get(output)
         self.outputs.append(LayerOutput(values, axis, self.kept, self.is_ordered))
 
@@ -77,6 +79,7 @@ class _Watcher:
 
 @torch.no_grad()
 def watch_layer(model: nn.Module, layer: nn.Module, name: str, batch: Batch) -> LayerOutput:
+    """Run the model on the batch, and return the output of `layer`, which must run once."""
     watcher = _Watcher(name, batch)
     with ExitStack() as hooks:
         for module in model.modules():
@@ -96,7 +99,7 @@ def watch_layer(model: nn.Module, layer: nn.Module, name: str, batch: Batch) -> 
 
 
 def _given_mask(layer: str, batch: Batch) -> Tensor | None:
-    """Under Hugging Face's name for it, or PyTorch's."""
+    """Return the batch's mask of real tokens, given under Hugging Face's name or PyTorch's."""
     has_decoder = any(name.startswith(("decoder_", "tgt")) for name in batch.arguments)
     decodes = has_decoder and "encoder" not in layer.split(".")
     kept = batch.arguments.get("decoder_attention_mask" if decodes else "attention_mask")

@@ -15,8 +15,9 @@ PROBED = 16  # inputs on which a collate function is tried
 
 
 def in_order(loader: DataLoader, values_of: Callable[[Any], Tensor]) -> Iterable[Any]:
-    """Its batches without the shuffling, and with the last one. `values_of` reads a batch.
+    """Return the loader's batches, unshuffled and with no last batch dropped.
 
+    `values_of` takes a batch and returns the tensor that holds its inputs.
     A collate function that sorts its batch, as is usual before packing, gets one input at a time.
     """
     data: Any = loader.dataset
@@ -64,7 +65,7 @@ class _Stream(IterableDataset):
 
 
 def _sorts(loader: DataLoader, items: list[Any], values_of: Callable[[Any], Tensor]) -> bool:
-    """Whether two different inputs make the same batch in either order."""
+    """Say whether two different inputs make the same batch in either order."""
 
     def collated(*pair: Any) -> Tensor:
         return values_of(loader.collate_fn([*pair]))

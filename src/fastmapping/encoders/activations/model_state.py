@@ -15,7 +15,7 @@ from fastmapping.errors import InputError
 
 @contextmanager
 def borrowed(model: nn.Module) -> Iterator[None]:
-    """Hooks that are added inside the block are gone after it too."""
+    """Put the model in eval mode for the block. Afterwards, restore its state and its hooks."""
     if any(map(nn.parameter.is_lazy, model.parameters())):
         raise InputError("the model has lazy layers with no weights yet: load them, or run it once")
     containers = [(each, copy.copy(each)) for each in _containers(model)]
@@ -40,7 +40,7 @@ def borrowed(model: nn.Module) -> Iterator[None]:
 
 
 def _changeable(model: nn.Module) -> set[Tensor]:
-    """Copying every weight would double a large model, and only these can change in eval mode."""
+    """Return the tensors that can change in eval mode. Copying all would double a large model."""
     tensors = set(model.buffers())
     for module in model.modules():
         # A train() of its own may merge weights, and Embedding rescales them to max_norm.
@@ -50,7 +50,7 @@ def _changeable(model: nn.Module) -> set[Tensor]:
 
 
 def _containers(model: nn.Module) -> Iterator[Any]:
-    """Each module's attributes, and those of them that hold its parts, hooks or other state."""
+    """Yield each module's attribute dictionary, and the containers of its parts, hooks and state."""
     for module in model.modules():
         yield vars(module)
         yield from (v for v in vars(module).values() if type(v) in (dict, OrderedDict, list, set))

@@ -23,7 +23,7 @@ class NamedModel(NamedTuple):
 
 
 def load_our_encoder(path: Path) -> NamedModel:
-    """The encoder in weights from our workflow."""
+    """Load the encoder from a weights file that our workflow wrote."""
     try:
         encoder = load_network(path).encoder
     except InputError as error:
@@ -33,7 +33,7 @@ def load_our_encoder(path: Path) -> NamedModel:
 
 
 def load_model_named(name: str, weights: Path | None) -> NamedModel:
-    """`module:name` of a model, or of a class or function that builds one."""
+    """Load `module:name`, which is a model, or a class or function that builds one."""
     # PyTorch's layers draw from its global generator. Seeded, they are the same in every run.
     with torch.random.fork_rng(devices=[]), Draws() as draws:
         torch.manual_seed(0)
@@ -57,7 +57,7 @@ def _load_weights(model: nn.Module, name: str, weights: Path) -> None:
 
 
 def weights_hash(model: nn.Module) -> str:
-    """Of the values alone, so that it does not matter which file they came from."""
+    """Return a hash of the model's values alone, whichever file they came from."""
     digest = hashlib.sha256()
     for tensor in (*model.parameters(), *model.buffers()):
         digest.update(f"{tensor.dtype} {tuple(tensor.shape)}".encode())

@@ -11,7 +11,7 @@ Pooling = Literal["mean", "max", "first", "flatten"]
 
 
 def pool(output: Tensor, pooling: Pooling, unit_axis: int, kept: Tensor | None) -> Tensor:
-    """From [input, ...] to [input, unit]. `kept` [input, token] is false at the padding."""
+    """Pool [input, ...] to [input, unit]. The mask `kept`, [input, token], is false at padding."""
     if output.ndim <= 2:
         return output.reshape(len(output), -1)
     places = output.movedim(unit_axis, -1).flatten(1, -2)  # [input, place, unit]

@@ -41,7 +41,7 @@ class Draws(TorchFunctionMode):
         return result
 
     def names_in(self, model: nn.Module) -> dict[int, str]:
-        """The names of the model's random tensors, by the `id` of each."""
+        """Return the names of the model's random tensors, by the `id` of each."""
         named = (*model.named_parameters(), *model.named_buffers())
         return {id(tensor): name for name, tensor in named if self._drew_any(tensor)}
 
@@ -53,7 +53,7 @@ class Draws(TorchFunctionMode):
             (self.random.add if is_random else self.random.discard)(tensor.untyped_storage())
 
     def _note_constant(self, value: object) -> None:
-        """A constant in one part, such as an embedding's padding row, leaves the rest random."""
+        """Note a constant fill. Filling one part, such as a padding row, leaves the rest random."""
         self._note([t for t in _stored(value) if t.nbytes >= t.untyped_storage().nbytes()], False)
 
 

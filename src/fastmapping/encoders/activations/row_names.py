@@ -1,4 +1,4 @@
-"""Names for the rows of encoded images, which come back from a table exactly as they went in."""
+"""Names the rows of encoded images, in a form that survives being written to a table."""
 
 import os
 import re
@@ -15,12 +15,12 @@ FRAGILE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]|^\s|\s\Z")
 
 
 def row_name(file: Path, page: int | None) -> str:
-    """Such as `cats/1.png`, or `cats/stack.tif#2` for a page of a stack."""
+    """Return a name such as `cats/1.png`, or `cats/stack.tif#2` for a page of a stack."""
     return "/".join(map(_as_text, file.parts)) + (f"#{page}" if page else "")
 
 
 def distinct(names: list[str]) -> list[str]:
-    """With (2), (3) and so on after a name that recurs, as one accent stored two ways does."""
+    """Add (2), (3) and so on to repeated names. Two encodings of one accent can cause those."""
     seen, result = Counter[str](), []
     for name in names:
         seen[name] += 1
@@ -29,7 +29,7 @@ def distinct(names: list[str]) -> list[str]:
 
 
 def write_folder_labels(path: Path, names: list[str]) -> None:
-    """Each row's class is its first folder."""
+    """Write a table of labels in which each row's class is its first folder."""
     table = pd.DataFrame({"file": names, "class": [name.partition("/")[0] for name in names]})
     write_table(path, table.map(not_a_formula))
 

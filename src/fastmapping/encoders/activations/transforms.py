@@ -11,13 +11,13 @@ from fastmapping._io.images import eight_bit
 from fastmapping._runtime.user_code import blaming, find
 from fastmapping.errors import InputError
 
-Pixels = Image.Image | np.ndarray  # as `image_files.Page` has them
+Pixels = Image.Image | np.ndarray  # as `read_pages` gives them
 Transform = Callable[[Pixels], Tensor]
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)  # as Pillow makes grey
 
 
 def plain_transform(size: int | None, grey: bool) -> Transform:
-    """To [channel, row, column] in 0..1; with `size`, first scaled and cut to that square."""
+    """Return a transform to [channel, row, column] in 0..1. `size` scales and crops to a square."""
 
     def transform(pixels: Pixels) -> Tensor:
         if isinstance(pixels, Image.Image):
@@ -32,12 +32,12 @@ def plain_transform(size: int | None, grey: bool) -> Transform:
 
 
 def frame_transform(size: int) -> Transform:
-    """To a frame as our own encoders take it: [row, column, channel], with 8 bits."""
+    """Return a transform to the frames that our encoders take: uint8, [row, column, channel]."""
     return lambda pixels: torch.from_numpy(np.array(_fitted(eight_bit(pixels), size)))
 
 
 def named_transform(name: str) -> Transform:
-    """A user's function of a PIL image, which is RGB, or I;16 for grey of more than 8 bits."""
+    """Load a user's transform. It gets a PIL image in RGB, or in I;16 for grey of over 8 bits."""
     with blaming(f"the transform {name} could not be loaded"):
         function = find(name)
 

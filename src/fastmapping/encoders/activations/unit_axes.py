@@ -43,7 +43,7 @@ class UnitAxes(TorchFunctionMode):
 
 
 def plain_tensors(value: Any) -> Iterator[Tensor]:
-    """The dense tensors in a value, or in its lists and tuples."""
+    """Yield the dense tensors in a value, or in its lists and tuples."""
     if isinstance(value, tuple | list):
         for each in value:
             yield from plain_tensors(each)
@@ -63,7 +63,7 @@ def _is_view(result: Tensor, source: Tensor) -> bool:
 
 
 def _follow(source: Tensor, axis: int, result: Tensor) -> int | None:
-    """The axis of `result` that came from that axis of `source`, if it can be told."""
+    """Return the axis of `result` that came from that axis of `source`, if it can be told."""
     if axis >= source.ndim:
         return None
     alike = [each for each in range(result.ndim) if result.size(each) == source.size(axis)]

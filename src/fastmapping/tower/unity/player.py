@@ -1,4 +1,4 @@
-"""One Unity player, behind a worker process that can always be killed."""
+"""Runs one Unity player behind a worker process, which can always be killed."""
 
 import json
 import math
@@ -34,7 +34,7 @@ class Reply(NamedTuple):
 
 
 def find_program(build: Path) -> Path:
-    """The file to run. As ML-Agents does, it looks in a macOS .app and adds a missing suffix."""
+    """Return the file to run. Like ML-Agents, look inside a macOS .app and add a missing suffix."""
     for path in (build, *(Path(f"{build}{suffix}") for suffix in (".x86_64", ".app"))):
         inside = path / "Contents/MacOS"
         for candidate in (path, inside / path.stem, *sorted(inside.glob("[!.]*"))):
@@ -46,6 +46,7 @@ def find_program(build: Path) -> Path:
 
 
 def check_files(build: Path, unity: UnitySettings) -> None:
+    """Raise InputError if the player cannot be run, or if Unity's Python is missing."""
     if not os.access(program := find_program(build), os.X_OK):
         raise InputError(f"the build may not be run: try chmod +x {shlex.quote(str(program))}")
     if not Path(unity.python).expanduser().is_file():
@@ -53,17 +54,20 @@ def check_files(build: Path, unity: UnitySettings) -> None:
 
 
 def check_machine(build: Path, unity: UnitySettings) -> None:
+    """Check the files, and that there is a display."""
     check_files(build, unity)
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         raise InputError("Unity needs a display. Without one, set unity.launcher to xvfb-run -a")
 
 
 class Player:
+    """Starts a player. Each `ask` is answered by one `reply`, which may raise PlayerLost."""
+
     def __init__(self, build: Path, unity: UnitySettings) -> None:
         python, program = Path(unity.python).expanduser(), find_program(build)
         self.channel, theirs = socket.socketpair()
         with theirs:
-            # -I, since our PYTHONPATH is no part of that environment.
+            # The flag -I keeps our PYTHONPATH out of Unity's environment.
             command = [python, "-I", WORKER, program, str(theirs.fileno())]
             self.worker = subprocess.Popen(
                 list(map(str, command)),

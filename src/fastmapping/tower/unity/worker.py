@@ -1,7 +1,8 @@
-"""Runs one player through obstacle-tower-env, in Unity's own environment: it imports none of ours.
+"""A script that runs one player through obstacle-tower-env.
 
-Arguments: the build, and a socket's file descriptor. Requests are lines of JSON. A reply is a line
-of JSON and then a frame's bytes. The worker leads a process group, which ends with it.
+It runs in Unity's own Python environment, so it imports nothing from this package. Its arguments
+are the build and a socket's file descriptor. Each request is a line of JSON. Each reply is a line
+of JSON followed by a frame's bytes. The worker leads a process group, which ends with it.
 """
 
 import json
@@ -40,7 +41,10 @@ def serve(build: str, channel: socket.socket, requests: queue.Queue[dict[str, An
 
 
 def take_over_launch(on_exit: Callable[[int], None]) -> None:
-    """ML-Agents would listen on every interface, and start the player where no signal finds it."""
+    """Make ML-Agents listen on loopback only, and start the player in our process group.
+
+    By default it listens on every interface, and starts the player where no signal reaches it.
+    """
     import grpc
     from mlagents_envs import env_utils
 
@@ -70,7 +74,7 @@ def stop(channel: socket.socket, reason: str) -> NoReturn:
 
 
 def listen(channel: socket.socket, requests: queue.Queue[dict[str, Any]]) -> None:
-    """In a thread of its own, so that a hung player cannot hide that the other side is gone."""
+    """Queue the requests. This runs in a thread, so it sees the job end even if a player hangs."""
     try:
         for line in channel.makefile("rb"):
             requests.put(json.loads(line))
