@@ -1,4 +1,4 @@
-"""Arrays in .npy, .npz and safetensors files, read without pickles."""
+"""Reads and writes arrays in .npy, .npz and safetensors files. Pickles are never loaded."""
 
 import zipfile
 import zlib
@@ -19,22 +19,28 @@ USUAL_KEY = "encodings"
 
 
 class Arrays(NamedTuple):
+    """The encodings in a file, with whatever else the file says about them."""
+
     values: np.ndarray
-    names: Mapping[str, np.ndarray] = {}  # the arrays that may name the rows
-    origin: np.ndarray = np.array([])  # pairs of texts, such as ("layer", "3")
+    names: Mapping[str, np.ndarray] = {}  # These arrays may name the rows.
+    origin: np.ndarray = np.array([])  # It holds pairs of texts, such as ("layer", "3").
 
 
 def write_arrays(path: Path, values: np.ndarray, names: np.ndarray, origin: np.ndarray) -> None:
+    """Write the values, the names of their rows, and their origin to a .npz or .npy file.
+
+    A .npy file gets the three arrays one after another.
+    """
     with atomic(path) as scratch, scratch.open("wb") as file:
         if path.suffix.lower() == ".npz":
             np.savez(file, encodings=values, names=names, origin=origin)
         else:
-            for array in (values, names, origin):  # numpy.load returns the first
+            for array in (values, names, origin):  # numpy.load returns only the first.
                 np.save(file, array)
 
 
 def read_npy(path: Path, key: str | None = None) -> Arrays:
-    """The values are mapped, and not copied."""
+    """Read a .npy file, whose values are memory-mapped. `key` is ignored."""
     try:
         values = np.lib.format.open_memmap(path, mode="r")
     except (ValueError, EOFError) as error:
@@ -47,6 +53,7 @@ def read_npy(path: Path, key: str | None = None) -> Arrays:
 
 
 def read_npz(path: Path, key: str | None) -> Arrays:
+    """Read the array `key` of a .npz file, with the arrays that may name its rows."""
     name = ""
     try:
         with zipfile.ZipFile(path) as archive:
@@ -69,7 +76,9 @@ def read_npz(path: Path, key: str | None) -> Arrays:
 
 
 def read_safetensors(path: Path, key: str | None) -> Arrays:
-    import ml_dtypes  # noqa: F401  teaches NumPy the bfloat16 of many models
+    """Read the tensor `key` of a safetensors file. Types that NumPy lacks become float32."""
+    # This import teaches NumPy the bfloat16 type, which many models use.
+    import ml_dtypes  # noqa: F401
 
     try:
         with safe_open(path, "numpy") as file:
@@ -82,7 +91,7 @@ def read_safetensors(path: Path, key: str | None) -> Arrays:
 
 
 def _choose(path: Path, shapes: dict[str, tuple[int, ...]], key: str | None) -> str:
-    """The array asked for, else the only table, else the one named `encodings`."""
+    """Return the name of the array to read: `key`, or the only table, or else `encodings`."""
     tables = [name for name, shape in shapes.items() if len(shape) > 1]
     if not key or len(shapes) == 1:
         key = tables[0] if len(tables) == 1 else USUAL_KEY
@@ -94,7 +103,7 @@ def _choose(path: Path, shapes: dict[str, tuple[int, ...]], key: str | None) -> 
 
 
 def _header(archive: zipfile.ZipFile, name: str) -> tuple[tuple[int, ...], bool, np.dtype]:
-    """The shape, order and type alone, so that a huge array is refused before it is unpacked."""
+    """Read only an array's shape, order and type, so that a huge one is never unpacked."""
     with archive.open(name) as file:
         if np.lib.format.read_magic(file) == (1, 0):
             return np.lib.format.read_array_header_1_0(file)

@@ -1,6 +1,9 @@
-"""Every read-out on one encoder, with the unlabelled pool in three conditions.
+"""Compares all read-outs on one encoder's code.
 
-FCM and the SVM have the paper's activity rule. No cut depends on the examples, as FCM's does not.
+The pool is the set of unlabelled frames that a read-out adapts to. It is tried in three conditions:
+all frames, frames apart from the tested ones, and frames of which half show the concept. FCM and
+the SVM use the paper's activity rule. No read-out takes its cut from the examples, because the
+paper's FCM does not.
 """
 
 from collections.abc import Iterator
@@ -17,17 +20,23 @@ from fastmapping.concepts.cases import read_cases
 from fastmapping.concepts.linear import NEED_NEGATIVES
 from fastmapping.concepts.probes import probe_lines
 from fastmapping.concepts.resampling import bootstrap_copies
-from fastmapping.concepts.scoring import SCORES, Code, score_fcm, score_lines
-from fastmapping.concepts.settings import ConceptSettings, Method, Readout
+from fastmapping.concepts.scoring import SCORES, Code, score_fcm, score_lines, score_svm
+from fastmapping.concepts.settings import (
+    ON_ACTIVE_UNITS,
+    PAPER_THRESHOLD,
+    ConceptSettings,
+    Method,
+    Readout,
+)
 from fastmapping.concepts.trials import Cases, draw_trials
 from fastmapping.concepts.views import fit_view, pool_of, see_all
 
 CONDITIONS = ("all frames", "outside the pool", "half positive")
-PROBE_ECONOMY = 10  # a probe's trial costs as much as dozens of the others'
+PROBE_ECONOMY = 10  # The SVM and logistic regression are slow, so they get a tenth of the trials.
 
 
-class Reader:
-    """One read-out on one set of encodings. It scores many trials at once."""
+class _PooledReader:
+    """One read-out on one code, adapted to a given pool of unlabelled frames."""
 
     def __init__(
         self, encodings: np.ndarray, method: Method, usual: ConceptSettings, background: np.ndarray
@@ -35,18 +44,21 @@ class Reader:
         self.method, self.usual = method, usual
         view = fit_view(Readout(method=method, activity="paper"), background)
         self.seen = see_all(view, encodings)
-        if method == "fcm":
+        if method in ON_ACTIVE_UNITS:
             self.code = Code(self.seen)
         elif method in linear.NEED_POOL:
             self.pool = view(pool_of(background)).astype(np.float32)
         self.moved: dict[int, np.ndarray] = {}
 
     def score(self, cases: Cases, count: int, rng: np.random.Generator) -> np.ndarray:
-        """[trial, score]"""
+        """Draw `count` held-out trials and return their scores as [trial, score]."""
         usual, probing = self.usual, self.method in NEED_NEGATIVES
         trials = draw_trials(cases, usual.shots, count, "held-out", rng, with_negatives=probing)
         if self.method == "fcm":
-            return score_fcm(self.code, trials, 2, [usual.pairs], [usual.threshold], rng)[:, 0, 0]
+            threshold = PAPER_THRESHOLD if usual.threshold is None else usual.threshold
+            return score_fcm(self.code, trials, 2, [usual.pairs], [threshold], rng)[:, 0, 0]
+        if self.method == "svm":
+            return score_svm(self.code, trials)
         if probing:
             sides = self.seen[trials.examples], self.seen[trials.counterexamples]
             lines = probe_lines(self.method, *sides)
@@ -55,6 +67,7 @@ class Reader:
         return score_lines(self.seen, lines, trials)
 
     def _examples(self, rows: np.ndarray) -> np.ndarray:
+        """Return the examples [trial, shot, unit]. Each is moved to its neighbours only once."""
         if self.method != "neighbours":
             return self.seen[rows]
         if new := [row for row in np.unique(rows).tolist() if row not in self.moved]:
@@ -73,7 +86,12 @@ def compare_methods(
     concepts: ConceptSettings,
     measures: Path,
 ) -> None:
-    """Mean accuracy (%) over the concepts, with the examples always held out of the test."""
+    """Write each read-out's accuracy in each condition to `measures`.
+
+    The accuracy is a percentage, averaged over the concepts. Number 0 is the estimate, and the
+    others are bootstrap samples of the column `sampled` of `labels`. The examples are always held
+    out of the test. `encoder` and `seed` only label the rows.
+    """
     code, tasks = np.load(encodings), read_cases(cases)
     groups = pd.read_csv(labels)[sampled].to_numpy()
     copies = [np.ones(len(code), int), *bootstrap_copies(groups, concepts.resamples, concepts.seed)]
@@ -87,7 +105,7 @@ def compare_methods(
     for done, (condition, method) in enumerate(runs, start=1):
         economy, accuracies = PROBE_ECONOMY if method in NEED_NEGATIVES else 1, []
         for pool, tested in _pools(condition, tasks, groups, concepts.seed):
-            reader = Reader(code, method, concepts, code[pool])
+            reader = _PooledReader(code, method, concepts, code[pool])
             accuracies += [_accuracies(reader, task, copies, concepts, economy) for task in tested]
         values = 100 * np.mean(accuracies, axis=0)
         rows = {"measure": f"{method}, {condition}", "number": range(len(values)), "value": values}
@@ -99,12 +117,12 @@ def compare_methods(
 def _pools(
     condition: str, tasks: list[Cases], groups: np.ndarray, seed: int
 ) -> Iterator[tuple[np.ndarray, list[Cases]]]:
-    """Each pool of unlabelled frames, and the tasks that are scored with it."""
+    """Yield each pool of unlabelled frames, with the concepts that are scored on it."""
     rng = np.random.default_rng([seed, CONDITIONS.index(condition)])
     if condition == "all frames":
         yield np.arange(len(groups)), tasks
     elif condition == "outside the pool":
-        # Whole towers go to one side. The examples are outside too, as a user's would be.
+        # Whole groups go to one side. The examples are outside too, as a user's would be.
         pooled = np.isin(groups, rng.permutation(np.unique(groups))[::2])
         yield np.flatnonzero(pooled), [task.repeated(1 - pooled) for task in tasks]
     else:
@@ -114,9 +132,13 @@ def _pools(
 
 
 def _accuracies(
-    reader: Reader, task: Cases, copies: list[np.ndarray], concepts: ConceptSettings, economy: int
+    reader: _PooledReader,
+    task: Cases,
+    copies: list[np.ndarray],
+    concepts: ConceptSettings,
+    economy: int,
 ) -> list[float]:
-    """The estimate and its resamples. All methods and encoders start from the same seeds."""
+    """Return the accuracy in each sample. All methods and encoders use the same seeds."""
     accuracies = []
     for number, each in enumerate(copies):
         count = -(-(concepts.trials_per_resample if number else concepts.trials) // economy)

@@ -1,4 +1,4 @@
-"""Reads and writes a user's encodings, or says what is wrong with them."""
+"""Reads and writes a user's encodings. A faulty file raises an InputError that says why."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -33,28 +33,33 @@ SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
 
 @dataclass(frozen=True)
 class Encodings:
+    """The encodings in one file, with the names of their rows and units."""
+
     path: Path
-    values: np.ndarray  # one row an input, one column a unit
-    keys: Keys = field(default_factory=dict)  # the rows' names, if the file has any
-    units: list[str] | None = None  # the columns' names, likewise
-    origin: dict[str, str] = field(default_factory=dict)  # such as the model, layer and pooling
-    skipped: tuple[str, ...] = ()  # the headings of the columns that are not units
+    values: np.ndarray  # [input, unit]
+    keys: Keys = field(default_factory=dict)  # The rows' names, if the file has any.
+    units: list[str] | None = None  # The columns' names, if the file has any.
+    origin: dict[str, str] = field(default_factory=dict)  # Such as the model, layer and pooling.
+    skipped: tuple[str, ...] = ()  # The headings of the columns that are not units.
 
     @property
     def names(self) -> list[str]:
-        """What to call each row: its name, or else its number."""
+        """The name of each row, or its number if the file has no distinct names."""
         distinct = (cells for cells in self.keys.values() if not repeats(cells))
         return next(distinct, None) or [*map(str, range(len(self.values)))]
 
     def labelled_by(self, path: Path) -> dict[str, np.ndarray]:
-        """For each concept in a file of labels, the rows that show it."""
+        """Read a file of labels, and return the rows that show each concept."""
         positives = read_labels(path, len(self.values), self.keys)
-        if not self.origin:  # what `encode` wrote holds only units
+        if not self.origin:  # A file with an origin is from `encode`, and holds only units.
             check_no_label(self.path, self.values, self.units, positives)
         return positives
 
     def fitted_to(self, other: "Encodings") -> np.ndarray:
-        """The values, with their columns in the order of the other file's."""
+        """Return the values, with their columns in the order of the other file's.
+
+        It raises an InputError if the two files were encoded differently or have different units.
+        """
         for part in sorted(self.origin | other.origin) if self.origin and other.origin else ():
             if (ours := self.origin.get(part)) != (theirs := other.origin.get(part)):
                 raise InputError(
@@ -78,7 +83,10 @@ class Encodings:
 
 
 def expected_by(mapper: Any, path: Path) -> Encodings:
-    """No rows, with the units and the origin of the fitted mapper that `path` stands for."""
+    """Return encodings with no rows, but with the units and the origin that `mapper` expects.
+
+    `path` is the file that error messages name for the mapper.
+    """
     units = [*getattr(mapper, "feature_names_in_", [])]
     return Encodings(path, np.empty((0, mapper.n_features_in_)), {}, units, mapper.origin_)
 
@@ -86,12 +94,18 @@ def expected_by(mapper: Any, path: Path) -> Encodings:
 def write_encodings(
     path: Path, values: np.ndarray, names: list[str], origin: dict[str, str]
 ) -> None:
-    """As .npz or .npy, with the rows' names and how they were made, such as the model and layer."""
+    """Write encodings and the names of their rows to a .npz or .npy file.
+
+    `origin` says how they were made, such as by which model and layer.
+    """
     arrays.write_arrays(path, values, np.array(names), np.array([*origin.items()]))
 
 
 def read_encodings(path: Path, key: str | None = None) -> Encodings:
-    """From .npy, .npz, .safetensors or a table. `key` picks among several arrays."""
+    """Read encodings from a .npy, .npz or .safetensors file, or from a text table.
+
+    `key` picks one array from a file that holds several.
+    """
     if path.is_dir():
         raise InputError(f"{path} is a folder: `fastmapping concepts encode` encodes its images")
     reader = ARRAY_READERS.get(path.suffix.lower())
@@ -108,7 +122,7 @@ def read_encodings(path: Path, key: str | None = None) -> Encodings:
 
 def _from_arrays(path: Path, saved: arrays.Arrays) -> Encodings:
     values, names, origin = saved
-    long_axes = sum(size > 1 for size in values.shape[1:])  # pooling leaves axes of length 1
+    long_axes = sum(size > 1 for size in values.shape[1:])  # Pooling leaves axes of length 1.
     if values.ndim < 2 or long_axes > 1 or values.size == 0 or values.dtype.kind not in "biuf":
         raise InputError(
             f"{path} must hold numbers, one row an input and one column a unit, "
@@ -148,7 +162,7 @@ def _from_table(path: Path) -> Encodings:
         if last.lower().rstrip(":") in SUMMARIES:
             raise InputError(f"{path}, line {table.index[-1]}: remove the row named {last!r}")
     units, skipped = [*table.columns[is_unit]], table.columns[~is_unit]
-    # A mere count is no names, since pandas starts it at 0 and R at 1.
+    # Headings that only count are not names, since pandas starts at 0 and R at 1.
     are_named = all(units) and not repeats(units) and not counts_up(units)
     keys = keys_of(zip(skipped, columns[~is_unit], strict=True))
     values = read_numbers(path, table.loc[:, is_unit])
@@ -158,7 +172,7 @@ def _from_table(path: Path) -> Encodings:
 
 
 def _are_numbered(headings: list[str]) -> bool:
-    """Whether most headings end in a number, as u0, u1, u2 do."""
+    """Return whether most headings end in a number, as u0, u1 and u2 do."""
     return 2 * sum(bool(re.search("[0-9]$", heading)) for heading in headings) > len(headings)
 
 

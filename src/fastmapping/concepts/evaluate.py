@@ -1,4 +1,4 @@
-"""Few-shot evaluation of one read-out on a user's encodings, trial by trial."""
+"""Evaluates one read-out on a user's encodings, one few-shot trial at a time."""
 
 from collections.abc import Mapping
 
@@ -26,9 +26,11 @@ def evaluate(
     background: np.ndarray | None = None,
     negatives: Mapping[str, np.ndarray] | None = None,
 ) -> pd.DataFrame:
-    """Scores for each concept and trial. `positives` has the rows that show each concept.
+    """Return a table of scores, with a row for each concept and trial.
 
-    By default the encodings are their own background, and all other rows are a concept's negatives.
+    `positives` holds the numbers of the rows that show each concept. Unless `negatives` lists them
+    too, all other rows are a concept's negatives. The encodings are their own unlabelled background
+    unless `background` is given.
     """
     if background is None:
         background = encodings
@@ -46,7 +48,7 @@ def evaluate(
         lacks = np.isin(order, negatives[name]) if negatives else ~shows
         cases = Cases(name, order[shows], order[lacks])
         check_enough(cases, readout.shots, protocol, is_probe)
-        # The same seed for each concept, so that neither its name nor its place counts.
+        # Each concept gets the same seed, so its name and place do not affect its scores.
         trial_rng, tie_rng = np.random.default_rng(seed).spawn(2)
         detections = np.empty((trials, 2), int)
         for trial in range(trials):
@@ -64,7 +66,7 @@ def evaluate(
 
 
 def _by_content(seen: np.ndarray) -> np.ndarray:
-    """An order of the rows that does not depend on their order in the file."""
+    """Return an order of the rows that does not depend on their order in the file."""
     mixture = np.random.default_rng(0).random(seen.shape[1])
     return np.argsort(np.einsum("ru,u->r", seen, mixture))
 

@@ -1,4 +1,4 @@
-"""The figure of `fastmapping concepts evaluate`, on a user's own data."""
+"""Draws the figure of `fastmapping concepts evaluate`, which shows a user's own data."""
 
 from pathlib import Path
 
@@ -12,7 +12,10 @@ MOST_CONCEPTS, LONGEST_NAME = 60, 40
 
 
 def draw_trials(trials: pd.DataFrame, readout: str, figure_file: Path) -> None:
-    """Each concept's mean scores, and the range that holds the middle 90% of its trials."""
+    """Draw each concept's mean scores and the middle 90% of its trials, and save the figure.
+
+    `trials` is the table that `evaluate` returns. `readout` names the read-out in the title.
+    """
     concepts = trials.groupby("concept", sort=False)
     shown = concepts.accuracy.mean().nlargest(MOST_CONCEPTS).index
     title = f"{readout}, {trials.shots.iloc[0]} shots: means, and the middle 90% of the trials"
@@ -20,7 +23,7 @@ def draw_trials(trials: pd.DataFrame, readout: str, figure_file: Path) -> None:
         title += f"\nThe best {len(shown)} of {len(concepts)} concepts"
     size = 9, 1.3 + 0.25 * len(shown)
     with (
-        matplotlib.rc_context({"text.parse_math": False}),  # a $ in a name is only a $
+        matplotlib.rc_context({"text.parse_math": False}),  # A $ in a name is not mathematics.
         s.Canvas([figure_file]).drawing(title, "your data", size) as figure,
     ):
         panels, places = figure.subplots(1, 3, sharey=True), np.arange(len(shown))

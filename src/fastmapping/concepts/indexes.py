@@ -1,4 +1,4 @@
-"""The columns that name a table's rows, and how two files' rows are matched by them."""
+"""Finds the columns that name a table's rows, and matches two files' rows by those names."""
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
@@ -9,9 +9,10 @@ from fastmapping._io.tables import number
 from fastmapping._io.texts import as_typed, natural_key
 from fastmapping.errors import InputError
 
-Keys = dict[str, list[str]]  # by heading, the columns that describe the rows, the best names first
+Keys = dict[str, list[str]]  # The columns that describe the rows, by heading.
 
-ROW_NUMBERS = r"|unnamed: [0-9.]+|\.\.\.[0-9]+|index|level_[0-9]"  # as pandas and R head them
+# pandas and R give these headings to a column of row numbers.
+ROW_NUMBERS = r"|unnamed: [0-9.]+|\.\.\.[0-9]+|index|level_[0-9]"
 INDEX_HEADING = re.compile(
     rf"{ROW_NUMBERS}|(.*[ _.-])?(idx?|index|num(ber)?|(file|row|path)?names?|(file)?path|file|"
     r"image|video|stimulus|frame|row|time|timestamp|(time)?step|date|episode|epoch|trial|block|"
@@ -22,12 +23,16 @@ NO_INDEX = "or drop that column if both files are in the same order"
 
 
 def is_index_heading(heading: str) -> bool:
-    """Whether its last word is that of an index, as in `subject_id` and `subjectID`."""
+    """Return whether a heading's last word suggests an index, as in `subject_id` or `subjectID`."""
     return bool(INDEX_HEADING.fullmatch(re.sub("(?<=[a-z])(?=[A-Z])", "_", heading).lower()))
 
 
 def keys_of(columns: Iterable[tuple[str, Iterable[str]]]) -> Keys:
-    """Names come before numbers. Columns that repeat, such as episode and step, may join."""
+    """Return the columns that describe the rows, by heading, with the best names first.
+
+    Distinct cells rank before repeated ones, and names before numbers. Index columns with repeats,
+    such as episode and step, are also joined into one if that makes their cells distinct.
+    """
     keys = {heading: [*map(as_typed, column)] for heading, column in columns}
     parts = sorted(h for h, cells in keys.items() if is_index_heading(h) and repeats(cells))
     joined = [*map(" ".join, zip(*(keys[part] for part in parts), strict=True))]
@@ -38,13 +43,19 @@ def keys_of(columns: Iterable[tuple[str, Iterable[str]]]) -> Keys:
 
 
 def repeats(cells: Sequence[Hashable]) -> bool:
+    """Return whether any cell occurs more than once."""
     return len(set(cells)) < len(cells)
 
 
 def match_rows(
     path: Path, own: Keys, wanted: Keys, labels: list[Iterable[str]]
 ) -> list[int] | None:
-    """For each row of the encodings, its row in the `labels` columns; None where order counts."""
+    """For each row of the encodings, return the number of its row in the labels file at `path`.
+
+    `own` names the rows of that file, `wanted` names the rows of the encodings, and `labels` holds
+    the columns of labels. The result is None if there are no names to match, so that the rows go by
+    their order. Names that conflict, or rows that seem out of order, raise an InputError.
+    """
     named = [
         {h: c for h, c in keys.items() if not (re.fullmatch(ROW_NUMBERS, h) and _are_numbers(c))}
         for keys in (own, wanted)
@@ -81,9 +92,10 @@ def match_rows(
 
 
 def _alike(wanted: list[str], names: list[str]) -> list[list[str]]:
-    """Both as they match best: whole, by as much of each path as both give, or with no extension.
+    """Return both lists of names in the form in which they match best.
 
-    A shortening that would make two names one is not tried.
+    The forms are the whole path, as much of its end as both lists give, and that end without its
+    extension. A form that would make two different names equal is not tried.
     """
     if wanted == names:
         return [wanted, names]
@@ -97,18 +109,18 @@ def _alike(wanted: list[str], names: list[str]) -> list[list[str]]:
 
 
 def _check_order(whose: Path | str, cells: list[str], others: Keys) -> None:
-    """Numbered rows that do not ascend were reordered, and the other file may not have been."""
+    """Refuse numbered rows that do not ascend, since the other file may not be reordered too."""
     if _are_numbers(cells) and not all(map(str.isdecimal, cells)):
-        return  # a measurement, such as a reaction time
+        return  # These are measurements, such as reaction times.
     if _are_numbers(cells) and not counts_up(cells):
         numbers = [other for other in others.values() if all(map(str.isdecimal, other))]
         if numbers and not any(map(counts_up, numbers)):
             raise InputError(f"the two files number their rows differently. Mend that, {NO_INDEX}")
     if isinstance(whose, Path) and not _are_numbers(cells) and cells == sorted(cells):
-        return  # as sorted() lists a folder, and so as the folder was probably encoded
+        return  # sorted() lists a folder like this, so it was probably encoded in this order.
     patterns = [re.sub("[0-9]+", "0", cell) for cell in cells]
     if 2 * len(set(patterns)) > len(patterns):
-        return  # free text, or names that are not numbered
+        return  # These are free text, or names that are not numbered.
     for (pattern, first), (same, second) in pairwise(zip(patterns, cells, strict=True)):
         if pattern == same and natural_key(first) > natural_key(second):
             raise InputError(
@@ -122,5 +134,5 @@ def _are_numbers(cells: list[str]) -> bool:
 
 
 def counts_up(cells: list[str]) -> bool:
-    """0, 1, 2... as pandas numbers rows and columns, or 1, 2, 3... as R does."""
+    """Return whether the cells count up from 0, as in pandas, or from 1, as in R."""
     return cells[0] in ("0", "1") and all(c == str(n) for n, c in enumerate(cells, int(cells[0])))

@@ -1,4 +1,4 @@
-"""Reads a user's labels, or says what is wrong with them."""
+"""Reads a user's labels. A faulty file raises an InputError that says why."""
 
 import re
 import unicodedata
@@ -18,9 +18,11 @@ REMARK_HEADING = re.compile(r"(.*[ _.])?(remark|note|comment|description)s?")
 
 
 def read_labels(path: Path, rows: int, keys: Keys | None = None) -> dict[str, np.ndarray]:
-    """For each concept, which of the encodings' `rows` show it. `keys` name those rows.
+    """Read a file of labels, and return the numbers of the rows that show each concept.
 
-    The file has one 0/1 column for each concept, or one column of class names.
+    The file has one 0/1 column for each concept, or one column of class names. `rows` is the number
+    of encodings, and `keys` holds their names. Rows are matched by name if both files have names,
+    and otherwise by their order.
     """
     table = (
         _array(path)
@@ -39,7 +41,7 @@ def read_labels(path: Path, rows: int, keys: Keys | None = None) -> dict[str, np
         raise InputError(problem)
     first = columns[0]
     if len(columns) == 1 and None in map(_truth, first.unique()):
-        # As `encode --labels` writes them. A folder may be called NA, or Cat beside cat.
+        # `encode --labels` writes folders' names, which may well be NA, or Cat beside cat.
         is_folder = any(
             all(
                 name.partition("/")[0].strip() == as_typed(cell)
@@ -60,7 +62,7 @@ def _array(path: Path) -> pd.DataFrame:
 
 
 def _split(path: Path, columns: list[pd.Series]) -> tuple[list[pd.Series], list[pd.Series]]:
-    """The columns that describe the rows, and those that label them. Remarks are neither."""
+    """Return the columns that describe the rows, and those that label them. Remarks are dropped."""
     has_header = any(column.name for column in columns)
     index: list[pd.Series] = []
     labels: list[pd.Series] = []
@@ -84,7 +86,7 @@ def _split(path: Path, columns: list[pd.Series]) -> tuple[list[pd.Series], list[
 
 
 def _truth(cell: str) -> bool | None:
-    """A word for true or false, or 0 or 1 in any spelling; None for anything else."""
+    """Read a word for true or false, or any spelling of 0 or 1. Anything else gives None."""
     return bool(value) if (value := number(cell)) in (0, 1) else None
 
 

@@ -1,4 +1,7 @@
-"""Finds an index, a time or a copy of a label that has no heading to tell it from the units."""
+"""Finds columns among a user's units that are really an index, a time or a copy of a label.
+
+Such a column would leak the answer to a read-out, and may have no heading that gives it away.
+"""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,11 +10,12 @@ import numpy as np
 
 from fastmapping.errors import InputError
 
-FEWEST_ROWS = 30  # in fewer, a real unit may look like any of these by chance
+FEWEST_ROWS = 30  # In fewer rows, a real unit may look like a leak by chance.
 WAY_OUT = "Remove it, or if it is a unit, save a table whose units are headed u0, u1 and so on"
 
 
 def check_no_index(path: Path, values: np.ndarray, units: list[str] | None) -> None:
+    """Raise an InputError if a column of `values` looks like an index or a time."""
     if len(values) < FEWEST_ROWS:
         return
     at_first = np.flatnonzero((values[1:FEWEST_ROWS] > values[: FEWEST_ROWS - 1]).all(axis=0))
@@ -34,7 +38,10 @@ def check_no_index(path: Path, values: np.ndarray, units: list[str] | None) -> N
 def check_no_label(
     path: Path, values: np.ndarray, units: list[str] | None, positives: Mapping[str, np.ndarray]
 ) -> None:
-    """Several units that all equal a label are taken for a perfect code."""
+    """Raise an InputError if exactly one column of `values` is a copy of a concept's label.
+
+    Several columns that all equal a label are accepted as a perfect code.
+    """
     whole = _whole(values) if len(values) >= FEWEST_ROWS else []
     counters = [unit for unit in whole if _counts(values[:, unit])]
     for concept, rows in positives.items():
@@ -47,7 +54,7 @@ def check_no_label(
 
 
 def _whole(values: np.ndarray) -> list[int]:
-    """The units that hold whole numbers, in a code of fractions."""
+    """Return the units that hold only whole numbers, provided that most units hold fractions."""
     sample = values[:: -(-len(values) // 1000)].astype(float)
     is_whole = (sample % 1 == 0).all(axis=0)
     varies = np.ptp(sample, axis=0) > 0
@@ -57,7 +64,7 @@ def _whole(values: np.ndarray) -> list[int]:
 
 
 def _counts(column: np.ndarray) -> bool:
-    """Whether it holds just the numbers from 0 or 1 upwards."""
+    """Return whether the column holds just the whole numbers from 0 or 1 upwards, with no gap."""
     levels = np.unique(column)
     return bool(levels[0] in (0, 1) and (np.diff(levels) == 1).all())
 

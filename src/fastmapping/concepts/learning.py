@@ -1,4 +1,4 @@
-"""Learns one concept by any read-out, and sets the cut from which it is present."""
+"""Learns one concept by any read-out, and sets the cut above which it counts as present."""
 
 import zlib
 
@@ -11,8 +11,8 @@ from fastmapping.concepts.probes import probe_lines
 from fastmapping.concepts.settings import PAPER_THRESHOLD, Readout
 from fastmapping.concepts.tails import TAIL
 
-FOLDS = 5  # so that five examples are each left out alone
-LONE_SUPPORT = 0.3  # what a single example is taken to have, unless the pool shows more
+FOLDS = 5  # With the usual five examples, each is then left out alone.
+LONE_SUPPORT = 0.3  # The support assumed for a single example, unless the pool shows more.
 
 
 def learn(
@@ -22,7 +22,11 @@ def learn(
     pool: np.ndarray,
     rng: np.random.Generator,
 ) -> Concept | Line:
-    """All rows are as the read-out's view sees them. A method ignores those it does not need."""
+    """Learn a concept from `examples`, and return its patterns or its line.
+
+    All rows must have passed through the read-out's view. `pool` holds unlabelled rows. A method
+    ignores the negatives or the pool if it does not need them. `rng` breaks FCM's ties.
+    """
     if readout.method == "fcm":
         patterns = learn_concept(examples, rng, readout.pairs, readout.order)
         if len(examples) == 1 and len(pool) and len(patterns.counts):
@@ -40,23 +44,27 @@ def learn(
 
 
 def uses_pool(readout: Readout) -> bool:
-    """Whether the background's rows help to learn a concept, besides fitting the view."""
+    """Return whether the read-out needs unlabelled rows for learning, and not only for its view."""
     return readout.method in linear.NEED_POOL or (readout.method, readout.rule) == ("fcm", "tails")
 
 
 def cut_of(readout: Readout, concept: Concept | Line) -> float:
-    """The concept is present where its evidence is above this."""
+    """Return the evidence above which the concept is present.
+
+    Under the tails rule with no threshold given, the cut lies halfway between the evidence by
+    chance and the evidence of the concept's own examples. It is never below the paper's threshold.
+    """
     if isinstance(concept, Line):
         return 0.0
     threshold = PAPER_THRESHOLD if readout.threshold is None else readout.threshold
     if readout.threshold is None and readout.activity == "tails":
         chance = TAIL**readout.order
         threshold = max(threshold, (chance + (concept.support or 0)) / 2)
-    return float(np.nextafter(threshold, -1))  # evidence at the threshold counts
+    return float(np.nextafter(threshold, -1))  # Evidence exactly at the threshold counts.
 
 
 def emptiness(readout: Readout, name: object, concept: Concept | Line) -> str | None:
-    """Why the concept can never be detected, if that is so."""
+    """Return the reason why the concept can never be detected, or None if it can be."""
     if isinstance(concept, Concept) and not len(concept.counts):
         lacking = f"no example of {name!r} has an active {pattern_name(readout.order)}"
     elif isinstance(concept, Line) and np.allclose(concept.weights, 0, atol=1e-9):
@@ -67,7 +75,7 @@ def emptiness(readout: Readout, name: object, concept: Concept | Line) -> str | 
 
 
 def _support(readout: Readout, examples: np.ndarray, rng: np.random.Generator) -> float:
-    """The mean evidence of the examples, each for the concept that is learnt without it."""
+    """Return the examples' mean evidence, by cross-validation."""
     if len(examples) == 1:
         return LONE_SUPPORT if examples.sum() >= readout.order else 0.0
     folds, total = np.arange(len(examples)) % FOLDS, 0.0
@@ -78,6 +86,6 @@ def _support(readout: Readout, examples: np.ndarray, rng: np.random.Generator) -
 
 
 def _lone_support(readout: Readout, ordinary: np.ndarray) -> float:
-    """No example can be left out, so this puts the cut in the gap of the pool's evidence."""
+    """Return a support that puts a single example's cut in the gap of the pool's evidence."""
     gap = linear.gap_in(ordinary) or 0
     return float(np.clip(2 * gap - TAIL**readout.order, LONE_SUPPORT, 1))

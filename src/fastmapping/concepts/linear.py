@@ -1,4 +1,8 @@
-"""The read-outs beside FCM. Each learns a line: a weight for each unit of its view, and a bias."""
+"""The read-outs that compare a row with a prototype of the examples.
+
+Like the probes in `probes.py`, each learns a line: a weight for each unit, and a bias. The pool is
+a sample of unlabelled rows, which stands in for negatives.
+"""
 
 from dataclasses import dataclass
 
@@ -7,31 +11,35 @@ import numpy as np
 from fastmapping.concepts.tails import rows_in_low_state
 
 NEIGHBOURS, NEIGHBOURS_SHARE = 40, 0.85
-LARGEST_NEIGHBOURHOOD = 0.1  # of the pool, so that a small one is not averaged whole
+LARGEST_NEIGHBOURHOOD = 0.1  # A share of the pool, so that a small pool is not averaged whole.
 # Cuts are in standard deviations above the pool's mean score. The first suits a test with as many
 # positives as negatives, and the second lets 5% of a normal distribution through.
 EVEN_CUT, RARE_CUT = 0.3, 1.645
-TWO_GROUPS = 0.7  # of the scores' variance, explained by one split; a normal distribution has 0.64
+# Scores form two groups if one split explains this share of their variance. In a normal
+# distribution, the best split explains 0.64.
+TWO_GROUPS = 0.7
 NEED_NEGATIVES = ("svm", "logistic")
 NEED_POOL = ("prototype", "neighbours")
 
-Lines = tuple[np.ndarray, np.ndarray]  # weights [trial, unit] and biases [trial]
+Lines = tuple[np.ndarray, np.ndarray]  # The weights [trial, unit] and the biases [trial].
 
 
 @dataclass(frozen=True)
 class Line:
+    """A concept that a linear read-out has learnt."""
+
     weights: np.ndarray
     bias: float
 
     def evidence(self, seen: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
-        """The concept is present where this is above 0. `rows` picks some of them."""
+        """Score each row of `seen`, or those of `rows`. The concept is present above 0."""
         return (seen if rows is None else seen[rows]) @ self.weights + self.bias
 
 
 def towards_neighbours(examples: np.ndarray, pool: np.ndarray) -> np.ndarray:
-    """Each example, moved most of the way to the mean of its nearest unlabelled rows.
+    """Return each example moved most of the way to the mean of its nearest rows in the pool.
 
-    That keeps what it shares with them, and averages away what is its own.
+    This keeps what an example shares with its neighbours, and averages away its own noise.
     """
     count = max(min(NEIGHBOURS, int(LARGEST_NEIGHBOURHOOD * len(pool))), 1)
     nearest = (np.argpartition(-row, count - 1)[:count] for row in examples @ pool.T)
@@ -40,9 +48,10 @@ def towards_neighbours(examples: np.ndarray, pool: np.ndarray) -> np.ndarray:
 
 
 def prototype_lines(examples: np.ndarray, pool: np.ndarray) -> Lines:
-    """From the pool's mean towards that of each trial's examples [trial, shot, unit].
+    """Return a line for each trial of `examples` [trial, shot, unit].
 
-    The cut is EVEN_CUT, which comes from the pool's scores alone.
+    A line points from the pool's mean to the examples' mean. Its cut is EVEN_CUT, which depends
+    only on the pool's scores.
     """
     weights = examples.mean(axis=1) - pool.mean(axis=0)
     scores = weights @ pool.T
@@ -51,11 +60,12 @@ def prototype_lines(examples: np.ndarray, pool: np.ndarray) -> Lines:
 
 
 def prototype_line(taught: np.ndarray, examples: np.ndarray, pool: np.ndarray) -> Line:
-    """From the pool's mean towards that of `taught`, with a cut at half the examples' own score.
+    """Return the line from the pool's mean to the mean of `taught`.
 
-    `taught` is the examples, or what they were moved to. Each is scored without its own part.
+    `taught` holds the examples, or the points that they were moved to. The cut lies at half of the
+    examples' mean score. Each example is left out of the line that scores it.
     """
-    centre = np.full(len(pool), 1 / len(pool), pool.dtype) @ pool  # far quicker than mean()
+    centre = np.full(len(pool), 1 / len(pool), pool.dtype) @ pool  # It is quicker than mean().
     weights = taught.mean(axis=0) - centre
     scores = pool @ weights - centre @ weights
     spread = max(float(scores.std()), 1e-12)
@@ -69,11 +79,11 @@ def prototype_line(taught: np.ndarray, examples: np.ndarray, pool: np.ndarray) -
 
 
 def gap_in(scores: np.ndarray) -> float | None:
-    """Where the pool's scores part in two groups, if they do.
+    """Return the score that splits `scores` into two groups, or None if they form only one.
 
-    A single example's own score flatters it, so this shows better where its cut belongs.
+    A single example scores too well on its own concept, so this gap is a better guide to the cut.
     """
-    ranked = np.sort(scores)[: max(len(scores) - 1, 1), None]  # the top one may be the example
+    ranked = np.sort(scores)[: max(len(scores) - 1, 1), None]  # The top score may be the example.
     if low := rows_in_low_state(ranked, TWO_GROUPS)[0]:
         return float(ranked[low - 1 : low + 1].mean())
     return None

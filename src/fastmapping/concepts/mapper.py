@@ -1,4 +1,4 @@
-"""Fast concept mapping, and the other read-outs, as a scikit-learn estimator."""
+"""Offers fast concept mapping and the other read-outs as one scikit-learn estimator."""
 
 import warnings
 from collections.abc import Hashable, Sequence
@@ -28,22 +28,34 @@ VALUES_AT_ONCE = 2**20
 class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
     """Learns concepts from a few rows of activations each, and finds them in new rows.
 
-    >>> mapper = FastConceptMapper().fit(background)
-    >>> mapper.add_concept("door", five_examples).detect(new_rows)
+    The default method is fast concept mapping (FCM). It takes a concept to be the patterns of units
+    that are active in the most examples. A setting that the chosen method does not use is refused.
 
-    `method` is `fcm`, `prototype` or `neighbours`, which learn from positives alone, or `svm` or
-    `logistic`, which need negatives too. `background` holds unlabelled rows to adapt to, and stays
-    whole in cross-validation.
+    Args:
+        method: The read-out. `fcm`, `prototype` and `neighbours` learn from examples alone. `svm`
+            and `logistic` also need negatives.
+        activity: The rule that says when a unit is active, for `fcm` and `svm`. The default,
+            `tails`, counts unusually high and unusually low values, and suits any code. `paper` is
+            the paper's rule, which compares a unit's absolute value with that of its mean.
+        pairs: The number of patterns in a concept, for `fcm`. The default is 100 under the `tails`
+            rule, and 10 otherwise.
+        order: The number of units in a pattern, from 1 to 3, for `fcm`. The default is 2.
+        threshold: The evidence from which a concept is present, for `fcm`. Under the `tails` rule,
+            the default is set from each concept's examples. Otherwise it is 0.2.
+        fixed_activity: One activity threshold for all units, in place of `activity`.
+        background: Unlabelled rows to adapt to. Given here and not to `fit`, they stay whole in
+            cross-validation.
+        random_state: The seed that breaks ties between patterns.
 
-    For `fcm` and `svm`, `activity` says when a unit is active: `tails` (the default) reads any
-    code, and `paper` is the paper's rule. `fixed_activity` is one threshold for all units instead.
+    Attributes:
+        concepts_ (dict): The learnt concepts by name, in the order of the columns of every answer.
+        classes_ (numpy.ndarray): The classes that `predict` chooses from, or the concepts' names.
 
-    For `fcm`, `pairs` is the number of patterns in a concept (100, or 10 without tails), and
-    `order` the number of units in a pattern (2). `threshold` is the evidence from which a concept
-    is present: by default it is set from each concept's examples, or is 0.2 without tails.
-    `random_state` breaks ties. A setting that the method does not use is refused.
-
-    `concepts_` holds the concepts by name, in the order of the answers' columns.
+    Example:
+        ```python
+        mapper = FastConceptMapper().fit(background)
+        mapper.add_concept("cat", five_examples).detect(new_rows)
+        ```
     """
 
     def __init__(
@@ -65,10 +77,17 @@ class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
     def fit(
         self, X: ArrayLike, y: ArrayLike | None = None, background: ArrayLike | None = None
     ) -> Self:
-        """Adapt to the unlabelled background, by default X, and learn the concepts that y marks.
+        """Adapt to the unlabelled background, and learn the concepts that `y` marks.
 
-        y has a 0/1 column for each concept, or a class name for each row. Without y there are no
-        concepts until `add_concept`.
+        Args:
+            X: Activations, as [row, unit].
+            y: A 0/1 column for each concept, or a class name for each row. Without it, the mapper
+                has no concepts until `add_concept` is called.
+            background: Unlabelled rows to adapt to. The default is the mapper's own `background`,
+                or else `X`.
+
+        Returns:
+            The mapper itself.
         """
         settings = self.get_params(deep=False)
         self.seed_ = int(np.random.default_rng(settings.pop("random_state")).integers(2**32))
@@ -90,7 +109,7 @@ class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
             others = np.delete(rows, marked, 0) if self.method in NEED_NEGATIVES else None
             self.concepts_[name] = self._learn(name, rows[marked], others, self.pool_)
             if self.predicts_ in PRESENCE and others is None and len(marked) < len(rows):
-                # The 0s are a class as much as the 1s, or swapping them would change a score.
+                # The 0s are learnt as a class too, so swapping 0 and 1 changes no score.
                 self.absence_ = self._learn(0, np.delete(rows, marked, 0), None, self.pool_)
         # A class with nothing to learn from is still predicted, where no other one is present.
         for name, concept in self.concepts_.items() if self.predicts_ != "class" else ():
@@ -106,9 +125,22 @@ class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
         background: ArrayLike | None = None,
         replace: bool = False,
     ) -> Self:
-        """Learn one more concept. The others stay as they are.
+        """Learn one more concept, and leave the others as they are.
 
-        A loaded `prototype` or `neighbours` mapper needs `background` again: files don't hold it.
+        Args:
+            name: The name of the new concept.
+            examples: Activations that show the concept, as [row, unit].
+            negatives: Activations that do not show it. `svm` and `logistic` need them, and the
+                other methods refuse them.
+            background: The unlabelled rows. A `prototype` or `neighbours` mapper needs them again
+                after `load`, because the file does not hold them.
+            replace: Whether to overwrite a concept of the same name.
+
+        Returns:
+            The mapper itself.
+
+        Raises:
+            InputError: If the name is taken, or the examples hold nothing to learn from.
         """
         check_is_fitted(self)
         name, pool = self._spelt(name), self.pool_
@@ -130,34 +162,63 @@ class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
         return self
 
     def evidence(self, X: ArrayLike) -> np.ndarray:
-        """[row, concept]: from 0 to 1 for FCM, and a score around 0 for the other methods."""
+        """Measure how strongly each row shows each concept.
+
+        Args:
+            X: Activations, as [row, unit].
+
+        Returns:
+            An array [row, concept]. FCM's evidence is from 0 to 1. The other methods give a score
+            that is positive where the concept is present.
+        """
         return self._evidence(X, self._concepts())
 
     def transform(self, X: ArrayLike) -> np.ndarray:
-        """The evidence, as the features of a pipeline's next step."""
+        """Return the `evidence` as [row, concept], to be the features of a pipeline's next step."""
         return self.evidence(X)
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> np.ndarray:
+        """Return the concepts' names, which head the columns of `transform`."""
         check_is_fitted(self)
         return np.array([str(name) for name in self.concepts_], object)
 
     @property
     def cuts(self) -> np.ndarray:
-        """For each concept, the evidence above which it is present."""
+        """The evidence above which each concept is present, as an array [concept]."""
         return self._cuts(self._concepts())
 
     def detect(self, X: ArrayLike) -> np.ndarray:
-        """[row, concept]: whether it is present. A row may show any number of concepts."""
+        """Decide which concepts each row shows. A row may show any number of them.
+
+        Args:
+            X: Activations, as [row, unit].
+
+        Returns:
+            A boolean array [row, concept].
+        """
         return self.evidence(X) > self.cuts
 
     def ranking(self, evidence: np.ndarray) -> np.ndarray:
-        """[row, concept]: how well each concept fits, on a scale that they share."""
+        """Put the evidence for different concepts on one scale, so that they can be compared.
+
+        Args:
+            evidence: An array [row, concept], as `evidence` returns it.
+
+        Returns:
+            An array [row, concept], which is highest for the concept that fits a row best.
+        """
         return self._ranking(evidence, self._concepts())
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
-        """Evidence less the cut, or each class's `ranking`.
+        """Return the scores from which `predict` takes its answer.
 
-        With just two answers it is one number for each row, which favours the second.
+        Args:
+            X: Activations, as [row, unit].
+
+        Returns:
+            An array [row, concept]. For classes it holds their `ranking`, and for 0/1 columns it
+            holds the evidence minus the cut. With only two possible answers it is one number for
+            each row, which is positive for the second answer.
         """
         concepts = self._concepts()
         if self.predicts_ != "class" and self.absence_ is None:
@@ -168,7 +229,14 @@ class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
         return scores[:, 1] - scores[:, 0] if len(classes) == 2 else scores
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """In the form of `fit`'s y: the class that fits best, or 0/1 columns as from `detect`."""
+        """Answer in the form of the `y` that was given to `fit`.
+
+        Args:
+            X: Activations, as [row, unit].
+
+        Returns:
+            The class that fits each row best, or a 0/1 column for each concept, as from `detect`.
+        """
         scores = self.decision_function(X)
         if self.predicts_ == "columns":
             return (scores > 0).astype(int)
@@ -176,10 +244,17 @@ class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
         return best[:, None] if self.predicts_ == "presence column" else best
 
     def explain(self, row: ArrayLike, name: Hashable) -> pd.DataFrame:
-        """What makes up one row's evidence for a concept: `contribution` sums to it.
+        """Break one row's evidence for a concept into its parts.
 
-        For FCM a line is a pattern of units. For the others it is a unit, or the bias. With the
-        default activity rule, `tails` says whether each of those units must be high or low.
+        Args:
+            row: The activations of one input.
+            name: The name of the concept.
+
+        Returns:
+            A table with the columns `units`, `weight`, `value` and `contribution`. The
+            contributions sum to the evidence, and the largest comes first. For FCM, each line is a
+            pattern. For the other methods, it is a unit or the bias. Under the `tails` rule, a
+            column `tails` says whether each unit must be high or low.
         """
         check_is_fitted(self)
         if (concept := self.concepts_.get(self._spelt(name))) is None:
@@ -205,12 +280,27 @@ class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
         return lines.sort_values("contribution", ascending=False, kind="stable", ignore_index=True)
 
     def save(self, path: str | Path) -> None:
-        """Write the concepts as JSON. docs/formats.md has the layout."""
+        """Write the fitted mapper as JSON.
+
+        Args:
+            path: The file to write. docs/formats.md describes its layout.
+        """
         check_is_fitted(self)
         storage.save_state(Path(path), self.__dict__ | {"readout_": self._readout()})
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
+        """Read a mapper that `save` wrote.
+
+        Args:
+            path: The JSON file to read.
+
+        Returns:
+            A fitted mapper with the saved concepts.
+
+        Raises:
+            InputError: If the file is damaged, or has a newer format than this version reads.
+        """
         mapper = cls()
         mapper.__dict__.update(storage.load_state(Path(path)))
         return mapper
@@ -219,7 +309,7 @@ class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.target_tags.required = False
         tags.classifier_tags.multi_label = True
-        # The checks' blobs have two features, where a code of active units needs many.
+        # scikit-learn's checks use two features, but a code of active units needs many.
         tags.classifier_tags.poor_score = self.method in ("fcm", "svm")
         return tags
 
@@ -230,7 +320,7 @@ class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
         return composed(name) if isinstance(name, str) and name not in self.concepts_ else name
 
     def _readout(self) -> Readout:
-        """The threshold alone may be changed after fitting."""
+        """Return the fitted read-out with the current threshold, which may change after `fit`."""
         return self.readout_.model_copy(update={"threshold": self.threshold})
 
     def _concepts(self) -> list[Concept | Line]:
@@ -269,7 +359,7 @@ class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
                 "background of ordinary rows, which need no labels"
             )
         others = seen[:0] if negatives is None else self.view_(negatives)
-        # The same seed each time, so that neither its name nor the other concepts change it.
+        # Each concept gets the same seed, so its name and the other concepts do not affect it.
         rng = np.random.default_rng(self.seed_)
         return learn(self.readout_, seen, others, seen[:0] if pool is None else pool, rng)
 
@@ -287,9 +377,10 @@ class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
         return np.array([cut_of(readout, concept) for concept in concepts])
 
     def _ranking(self, evidence: np.ndarray, concepts: Sequence[Concept | Line]) -> np.ndarray:
-        """FCM weighs each class by its support, so that a class of leftovers has little say.
+        """Return the evidence minus the cut. FCM also weighs each class by its support.
 
-        Such a class then wins where no other one is present.
+        A class of unrelated leftovers has little support, so its scores stay near 0. It then wins
+        only where no other class is present.
         """
         margins = evidence - self._cuts(concepts)
         mapped = [each for each in concepts if isinstance(each, Concept)]

@@ -1,4 +1,7 @@
-"""Bootstrap samples of whatever was sampled independently: frames, or the towers they are from."""
+"""Draws bootstrap samples of whatever was sampled independently.
+
+That may be single frames, or groups of frames such as those from one episode.
+"""
 
 from collections.abc import Callable, Iterator
 
@@ -7,9 +10,10 @@ import pandas as pd
 
 
 def bootstrap_copies(groups: np.ndarray, resamples: int, seed: int) -> Iterator[np.ndarray]:
-    """How many times each row is drawn, in each resample. Rows of one group are drawn together.
+    """Yield, for each bootstrap sample, how many times each row is drawn.
 
-    The same seed gives the same resamples, so that comparisons between encoders are paired.
+    Rows with the same value in `groups` are drawn together. The same seed gives the same samples,
+    so comparisons between encoders are paired.
     """
     names, group_of = np.unique(groups, return_inverse=True)
     rng = np.random.default_rng(seed)
@@ -24,7 +28,10 @@ def measure(
     resamples: int,
     seed: int,
 ) -> pd.DataFrame:
-    """A statistic of some rows: number 0 is on all of them, the rest on bootstrap samples."""
+    """Return a table of `statistic`, which is a function of an array of row numbers.
+
+    The line with number 0 is the estimate from all rows. The others are its bootstrap samples.
+    """
     rows = np.arange(len(groups))
     samples = [
         rows,

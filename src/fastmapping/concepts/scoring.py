@@ -1,6 +1,7 @@
-"""Scores read-outs on trials. Results are [trial, ..., SCORES]."""
+"""Scores read-outs on trials. The last axis of every result follows SCORES."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -20,6 +21,11 @@ class Code:
     def __init__(self, active: np.ndarray) -> None:
         self.by_frame = np.ascontiguousarray(active, bool)
         self.by_unit = np.ascontiguousarray(self.by_frame.T * np.uint8(BYTE))
+
+    @cached_property
+    def as_numbers(self) -> np.ndarray:
+        """`by_frame` as floats. Converting it takes longer than scoring a few lines on it."""
+        return np.asfortranarray(self.by_frame, np.float32)
 
 
 def score_fcm(
@@ -67,25 +73,32 @@ def learn_trials(
 
 
 def score_svm(code: Code, trials: Trials) -> np.ndarray:
-    """A linear SVM on the same active units. Unlike FCM, it is also shown negatives."""
+    """Score a linear SVM on the active units, as [trial, score]. It also learns from negatives."""
     sides = code.by_frame[trials.examples], code.by_frame[trials.counterexamples]
-    return score_lines(code.by_frame, probe_lines("svm", *sides), trials)
+    return score_lines(code.as_numbers, probe_lines("svm", *sides), trials)
 
 
 def score_lines(seen: np.ndarray, lines: Lines, trials: Trials) -> np.ndarray:
+    """Score each trial's line on the frames `seen` [frame, unit], as [trial, score]."""
     weights, biases = lines
     return score_answers(weights.astype(np.float32) @ seen.T + biases[:, None] > 0, trials)
 
 
 def score_answers(answers: np.ndarray, trials: Trials) -> np.ndarray:
-    """Score an answer for each frame: one row for all trials, or one a trial."""
+    """Score yes-or-no answers for the frames, as [trial, score].
+
+    `answers` is [frame] if all trials share the answers, and [trial, frame] otherwise.
+    """
     answers = np.broadcast_to(answers, (len(trials.tested), answers.shape[-1]))
     said = np.take_along_axis(answers[:, None], trials.tested, axis=2) & (trials.tested >= 0)
     return scores_of(said.sum(axis=2), trials.tested_a_side)
 
 
 def scores_of(detections: np.ndarray, tested_a_side: np.ndarray) -> np.ndarray:
-    """From hits and false alarms. Precision and F1 are 0 when nothing is detected."""
+    """Turn hits and false alarms [..., side] into scores [..., score].
+
+    Precision and F1 are 0 when nothing is detected.
+    """
     hits, false_alarms = detections[..., 0], detections[..., 1]
     tested = np.maximum(tested_a_side, 1)
     accuracy = 0.5 + (hits - false_alarms) / (2 * tested)

@@ -1,4 +1,4 @@
-"""The `concepts` section of config.yaml, which explains each key."""
+"""The settings of read-outs, and the sections of config.yaml that evaluate them."""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -9,7 +9,7 @@ from fastmapping.errors import InputError
 
 MAX_SHOTS, MAX_PAIRS, MAX_TRIALS = 1_000, 10_000, 5_000
 PAPER_THRESHOLD = 0.2
-TAILS_PAIRS = 100  # a tail holds a third of all rows, so each pair says less than in a sparse code
+TAILS_PAIRS = 100  # A tail holds a third of all rows, so a pair says less than in a sparse code.
 ON_ACTIVE_UNITS = ("fcm", "svm")
 USED_BY: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("pairs", "order", "threshold"), ("fcm",)),
@@ -27,19 +27,19 @@ Threshold = Annotated[float, Field(ge=0, le=1)]
 
 
 class Readout(Section):
-    """One way of reading a concept from a code."""
+    """One way of reading a concept from a code: a method and its settings."""
 
     method: Method = "fcm"
     shots: Shots = 5
     pairs: Pairs = 10
     order: Order = 2
-    threshold: Threshold | None = None  # None leaves it to the activity rule
-    activity: Activity | None = None  # None with a fixed activity, or a method that needs none
+    threshold: Threshold | None = None  # None leaves the cut to the activity rule.
+    activity: Activity | None = None  # It is None if the activity is fixed or is not needed.
     fixed_activity: float | None = Field(default=None, ge=0)
 
     @property
     def rule(self) -> str:
-        """The activity rule in words; empty for a method that has none."""
+        """The activity rule in words. It is empty for a method that has none."""
         fixed = self.fixed_activity
         return self.activity or ("" if fixed is None else f"fixed at {fixed:g}")
 
@@ -55,7 +55,11 @@ class Readout(Section):
 
 
 def checked_readout(usual_activity: Activity = "tails", **settings: Any) -> Readout:
-    """From a user's settings. None is the default, and one with no effect is refused."""
+    """Build a read-out from a user's settings, where None stands for a setting's default.
+
+    `usual_activity` is the activity rule if none is given. A setting that is out of range, or that
+    the method does not use, raises an InputError.
+    """
     try:
         readout = Readout(**{name: value for name, value in settings.items() if value is not None})
     except ValidationError as error:
@@ -79,6 +83,8 @@ def checked_readout(usual_activity: Activity = "tails", **settings: Any) -> Read
 
 
 class Sweeps(Section):
+    """The values to try for each setting, while the others keep their usual values."""
+
     shots: list[Shots]
     pairs: list[Pairs]
     threshold: list[Threshold]
@@ -126,10 +132,14 @@ class ConceptSettings(Section):
 
 
 class Protocols(Section):
+    """How examples are drawn and tested, on the authors' data and on our own."""
+
     published: Protocol
     tower: Protocol
 
 
 class ProjectionSettings(Section):
+    """The settings of the t-SNE projection of a code."""
+
     frames: int = Field(ge=100, le=100_000)
     perplexity: float = Field(gt=0, lt=100)

@@ -1,4 +1,4 @@
-"""How many units a code keeps active, and how the activity thresholds cut it."""
+"""Measures how sparse a code is: how many of its units are active in a frame."""
 
 from pathlib import Path
 
@@ -26,7 +26,13 @@ def describe_sparsity(
     activity: Path,
     sample: Path,
 ) -> None:
-    """Write summary measures, their distributions, and some frames under both thresholds."""
+    """Write three tables on the sparsity of one code, under the paper's activity rule.
+
+    `measures` gets summary statistics, with bootstrap samples of the column `sampled` of `labels`.
+    Their names end in `frames_name`. `activity` gets the number of active units in each frame, and
+    the share of frames in which each unit is active. `sample` gets a few frames unit by unit, under
+    the adaptive thresholds and under `fixed_activity`. `encoder` and `seed` only label the rows.
+    """
     code = np.load(encodings)
     active, groups = active_units(code), pd.read_csv(labels)[sampled].to_numpy()
     per_frame, per_unit = active.sum(axis=1), active.mean(axis=0)

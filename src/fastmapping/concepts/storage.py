@@ -1,4 +1,4 @@
-"""A fitted mapper as versioned JSON. docs/formats.md has the layout."""
+"""Saves and loads a fitted mapper as versioned JSON. docs/formats.md describes the layout."""
 
 from dataclasses import asdict, fields
 from itertools import chain, count
@@ -24,11 +24,15 @@ Name = str | int | float | bool
 
 
 class Header(BaseModel):
+    """The part of the file that every version shares."""
+
     format: Literal["fastmapping concepts"]
     version: int = Field(ge=1)
 
 
 class Patterns(Section):
+    """A saved concept of FCM."""
+
     name: Name
     patterns: list[list[NonNegativeInt]]
     counts: list[Annotated[int, Field(ge=1, lt=2**32)]]
@@ -37,12 +41,16 @@ class Patterns(Section):
 
 
 class Weights(Section):
+    """A saved concept of a linear read-out."""
+
     name: Name
     weights: list[float]
     bias: float
 
 
 class ConceptFile(Header, Section):
+    """The whole file, checked so that its parts fit each other."""
+
     readout: Readout
     random_state: int | None
     seed: NonNegativeInt
@@ -84,7 +92,7 @@ class ConceptFile(Header, Section):
 
 
 def save_state(path: Path, state: dict[str, Any]) -> None:
-    """`state` is a fitted FastConceptMapper's attributes."""
+    """Write `state`, the attributes of a fitted FastConceptMapper, to `path`."""
     names, seed = state.get("feature_names_in_"), state["random_state"]
     content = {
         "format": FORMAT,
@@ -111,6 +119,7 @@ def save_state(path: Path, state: dict[str, Any]) -> None:
 
 
 def load_state(path: Path) -> dict[str, Any]:
+    """Read a file of concepts, and return the attributes of a fitted FastConceptMapper."""
     text = read_text(path, MAX_MEGABYTES)
     try:
         if (version := Header.model_validate_json(text).version) > FORMAT_VERSION:
@@ -120,7 +129,7 @@ def load_state(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is damaged, or not a file of concepts: {_cause(error)}") from None
     readout = saved.readout
     if version == 1 and readout.method in ON_ACTIVE_UNITS and readout.fixed_activity is None:
-        readout = readout.model_copy(update={"activity": "paper"})  # the only rule that it knew
+        readout = readout.model_copy(update={"activity": "paper"})  # Version 1 has no other rule.
     settings = readout.model_dump(exclude={"shots"})
     unused = [name for name, methods in USED_BY.items() if readout.method not in methods]
     settings |= dict.fromkeys(unused)
@@ -146,7 +155,7 @@ def load_state(path: Path) -> dict[str, Any]:
 
 
 def _distinct(names: list[Name]) -> list[Name]:
-    """Two spellings of one accent read alike, so the later name gets a number."""
+    """Number the later of two equal names. Two spellings of one accent are read as equal."""
     taken: dict[Name, None] = {}
     for name in names:
         choices = chain([name], (f"{name} ({n})" for n in count(2)))

@@ -1,13 +1,13 @@
-"""The default activity rule: a unit is active when it is unusually high, or unusually low.
+"""The tails activity rule: a unit is active when it is unusually high, or unusually low.
 
-Shifting or scaling a unit does not change which of its values those are.
+This is the library's default rule. Shifting or scaling a unit does not change when it is active.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-TAIL = 0.33  # the share of the background's rows in each tail
+TAIL = 0.33  # Each tail holds this share of the background's rows.
 # A unit has two states when one split explains this share of its variance. An even spread has 0.75.
 TWO_STATES = 0.8
 # A state that is more common than this says little. The low one is usually just silence.
@@ -17,13 +17,14 @@ UNITS_AT_ONCE = 512
 
 @dataclass(frozen=True)
 class Tails:
-    """Makes two features of each unit: first whether each is high, then whether each is low."""
+    """Makes two features of each unit. All the "is high" features come before the "is low" ones."""
 
     upper: np.ndarray
     lower: np.ndarray
 
     @classmethod
     def fit(cls, pool: np.ndarray) -> "Tails":
+        """Find the edges of each unit's two tails among the unlabelled rows of `pool`."""
         upper, lower = [], []
         for first in range(0, pool.shape[1], UNITS_AT_ONCE):
             ranked = np.sort(pool[:, first : first + UNITS_AT_ONCE], axis=0)
@@ -36,7 +37,7 @@ class Tails:
 
 
 def _edge(ranked: np.ndarray, commonest: float) -> np.ndarray:
-    """Where each unit's upper tail starts. `ranked` has its values in ascending order."""
+    """Return where each unit's upper tail starts. Each column of `ranked` must ascend."""
     rows, units = len(ranked), np.arange(ranked.shape[1])
     border = ranked[int((1 - TAIL) * rows)]
     below, up_to = (ranked < border).sum(axis=0), (ranked <= border).sum(axis=0)
@@ -49,7 +50,11 @@ def _edge(ranked: np.ndarray, commonest: float) -> np.ndarray:
 
 
 def rows_in_low_state(ranked: np.ndarray, share: float = TWO_STATES) -> np.ndarray:
-    """For each column of ascending values, how many are in the lower of two states; else 0."""
+    """Count the values in the lower of two states, for each ascending column of `ranked`.
+
+    A column has two states if one split explains more than `share` of its variance. The count is 0
+    for the other columns.
+    """
     rows, counts = len(ranked), np.arange(len(ranked))[:, None]
     centred = ranked - ranked.mean(axis=0)
     explained = (np.cumsum(centred, axis=0) - centred) ** 2 / np.maximum(

@@ -1,4 +1,4 @@
-"""The concepts that the `y` of scikit-learn's `fit` marks."""
+"""Reads the concepts that are marked by `y`, the target of scikit-learn's `fit`."""
 
 from typing import Any, Literal, NamedTuple
 
@@ -10,18 +10,21 @@ from sklearn.utils.validation import check_array, column_or_1d
 
 from fastmapping.errors import InputError
 
-# The form of `predict`'s answer: a class name; 0 or 1, flat or in one column; or 0/1 columns.
+# `predict` answers with class names, with 0 or 1 (flat or as a column), or with 0/1 columns.
 Predicts = Literal["class", "presence", "presence column", "columns"]
 PRESENCE = ("presence", "presence column")
 
 
 class Target(NamedTuple):
+    """What a `y` holds, and so the form in which `predict` must answer."""
+
     predicts: Predicts
     classes: np.ndarray
-    positives: dict[Any, np.ndarray]  # by concept, the rows that show it
+    positives: dict[Any, np.ndarray]  # The rows that show each concept.
 
 
 def read_target(y: ArrayLike | None, rows: int) -> Target:
+    """Read `y`, which holds 0/1 columns or one column of class names, for `rows` rows."""
     if y is None:
         return Target("columns", np.array([]), {})
     labels = check_array(y, dtype=None, ensure_2d=False, input_name="y")

@@ -1,6 +1,7 @@
-"""How a read-out sees activations. A view is fitted once, on unlabelled background rows.
+"""Views, which turn activations into the features that a read-out learns from.
 
-After that it treats each row alone, so no answer depends on what else is in a batch.
+A view is fitted once, on unlabelled background rows. After that it treats each row alone, so no
+answer depends on the other rows in a batch.
 """
 
 from dataclasses import astuple, dataclass
@@ -12,16 +13,16 @@ from fastmapping.concepts.settings import ON_ACTIVE_UNITS, Readout
 from fastmapping.concepts.tails import Tails
 from fastmapping.errors import InputError
 
-POOL_ROWS = 5_000  # of the background; more would cost time and change little
+POOL_ROWS = 5_000  # More rows of the background would cost time and change little.
 DIRECTIONS = 32
-DAMPING_FROM = 8  # times the mean variance: weaker directions are left almost as they are
-SPREAD_FLOOR = 0.1  # of the mean spread, so that a nearly dead unit is not blown up
+DAMPING_FROM = 8  # Directions under this many times the mean variance are hardly damped.
+SPREAD_FLOOR = 0.1  # This share of the mean spread is added, so quiet units stay small.
 VALUES_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True)
 class Sizes:
-    """The paper's activity rule: a unit is active when its size is above its threshold."""
+    """The paper's activity rule: a unit is active when its absolute value is above a threshold."""
 
     thresholds: np.ndarray
 
@@ -31,6 +32,8 @@ class Sizes:
 
 @dataclass(frozen=True)
 class Standardised:
+    """Centres each unit on the background's mean, and divides it by its standard deviation."""
+
     mean: np.ndarray
     spread: np.ndarray
 
@@ -45,18 +48,19 @@ class Standardised:
 
 @dataclass(frozen=True)
 class Damped:
-    """Large values compressed, the background's strongest directions damped, and length 1.
+    """Compresses large values, damps the strongest principal components, and scales to length 1.
 
-    Those directions, such as a room's light, would otherwise decide which rows are alike.
+    Those components, such as the light in a room, would otherwise decide which rows are alike.
     """
 
     scale: np.ndarray
     centre: np.ndarray
-    directions: np.ndarray  # [direction, unit], each as long as the root of the share it loses
+    directions: np.ndarray  # [direction, unit]. A squared length is the share that is removed.
 
     @classmethod
     def fit(cls, pool: np.ndarray) -> "Damped":
-        from sklearn.utils.extmath import randomized_svd  # slow to import, and FCM does without
+        # scikit-learn is slow to import, and FCM does without it.
+        from sklearn.utils.extmath import randomized_svd
 
         scale = np.full(pool.shape[1], np.abs(pool).mean() or 1)
         compressed = np.arcsinh(pool / scale)
@@ -77,13 +81,14 @@ View = Tails | Sizes | Standardised | Damped
 
 
 def view_type(readout: Readout) -> type[View]:
+    """Return the class of the view that a read-out uses."""
     if readout.method in ON_ACTIVE_UNITS:
         return Tails if readout.activity == "tails" else Sizes
     return Damped if readout.method == "neighbours" else Standardised
 
 
 def pool_of(background: np.ndarray) -> np.ndarray:
-    """The background, or a fixed random sample of a long one."""
+    """Return the background as float64, or a fixed random sample of it if it is long."""
     if len(background) > POOL_ROWS:
         chosen = np.random.default_rng(0).choice(len(background), POOL_ROWS, replace=False)
         background = background[np.sort(chosen)]
@@ -91,6 +96,7 @@ def pool_of(background: np.ndarray) -> np.ndarray:
 
 
 def fit_view(readout: Readout, background: np.ndarray) -> View:
+    """Return the read-out's view, fitted to the unlabelled rows of `background`."""
     if readout.method == "fcm":
         check_width(background.shape[1], readout.order)
     kind = view_type(readout)
@@ -102,7 +108,10 @@ def fit_view(readout: Readout, background: np.ndarray) -> View:
 
 
 def check_same_scale(rows: np.ndarray, background: np.ndarray) -> None:
-    """`rows` are of several kinds, so they cannot all be unlike every row of the background."""
+    """Raise an InputError if `rows` seem to be on another scale than the background.
+
+    `rows` must be of several classes. Rows of a single class may well lie outside the background.
+    """
     low, high = np.quantile(pool_of(rows), [0.25, 0.75], axis=0)
     if ((high < background.min(axis=0)) | (low > background.max(axis=0))).mean() > 0.5:
         raise InputError(
@@ -112,12 +121,13 @@ def check_same_scale(rows: np.ndarray, background: np.ndarray) -> None:
 
 
 def is_same_view(one: View, other: View) -> bool:
+    """Return whether two views of one class were fitted to the same values, up to rounding."""
     parts = zip(astuple(one), astuple(other), strict=True)
     return all(np.allclose(ours, theirs, atol=0) for ours, theirs in parts)
 
 
 def see_all(view: View, rows: np.ndarray) -> np.ndarray:
-    """The view of many rows, made a block at a time and kept compact."""
+    """Apply a view to many rows, a block at a time. The result is boolean or float32."""
     blocks = np.array_split(rows, min(-(-rows.size // VALUES_AT_ONCE), len(rows)))
     seen = map(view, blocks)
     compact = [each if each.dtype == bool else each.astype(np.float32) for each in seen]
