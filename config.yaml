@@ -4,13 +4,16 @@
 
 preset: laptop # smoke, laptop, extended or paper
 output: results # a run writes to <output>/<preset>/
+store: results/store # the trained networks, which all presets and output folders share
 papers: [fcm, instructions] # fast concept mapping, compositional instructions, or both
 device: auto # of the tower's networks in training: cpu, cuda, or auto for cuda when there is one
 
 # Fast concept mapping
 
-seeds: [5] # one network of each kind is trained for each seed; tuning saw 0 to 4
+seeds: [5] # one network of each kind is trained for each seed
 one_seed: [] # but these networks and variants only for the first
+world: tower # or module:name of your own; see docs/add-a-world.md
+objectives: {} # your own ways to train, as name: module; see docs/add-an-objective.md
 
 tower:
   backend: built-in # or unity, the real Obstacle Tower: see docs/unity.md
@@ -104,10 +107,13 @@ test_run: # each agent's own episodes in such towers
   frames: 8400 # sampled from them, for sparsity and t-SNE
   seed: 0
 
-concepts:
-  shots: 5
-  pairs: 10 # the pattern complexity
-  threshold: 0.2 # the evidence from which a concept is present
+concepts: # the read-out; docs/concepts.md explains these settings
+  method: fcm # or prototype, neighbours, svm or logistic
+  shots: 5 # examples of a concept
+  pairs: 10 # patterns in a concept, which the paper calls the pattern complexity
+  order: 2 # units in a pattern: 1, 2 or 3
+  threshold: 0.2 # the evidence from which a concept is present; null leaves it to the activity rule
+  activity: paper # when a unit is active: paper, tails, or fixed for above the next value
   fixed_activity: 0.5 # the one activity threshold that the adaptive ones are compared with
   sweeps: # one setting at a time
     shots: [1, 2, 3, 4, 5, 10, 15, 20, 50]

@@ -1,187 +1,104 @@
-"""The workflow's configuration: config.yaml, then the preset, then the command line."""
+"""Joins the papers' settings into the workflow's configuration, and validates it.
 
-import difflib
+config.yaml gives every value. The preset overrides it, and the user's own settings override both.
+"""
+
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any
 
-import yaml
-from pydantic import (
-    Field,
-    NonNegativeInt,
-    PositiveInt,
-    ValidationError,
-    field_validator,
-    model_validator,
-)
+from pydantic import Field, ValidationError, create_model, field_validator
 
-from fastmapping._runtime.settings import Section
-from fastmapping.concepts.settings import ConceptSettings, ProjectionSettings, Protocols
-from fastmapping.encoders import settings as encoders
+from fastmapping._runtime.settings import Section, explain, flattened, merged, read_yaml
+from fastmapping._runtime.store import USUAL_FOLDER
 from fastmapping.errors import InputError
-from fastmapping.experiment.settings import ExperimentSettings
-from fastmapping.instructions.settings import InstructionSettings, RnnSettings
-from fastmapping.names import AGENTS, KINDS, kind_of
-from fastmapping.report.settings import FigureSettings
-from fastmapping.tower.settings import USUAL_UNITY, TestSetSettings, TowerSettings, UnitySettings
+from fastmapping.papers import BUILT_IN, find_paper
 
-# The sections that a variant may change, because they shape its kind of network.
-_SHARED = ("network", "sparse", "sparsity")
-_OF_AGENTS = ("tower", "agent_steps", "ppo", "curiosity", "explorer")
+EXPONENT = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)[eE][+-]?\d+")
 
 
-class AgentSteps(Section):
-    curious: PositiveInt
-    explorer: NonNegativeInt
-    rewarded: PositiveInt
-    rewarded_curious: NonNegativeInt
-
-    def trained(self) -> dict[str, int]:
-        return {name.replace("_", "-"): steps for name, steps in self if steps}
+class FigureSettings(Section):
+    dpi: int = Field(ge=50, le=600)
+    font_size: float = Field(ge=5, le=16)
 
 
 class Config(Section):
+    """The settings that belong to no paper. `resolve` adds the papers' own."""
+
     preset: str
     output: str = Field(pattern=r"^[^{}]+$")  # Snakemake would read braces as wildcards
-    papers: list[Literal["fcm", "instructions"]] = Field(min_length=1)
-    seeds: list[NonNegativeInt] = Field(min_length=1, max_length=100)
-    one_seed: list[str]
-    device: encoders.Device = "auto"
-    tower: TowerSettings
-    unity: UnitySettings = USUAL_UNITY
-    network: encoders.NetworkSettings
-    agent_steps: AgentSteps
-    ppo: encoders.PpoSettings
-    curiosity: encoders.CuriositySettings
-    explorer: encoders.ExplorerSettings
-    sparse: list[Literal[encoders.Agent, "autoencoder", "classifier"]]
-    sparsity: encoders.SparsitySettings
-    collect: encoders.CollectSettings
-    autoencoder: encoders.FitSettings
-    classifier: encoders.FitSettings
-    variants: dict[str, dict[str, Any] | None] = Field(max_length=100)
-    test_set: TestSetSettings
-    test_run: encoders.TestRunSettings
-    concepts: ConceptSettings
-    protocol: Protocols
-    projection: ProjectionSettings
-    instructions: InstructionSettings
-    rnn: RnnSettings
-    experiment: ExperimentSettings
+    store: str = Field(default=USUAL_FOLDER, pattern=r"^[^{}]+$")
+    papers: list[str] = Field(min_length=1)
     figures: FigureSettings
 
-    @field_validator("tower")
+    @field_validator("output", "store")
     @classmethod
-    def _one_spelling_of_the_build(cls, tower: TowerSettings) -> TowerSettings:
-        """Another spelling of its path would count as another build, and retrain."""
-        if not tower.build:
-            return tower
-        build = Path(tower.build)
-        if build.is_relative_to(Path.cwd()):
-            build = build.relative_to(Path.cwd())
-        return tower.model_copy(update={"build": str(build)})
+    def _from_the_home_folder(cls, folder: str) -> str:
+        """A shell leaves the ~ in `output=~/runs` as it is, and so does YAML."""
+        return str(Path(folder).expanduser()) if folder.startswith("~") else folder
 
-    @model_validator(mode="after")
-    def _sections_agree(self) -> Self:
-        if len(set(self.seeds)) < len(self.seeds):
-            raise ValueError("seeds must all differ")
-        # A bootstrap sample has fewer frames than the set at times, and must still leave some.
-        least = 3 * max(self.concepts.shots, *self.concepts.sweeps.shots) + 10
-        if self.test_set.frames_per_concept < least:
-            raise ValueError(
-                f"test_set.frames_per_concept must be at least {least} for these shots"
-            )
-        known = {*self.networks(), *KINDS, *self.variants}
-        if unknown := [name for name in self.one_seed if name not in known]:
-            raise ValueError(f"one_seed names no network or variant: {', '.join(unknown)}")
-        return self
-
-    def networks(self) -> dict[str, "Config"]:
-        """Every network that the run trains, and the settings that it trains with."""
-        plain = [*self.agent_steps.trained(), "autoencoder", "classifier"]
-        varied = {n: self._varied(n, c) for n, c in self.variants.items() if c is not None}
-        return dict.fromkeys(plain, self) | varied
-
-    def seeds_of(self, encoder: str) -> list[int]:
-        return self.seeds[:1] if encoder in self.one_seed else self.seeds
-
-    def _varied(self, name: str, changes: dict[str, Any]) -> "Config":
-        kind = kind_of(name)
-        if kind == name or not re.fullmatch("[a-z]+(-[a-z]+)+", name):
-            raise ValueError(
-                f"variants.{name}: a name is one of {', '.join(KINDS)}, then a hyphen and a suffix "
-                "of small letters and hyphens"
-            )
-        allowed = (*_SHARED, *(_OF_AGENTS if kind in AGENTS else [kind]))
-        if refused := [section for section in changes if section not in allowed]:
-            raise ValueError(f"variants.{name} may change {', '.join(allowed)}; not {refused[0]}")
-        try:
-            plain = {**self.model_dump(), "variants": {}, "one_seed": []}
-            varied = Config.model_validate(merge(plain, changes))
-        except ValidationError as error:
-            raise ValueError(f"variants.{name}:\n{explain(error)}") from None
-        if (varied.tower.backend, varied.tower.build) != (self.tower.backend, self.tower.build):
-            raise ValueError(f"variants.{name} may not change tower.backend or tower.build")
-        if kind in AGENTS and kind not in varied.agent_steps.trained():
-            raise ValueError(f"variants.{name} needs agent_steps for the {kind} agent")
-        return varied
+    @field_validator("papers")
+    @classmethod
+    def _ours_first(cls, papers: list[str]) -> list[str]:
+        return [name for name in dict.fromkeys([*BUILT_IN, *papers]) if name in papers]
 
 
 def resolve(base: Mapping[str, Any], overrides: Mapping[str, Any], presets: Path) -> Config:
+    """The validated settings. `presets` is the folder that holds a YAML file for each."""
     name = overrides.get("preset", base.get("preset"))
     known = sorted(path.stem for path in presets.glob("*.yaml"))
     if name not in known:
         raise InputError(f"preset must be one of {', '.join(known)}, not {name!r}")
+    given = _as_meant(merged(base, read_yaml(presets / f"{name}.yaml"), overrides))
+    joined = _joined_class(given)
     try:
-        return Config.model_validate(
-            merge(merge(base, read_yaml(presets / f"{name}.yaml")), overrides)
-        )
+        return joined.model_validate(given)
     except ValidationError as error:
-        raise InputError(f"invalid configuration:\n{explain(error)}") from None
+        raise InputError(f"invalid configuration:\n{explain(error, joined)}") from None
 
 
-def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for key, value in changes.items():
-        both_sections = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
-        merged[key] = merge(base[key], value) if both_sections else value
-        if value == "null":  # Snakemake's --config hands nested values over as text
-            merged[key] = None
-    return merged
+def own_settings(file: Path, defaults: Path) -> dict[str, Any]:
+    """The settings in the working folder's own config.yaml, when that is not the project's.
+
+    In a whole copy of the project's file, only the changed values count. The others would
+    otherwise override every preset.
+    """
+    if not file.is_file() or file.samefile(defaults):
+        return {}
+    own, usual = read_yaml(file), read_yaml(defaults)
+    return _changes(own, usual) if flattened(own).keys() >= flattened(usual).keys() else own
 
 
-def read_yaml(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file:
-            content = yaml.safe_load(file) or {}
-    except yaml.YAMLError as error:
-        raise InputError(f"{path} is not valid YAML: {error}") from None
-    if not isinstance(content, dict):
-        raise InputError(f"{path} must hold `key: value` lines")
-    return content
+def _changes(own: dict[str, Any], usual: dict[str, Any]) -> dict[str, Any]:
+    changes = {}
+    for key, value in own.items():
+        if key not in usual or value != usual[key]:
+            are_sections = isinstance(value, dict) and isinstance(usual.get(key), dict)
+            changes[key] = _changes(value, usual[key]) if are_sections else value
+    return changes
 
 
-def explain(error: ValidationError) -> str:
-    """One line for each problem, which names the key."""
-    lines = []
-    for problem in error.errors():
-        key, message = (
-            ".".join(map(str, problem["loc"])),
-            problem["msg"].removeprefix("Value error, "),
-        )
-        if problem["type"] == "extra_forbidden":
-            close = difflib.get_close_matches(key, _keys(Config), n=1, cutoff=0.75)
-            message = "unknown key" + "".join(f"; did you mean {each}?" for each in close)
-        elif problem["type"] not in ("missing", "value_error"):
-            message += f", not {problem['input']!r}"
-        lines.append(f"  {key}: {message}" if key else f"  {message}")
-    return "\n".join(lines)
+def _joined_class(given: Mapping[str, Any]) -> type[Config]:
+    """`Config` with the keys of our papers, and of any other paper that `given` names."""
+    chosen = given.get("papers")
+    names = dict.fromkeys([*BUILT_IN, *map(str, chosen if isinstance(chosen, list) else [])])
+    bases: list[type[Section]] = [Config]
+    for name in names:
+        section = find_paper(name).settings_class(given)
+        taken = {key for base in bases for key in base.model_fields}
+        if clashes := taken & section.model_fields.keys():
+            raise InputError(f"the key {min(clashes)} of {name} belongs to another section already")
+        bases += [section] if section.model_fields else []
+    return create_model("Config", __base__=tuple(reversed(bases)))  # type: ignore[return-value]
 
 
-def _keys(section: type[Section]) -> list[str]:
-    keys = list(section.model_fields)
-    for name, field in section.model_fields.items():
-        if isinstance(field.annotation, type) and issubclass(field.annotation, Section):
-            keys += [f"{name}.{key}" for key in _keys(field.annotation)]
-    return keys
+def _as_meant(value: Any) -> Any:
+    """Snakemake's --config hands nested values over as text, and YAML takes 1e6 for text too."""
+    if isinstance(value, dict):
+        return {key: _as_meant(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [*map(_as_meant, value)]
+    if isinstance(value, str) and EXPONENT.fullmatch(value):
+        return float(value)
+    return None if value == "null" else value

@@ -17,7 +17,8 @@ from fastmapping.instructions.assignment import Assignment
 from fastmapping.instructions.battery import predict_people, simulate
 from fastmapping.instructions.crossvalidation import run_biased
 from fastmapping.instructions.fitting import PARAMETERS, PRIOR_MEAN, Fitter
-from fastmapping.instructions.learners.biased import FITTED, Biased
+from fastmapping.instructions.learners.biased import Biased
+from fastmapping.instructions.settings import FITTED
 from fastmapping.instructions.learners.rules import Rules
 from fastmapping.instructions.likelihood import nats_by_unit
 from fastmapping.instructions.measures import measure_responses

@@ -1,5 +1,5 @@
 # As laptop, with three seeds, every reward, the explorer's ablations, and RNNs at full length.
-seeds: [5, 6, 7] # tuning saw 0 to 4, and 100 to 110
+seeds: [5, 6, 7]
 agent_steps: {rewarded_curious: 600_000}
 variants:
   explorer-floor-light: {tower: {light_by: floor}}

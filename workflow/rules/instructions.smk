@@ -1,261 +1,230 @@
-# The instruction paper: people, our learners and the networks, through one battery.
-
-
-include: "../functions/instructions.smk"
-
+# Compositional instructions. fastmapping/papers/instructions/plan.py plans these jobs.
 
 import re
 
-from fastmapping.instructions.learners.biased import FITTED
-from fastmapping.instructions.learners.protocol import BUILT_IN
 from fastmapping.instructions.rnn.architectures import ARCHITECTURES
-from fastmapping.instructions.settings import EVEN_ODDS, TRANSFER, VARIANTS
 
-PARTS = f"{OUT}/analysis/instructions"
-BATTERY = CONFIG.instructions.model_dump(include={"participants", "folds", "seed"})
-LEARNERS = {name.replace(":", "."): name for name in ["rules", *CONFIG.instructions.learners]}
-BIASED = [variant for variant in VARIANTS if WITH_PEOPLE or variant not in (TRANSFER, EVEN_ODDS)]
-WHO = [*LEARNERS, *BIASED, *ARCHITECTURES]
-NETWORKS = [
-    f"{name}-{width}"
-    for name, design in ARCHITECTURES.items()
-    for width in design.halvings(CONFIG.rnn.narrowest)[1:]
-]
-NETWORKS += [f"{name}{kind}" for name in ARCHITECTURES for kind in ("", "-control")]
+PLAN = BUILD.papers["instructions"]
 
 
 wildcard_constraints:
     architecture="|".join(ARCHITECTURES),
-    learner="|".join(map(re.escape, LEARNERS)),
-    variant="|".join(VARIANTS),
+    learner="|".join(map(re.escape, PLAN.learners)),
+    biased="|".join(PLAN.biased),
     width=r"\d+",
 
 
-rule measure_people:
+rule instructions_figure2:
+    """People's accuracy in Experiment 1, on the authors' data."""
     input:
-        people=PEOPLE,
+        BUILD.figure("curriculum-instructions"),
+
+
+rule instructions_figure3:
+    """People's biases in Experiments 2 and 3, on the authors' data."""
+    input:
+        BUILD.figure("trials-instructions"),
+
+
+rule instructions_figure4:
+    """People's mutual exclusivity, on the authors' data."""
+    input:
+        BUILD.figure("exclusivity-published"),
+
+
+rule unpack_people:
+    """The responses of the authors' participants, in published/."""
     output:
-        measures=f"{PARTS}/people.measures.csv",
-        shown=f"{PARTS}/people.shown.csv",
+        people=PLAN.unpacked,
     log:
-        f"{OUT}/logs/measure_people/job.log",
-    benchmark:
-        f"{OUT}/benchmarks/measure_people/job.tsv"
-    priority: 48
+        f"{LOGS}/unpack_people/job.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **SMALL,
+        **needs(SMALL),
     params:
-        **step("instructions.gather:measure_people"),
+        **step("papers.instructions.people:unpack_people"),
     shell:
-        STEP
+        SHELL
+
+
+rule measure_people:
+    """The paper's measures of those responses."""
+    input:
+        people=PLAN.unpacked,
+    output:
+        measures=f"{PLAN.parts}/people.measures.csv",
+        shown=f"{PLAN.parts}/people.shown.csv",
+    log:
+        f"{LOGS}/measure_people/job.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(SMALL),
+    params:
+        **step("papers.instructions.gather:measure_people"),
+    shell:
+        SHELL
+
+
+rule measure_participants:
+    """The same measures of your own participants, from the file in experiment.export."""
+    input:
+        export=PLAN.export or [],
+    output:
+        **PLAN.own,
+    log:
+        f"{LOGS}/measure_participants/job.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(Needs()),
+    params:
+        **step("experiment.analysis:measure_participants"),
+    shell:
+        SHELL
 
 
 rule score_yardsticks:
+    """How well people's responses are predicted without any learner."""
     input:
-        people=PEOPLE,
+        people=PLAN.unpacked,
     output:
-        nats=f"{PARTS}/yardsticks.csv",
+        nats=f"{PLAN.parts}/yardsticks.csv",
     log:
-        f"{OUT}/logs/score_yardsticks/job.log",
-    benchmark:
-        f"{OUT}/benchmarks/score_yardsticks/job.tsv"
-    priority: 15
+        f"{LOGS}/score_yardsticks/job.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **SMALL,
+        **needs(SMALL),
     params:
-        **step("instructions.runs:score_yardsticks", folds=CONFIG.instructions.folds),
+        **step("papers.instructions.runs:score_yardsticks", folds=CONFIG.instructions.folds),
     shell:
-        STEP
+        SHELL
 
 
 rule run_learner:
     input:
-        people=PEOPLE,
+        people=PLAN.people,
     output:
-        responses=f"{PARTS}/{{learner}}.responses.csv",
-        nats=f"{PARTS}/{{learner}}.nats.csv",
+        responses=f"{PLAN.parts}/{{learner}}.responses.csv",
+        nats=f"{PLAN.parts}/{{learner}}.nats.csv",
     log:
-        f"{OUT}/logs/run_learner/{{learner}}.log",
-    benchmark:
-        f"{OUT}/benchmarks/run_learner/{{learner}}.tsv"
-    priority: 15
+        f"{LOGS}/run_learner/{{learner}}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **LARGE,
+        **needs(PLAN.learner_needs),
     params:
-        **step(
-            "instructions.runs:run_learner",
-            learner=lambda wildcards: LEARNERS[wildcards.learner],
-            **BATTERY,
-        ),
-        learner_code=learner_code,
+        **planned(PLAN.examining),
     shell:
-        STEP
+        SHELL
 
 
 rule solve_episodes:
     output:
-        scores=f"{PARTS}/{{learner}}.episodes.csv",
+        scores=f"{PLAN.parts}/{{learner}}.episodes.csv",
     log:
-        f"{OUT}/logs/solve_episodes/{{learner}}.log",
-    benchmark:
-        f"{OUT}/benchmarks/solve_episodes/{{learner}}.tsv"
-    priority: 15
+        f"{LOGS}/solve_episodes/{{learner}}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **LARGE,
+        **needs(PLAN.learner_needs),
     params:
-        **step(
-            "instructions.runs:solve_episodes",
-            learner=lambda wildcards: LEARNERS[wildcards.learner],
-            count=CONFIG.instructions.episodes,
-            seed=CONFIG.instructions.seed,
-        ),
-        learner_code=learner_code,
+        **planned(PLAN.solving),
     shell:
-        STEP
+        SHELL
 
 
 rule run_biased:
     input:
-        people=PEOPLE,
+        people=PLAN.people,
     output:
-        responses=f"{PARTS}/{{variant}}.responses.csv",
-        nats=f"{PARTS}/{{variant}}.nats.csv",
-        parameters=f"{OUT}/tables/instructions/{{variant}}.parameters.csv",
+        responses=f"{PLAN.parts}/{{biased}}.responses.csv",
+        nats=f"{PLAN.parts}/{{biased}}.nats.csv",
+        parameters=f"{PLAN.tables}/{{biased}}.parameters.csv",
     log:
-        f"{OUT}/logs/run_biased/{{variant}}.log",
-    benchmark:
-        f"{OUT}/benchmarks/run_biased/{{variant}}.tsv"
-    priority: 15
+        f"{LOGS}/run_biased/{{biased}}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **LARGE,
+        **needs(PLAN.learner_needs),
     params:
-        **step(
-            "instructions.crossvalidation:run_biased",
-            variant=wildcard("variant"),
-            **BATTERY | {"participants": simulated},
-        ),
-        shipped=None if WITH_PEOPLE else FITTED.read_text(encoding="utf-8"),
+        **planned(PLAN.fitting),
     shell:
-        STEP
+        SHELL
 
 
 rule train_narrow_rnn:
     output:
-        accuracy=f"{PARTS}/{{architecture}}-{{width}}.accuracy.csv",
+        accuracy=f"{PLAN.parts}/{{architecture}}-{{width}}.accuracy.csv",
     log:
-        f"{OUT}/logs/train_narrow_rnn/{{architecture}}-{{width}}.log",
-    benchmark:
-        f"{OUT}/benchmarks/train_narrow_rnn/{{architecture}}-{{width}}.tsv"
-    priority: 15
+        f"{LOGS}/train_narrow_rnn/{{architecture}}-{{width}}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **LARGE,
+        **needs(PLAN.rnn_needs),
     params:
-        **step(
-            "instructions.rnn.runs:train_narrow",
-            architecture=wildcard("architecture"),
-            width=wildcard("width"),
-            presentations=CONFIG.rnn.presentations,
-            seeds=CONFIG.rnn.seeds,
-        ),
+        **kept(PLAN.training_narrow),
     shell:
-        STEP
+        SHELL
 
 
 rule run_full_size_rnn:
     input:
-        people=PEOPLE,
+        people=PLAN.people,
     output:
-        accuracy=f"{PARTS}/{{architecture}}.accuracy.csv",
-        responses=f"{PARTS}/{{architecture}}.responses.csv",
-        nats=f"{PARTS}/{{architecture}}.nats.csv",
+        accuracy=f"{PLAN.parts}/{{architecture}}.accuracy.csv",
+        responses=f"{PLAN.parts}/{{architecture}}.responses.csv",
+        nats=f"{PLAN.parts}/{{architecture}}.nats.csv",
     log:
-        f"{OUT}/logs/run_full_size_rnn/{{architecture}}.log",
-    benchmark:
-        f"{OUT}/benchmarks/run_full_size_rnn/{{architecture}}.tsv"
-    priority: 17
+        f"{LOGS}/run_full_size_rnn/{{architecture}}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **LARGE,
+        **needs(PLAN.rnn_needs),
     params:
-        **step(
-            "instructions.rnn.runs:run_full_size",
-            architecture=wildcard("architecture"),
-            presentations=CONFIG.rnn.presentations,
-            seeds=CONFIG.rnn.seeds,
-            folds=CONFIG.instructions.folds,
-        ),
+        **kept(PLAN.training_full_size),
     shell:
-        STEP
+        SHELL
 
 
 rule train_rnn_control:
     output:
-        accuracy=f"{PARTS}/{{architecture}}-control.accuracy.csv",
+        accuracy=f"{PLAN.parts}/{{architecture}}-control.accuracy.csv",
     log:
-        f"{OUT}/logs/train_rnn_control/{{architecture}}.log",
-    benchmark:
-        f"{OUT}/benchmarks/train_rnn_control/{{architecture}}.tsv"
-    priority: 16
+        f"{LOGS}/train_rnn_control/{{architecture}}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **LARGE,
+        **needs(PLAN.control_needs),
     params:
-        **step(
-            "instructions.rnn.runs:train_control",
-            architecture=wildcard("architecture"),
-            control=CONFIG.rnn.control,
-            seeds=CONFIG.rnn.seeds,
-        ),
+        **kept(PLAN.training_control),
     shell:
-        STEP
+        SHELL
 
 
 rule gather_instructions:
+    """The measures of people and of every learner, in tables/instructions/."""
     input:
-        response_parts=expand(f"{PARTS}/{{who}}.responses.csv", who=WHO),
-        nats_parts=expand(f"{PARTS}/{{who}}.nats.csv", who=WHO),
-        accuracy_parts=expand(f"{PARTS}/{{name}}.accuracy.csv", name=NETWORKS),
-        episodes=f"{PARTS}/rules.episodes.csv",
-        people=rules.measure_people.output.measures if WITH_PEOPLE else [],
-        yardsticks=rules.score_yardsticks.output.nats if WITH_PEOPLE else [],
-        own=OWN_TABLES["measures"],
+        response_parts=expand(f"{PLAN.parts}/{{who}}.responses.csv", who=PLAN.who),
+        nats_parts=expand(f"{PLAN.parts}/{{who}}.nats.csv", who=PLAN.who),
+        accuracy_parts=expand(f"{PLAN.parts}/{{name}}.accuracy.csv", name=PLAN.networks),
+        episodes=f"{PLAN.parts}/rules.episodes.csv",
+        people=PLAN.of_people("measures"),
+        yardsticks=PLAN.with_people(rules.score_yardsticks.output.nats),
+        own=PLAN.of_export("measures"),
     output:
-        measures=f"{OUT}/tables/instructions/measures.csv",
-        likelihood=f"{OUT}/tables/instructions/likelihood.csv",
-        networks=f"{OUT}/tables/instructions/networks.csv",
+        measures=PLAN.measures,
+        likelihood=f"{PLAN.tables}/likelihood.csv",
+        networks=f"{PLAN.tables}/networks.csv",
     log:
-        f"{OUT}/logs/gather_instructions/job.log",
-    benchmark:
-        f"{OUT}/benchmarks/gather_instructions/job.tsv"
-    priority: 15
+        f"{LOGS}/gather_instructions/job.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **SMALL,
+        **needs(SMALL),
     params:
-        **step("instructions.gather:gather_instructions"),
+        **step("papers.instructions.gather:gather_instructions", who=PLAN.who),
     shell:
-        STEP
+        SHELL

@@ -1,148 +1,117 @@
-# The verdicts, and the page that shows them.
+# The figures, the verdicts and the report of any paper. fastmapping/workflow/build.py plans them.
 
 
-include: "../functions/report.smk"
-
-
-REPORT_FILES = files("fastmapping.report")
-CAPTIONED = [*SOURCE_FIGURES, *AGENT_FIGURES, *TOWER_FIGURES, "film", *INSTRUCTION_FIGURES]
-PAPER_RNN = CONFIG.rnn.model_copy(update=read_yaml(WORKFLOW / "presets/paper.yaml")["rnn"])
+wildcard_constraints:
+    scope="(-published)?",
+    paper="|".join(BUILD.papers),
+    seed=r"\d+",
 
 
 rule save_config:
+    """config.yaml in the run's folder: the settings that apply."""
     input:
-        player=rules.probe_player.output.player if IN_UNITY and "fcm" in CONFIG.papers else [],
+        unpack(inputs_of(BUILD.saving_config)),
     output:
-        saved=f"{OUT}/config.yaml",
+        saved=BUILD.saved_config,
     log:
-        f"{OUT}/logs/save_config/job.log",
-    benchmark:
-        f"{OUT}/benchmarks/save_config/job.tsv"
-    priority: 50
+        f"{LOGS}/save_config/job.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **SMALL,
+        **needs(SMALL),
     params:
-        **step("report.provenance:save_config", config=CONFIG),
+        **planned(BUILD.saving_config),
     shell:
-        STEP
+        SHELL
+
+
+rule draw_figure:
+    input:
+        unpack(inputs_of(BUILD.drawing)),
+    output:
+        png=report(f"{OUT}/figures/{{figure}}.png", "../captions/figure.rst", "Figures"),
+        pdf=f"{OUT}/figures/{{figure}}.pdf",
+    log:
+        f"{LOGS}/draw_figure/{{figure}}.log",
+    wildcard_constraints:
+        figure="|".join(BUILD.figures) or "$^",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(SMALL),
+    params:
+        **planned(BUILD.drawing),
+        caption=lambda wildcards, input: BUILD.caption(wildcards.figure),
+    shell:
+        SHELL
 
 
 rule judge_claims:
     input:
-        definitions=local(REPORT_FILES / "claims.yaml"),
-        draws=expand(TABLES.draws, source=SOURCES),
-        measures=expand(TABLES.measures, source=SOURCES),
-        methods=expand(rules.gather_methods.output.draws, source=SOURCES),
+        unpack(inputs_of(BUILD.judging)),
     output:
-        claims=f"{OUT}/tables/fcm_claims.csv",
-        by_seed=f"{OUT}/tables/claims_by_seed.csv",
+        claims=f"{OUT}/tables/{{paper}}/claims{{scope}}.csv",
     log:
-        f"{OUT}/logs/judge_claims/job.log",
-    benchmark:
-        f"{OUT}/benchmarks/judge_claims/job.tsv"
+        f"{LOGS}/judge_claims/{{paper}}{{scope}}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **LARGE,
+        **needs(Needs()),
     params:
-        **step(
-            "report.claims:write_claims",
-            shots=CONFIG.concepts.shots,
-            world=WORLD,
-            smoke=CONFIG.preset == "smoke",
-        ),
+        **planned(BUILD.judging),
     shell:
-        STEP
-
-
-rule judge_instructions:
-    input:
-        definitions=INSTRUCTION_CLAIMS,
-        measures=MEASURES,
-    output:
-        claims=f"{OUT}/tables/instructions/claims.csv",
-    log:
-        f"{OUT}/logs/judge_instructions/job.log",
-    benchmark:
-        f"{OUT}/benchmarks/judge_instructions/job.tsv"
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        **SMALL,
-    params:
-        **step(
-            "report.instruction_claims:write_claims",
-            full_length=CONFIG.rnn.is_as_thorough_as(PAPER_RNN),
-            smoke=CONFIG.preset == "smoke",
-        ),
-    shell:
-        STEP
+        SHELL
 
 
 rule join_claims:
     input:
-        parts=of_papers(
-            [rules.judge_claims.output.claims], [rules.judge_instructions.output.claims]
-        ),
+        parts=[f"{OUT}/tables/{paper}/claims{{scope}}.csv" for paper in BUILD.papers],
     output:
-        claims=report(f"{OUT}/claims.csv", caption="../captions/claims.rst", category="Verdicts"),
+        claims=report(f"{OUT}/claims{{scope}}.csv", "../captions/claims.rst", "Verdicts"),
     log:
-        f"{OUT}/logs/join_claims/job.log",
-    benchmark:
-        f"{OUT}/benchmarks/join_claims/job.tsv"
+        f"{LOGS}/join_claims/job{{scope}}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **SMALL,
+        **needs(SMALL),
     params:
-        **step("report.verdicts:join_verdicts"),
+        **step("claims.verdicts:join_claims"),
     shell:
-        STEP
+        SHELL
+
+
+rule write_part:
+    input:
+        unpack(inputs_of(BUILD.reporting)),
+        verdicts=rules.judge_claims.output.claims,
+    output:
+        part=f"{OUT}/analysis/{{paper}}/part{{scope}}.html",
+    log:
+        f"{LOGS}/write_part/{{paper}}{{scope}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(SMALL),
+    params:
+        **planned(BUILD.reporting),
+    shell:
+        SHELL
 
 
 rule write_report:
     input:
-        config=rules.save_config.output.saved,
-        paper_preset=local(WORKFLOW / "presets/paper.yaml"),
-        templates=sorted(local(path) for path in (REPORT_FILES / "templates").iterdir()),
-        claims=rules.join_claims.output.claims,
-        definitions=[rules.judge_claims.input.definitions, INSTRUCTION_CLAIMS],
-        tables=of_papers(
-            [*rules.gather_concepts.output, *rules.gather_networks.output],
-            [
-                MEASURES,
-                f"{OUT}/tables/instructions/biased.parameters.csv",
-                *filter(None, OWN_TABLES.values()),
-            ],
-        ),
-        figures=of_papers(figure_files("png", "gif"), instruction_figure_files("png")),
-        captions=[local(WORKFLOW / "captions" / f"{figure}.rst") for figure in CAPTIONED],
+        unpack(inputs_of(BUILD.page)),
     output:
-        page=f"{OUT}/report.html",
-        provenance=f"{OUT}/provenance.json",
-        times=f"{OUT}/tables/times.csv",
+        page=f"{OUT}/report{{scope}}.html",
+        provenance=f"{OUT}/provenance{{scope}}.json",
+        times=f"{OUT}/tables/times{{scope}}.csv",
     log:
-        f"{OUT}/logs/write_report/job.log",
+        f"{LOGS}/write_report/job{{scope}}.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
-        **SMALL,
+        **needs(SMALL),
     params:
-        **step("report.page:write_report", benchmarks=f"{OUT}/benchmarks"),
+        **planned(BUILD.page),
     shell:
-        STEP
-
-
-onsuccess:
-    survival.tidy(Path(OUT))
-    if os.path.exists(rules.write_report.output.page):
-        print(
-            f"The report is {os.path.abspath(rules.write_report.output.page)}", file=sys.stderr
-        )
+        SHELL

@@ -2,9 +2,8 @@
 
 import hashlib
 import sys
-import sysconfig
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from importlib.machinery import PathFinder
 from pathlib import Path
 
@@ -22,7 +21,9 @@ MACHINERY = (
     "fastmapping.errors.",
     "fastmapping.tower.unity.player.",
 )
-INSTALLED = {Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")}
+LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+
+Parts = tuple[list[str], list[str]]  # the digests of some code, and the names that it uses
 
 
 class Fingerprints:
@@ -36,22 +37,23 @@ class Fingerprints:
     def __init__(self, memo: Memo | None = None) -> None:
         self.memo = memo or Memo()
         self._topic = f"statements-{self.memo.sha256(Path(source.__file__))}"
-        self._parts: dict[str, tuple[list[str], list[str]]] = {}
         self._hashes: dict[tuple[str, ...], str] = {}
-        self._modules: dict[str, list[Statement] | None] = {}
+        self._our_parts = cache(self._find_our_parts)
+        self._our_module = cache(self._read_our_module)
+        self._users_parts = cache(self._find_users_parts)
 
     def of(self, *names: str) -> str:
         """One hash for all of `names`. Each is `module:name`, or a whole `module`."""
         if names not in self._hashes:
             waiting, seen, digests = [name.replace(":", ".") for name in names], set(), set()
             named = {name.partition(".")[0] for name in waiting}
-            if missing := [name for name in waiting if not self._parts_of(name, named)[0]]:
+            if missing := [name for name in waiting if not self._parts(name, named)[0]]:
                 raise InputError(f"the code of {missing[0]} cannot be found")
             while waiting:
                 if (name := waiting.pop()) not in seen:
                     seen.add(name)
-                    found, uses = self._parts_of(name, named)
-                    digests.update(found or [name] * self._is_library(name))
+                    found, uses = self._parts(name, named)
+                    digests.update(found)
                     waiting += uses
             self._hashes[names] = hashlib.sha256(repr(sorted(digests)).encode()).hexdigest()[:16]
         return self._hashes[names]
@@ -61,55 +63,45 @@ class Fingerprints:
         files = sorted(path for path in PACKAGE.rglob("*.py") if b"\n@njit" in path.read_bytes())
         return self.of(*(_module_name(path, PACKAGE.parent) for path in files))
 
-    def _parts_of(self, name: str, named: set[str]) -> tuple[list[str], list[str]]:
-        """The digests of what a dotted name stands for, and the names that it uses."""
+    def _parts(self, name: str, named: set[str]) -> Parts:
         top = name.partition(".")[0]
-        if top != PACKAGE.name:
-            place = find_top_level(top)
-            is_theirs = place and (top in named or not INSTALLED & set(place.parents))
-            return self._users_parts(place) if place and is_theirs else ([], [])
-        if name not in self._parts:
-            chosen = [] if f"{name}.".startswith(MACHINERY) else self._our_statements(name)
-            uses = [each for statement in chosen for each in statement.uses]
-            self._parts[name] = [statement.digest for statement in chosen], uses
-        return self._parts[name]
+        return self._our_parts(name) if _is_ours(name) else self._users_parts(top, top in named)
 
-    def _our_statements(self, name: str) -> list[Statement]:
+    def _find_our_parts(self, name: str) -> Parts:
+        if f"{name}.".startswith(MACHINERY):
+            return [], []
         module, inside = name, ""
         while (statements := self._our_module(module)) is None:
             module, _, inside = module.rpartition(".")
-        if not inside:
-            return statements
-        chosen = [each for each in statements if inside in each.defines]
-        return chosen and chosen + [each for each in statements if not each.defines]
+        if inside:
+            chosen = [each for each in statements if inside in each.defines]
+            statements = chosen and chosen + [each for each in statements if not each.defines]
+        uses = [used for each in statements for used in each.uses]
+        libraries = [used for used in uses if not _is_ours(used)]
+        return [each.digest for each in statements] + libraries, [*filter(_is_ours, uses)]
 
-    def _our_module(self, module: str) -> list[Statement] | None:
-        if module not in self._modules:
-            path = module_file(module)
-            self._modules[module] = self._read(path, module) if path else None
-        return self._modules[module]
+    def _read_our_module(self, module: str) -> list[Statement] | None:
+        return self._read(path, module) if (path := module_file(module)) else None
 
-    def _users_parts(self, place: Path) -> tuple[list[str], list[str]]:
-        if str(place) not in self._parts:
-            digests, uses = [], []
-            for path in _files_in(place):
-                module = _module_name(path, place.parent)
-                if path.suffix == ".py":
-                    statements = self._read(path, module)
-                    digests.append(f"{module} {[each.digest or each.uses for each in statements]}")
-                    uses += [name for each in statements for name in each.uses]
-                else:
-                    digests.append(f"{module}{path.suffix} {self.memo.sha256(path)}")
-            self._parts[str(place)] = digests, uses
-        return self._parts[str(place)]
+    def _find_users_parts(self, top: str, is_named: bool) -> Parts:
+        """An installed library counts only if it is what the user named."""
+        place = find_top_level(top)
+        if place is None or (LIBRARY_FOLDERS & set(place.parts) and not is_named):
+            return [], []
+        digests, uses = [], []
+        for path in _files_in(place):
+            module = _module_name(path, place.parent)
+            if path.suffix == ".py":
+                statements = self._read(path, module)
+                digests.append(f"{module} {[each.digest or each.uses for each in statements]}")
+                uses += [name for each in statements for name in each.uses]
+            else:
+                digests.append(f"{module}{path.suffix} {self.memo.sha256(path)}")
+        return digests, uses
 
     def _read(self, path: Path, module: str) -> list[Statement]:
         rows = self.memo.of(path, partial(read_statements, module=module), self._topic)
         return [Statement(*row) for row in rows]
-
-    @staticmethod
-    def _is_library(name: str) -> bool:
-        return name.partition(".")[0] != PACKAGE.name
 
 
 def find_top_level(name: str) -> Path | None:
@@ -144,3 +136,7 @@ def _files_in(place: Path) -> Iterator[Path]:
 
 def _module_name(path: Path, root: Path) -> str:
     return ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
+
+
+def _is_ours(name: str) -> bool:
+    return name.partition(".")[0] == PACKAGE.name

@@ -5,6 +5,7 @@ job's own command only hands over its arguments, environment and output, and wai
 imports little.
 """
 
+import gc
 import importlib
 import json
 import os
@@ -69,6 +70,7 @@ def _import_for(function: str) -> None:
         for module in [name for name in LATE_IMPORTS if name in sys.modules]:
             for late in LATE_IMPORTS.pop(module):
                 importlib.import_module(late)
+    gc.freeze()  # so that a job does not search all those modules for garbage
 
 
 def _work(

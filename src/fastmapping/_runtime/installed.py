@@ -10,12 +10,16 @@ CHECKOUT = None if (PACKAGE / "project").is_dir() else PACKAGE.parents[1]
 PROJECT = CHECKOUT or PACKAGE / "project"  # the Snakefile, its settings and the recorded runs
 
 
-def run_workflow(folder: Path, settings: list[str], more: list[str]) -> NoReturn:
-    """`settings` are KEY=VALUE; `more` goes to Snakemake unchanged."""
-    command = [sys.executable, "-m", "snakemake", *more]
-    command += ["--snakefile", str(PROJECT / "Snakefile")]
-    command += ["--workflow-profile", str(PROJECT / "profiles/default")]
-    command += ["--config", *settings] if settings else []
+def run_workflow(folder: Path, arguments: list[str]) -> NoReturn:
+    """Become Snakemake, working in `folder`."""
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        "--workflow-profile",
+        f"{PROJECT}/profiles/default",
+    ]
+    command += ["--snakefile", str(PROJECT / "Snakefile"), *arguments]
     if cache := os.environ.get("FASTMAPPING_DATA"):
         os.environ["FASTMAPPING_DATA"] = str(Path(cache).expanduser().resolve())
     folder.mkdir(parents=True, exist_ok=True)

@@ -24,7 +24,6 @@ class Job(Section):
 
     run: Path
     store: Path
-    benchmark: Path  # where its time and memory go
     inputs: list[str]  # which of the arguments are input files
     outputs: list[str]
     machine: list[str]  # which of them change no result
@@ -45,8 +44,11 @@ def call(function: str, arguments: Mapping[str, Any]) -> None:
         raise InputError(f"invalid arguments for {function}:\n{explain(error)}") from None
 
 
-def run_job(function: str, arguments: dict[str, Any], job: Job) -> None:
-    """Make a job's outputs, or copy them from the store if they were made before."""
+def run_job(function: str, arguments: dict[str, Any], job: Job, log: Path) -> None:
+    """Make a job's outputs, or copy them from the store if they were made before.
+
+    Its time and memory go to a file in the run's benchmarks/, named as its `log` is.
+    """
     began, memo = time.monotonic(), Memo()
     apart = {*job.inputs, *job.outputs, *job.machine}
     settings = {name: value for name, value in arguments.items() if name not in apart}
@@ -56,13 +58,13 @@ def run_job(function: str, arguments: dict[str, Any], job: Job) -> None:
     hashes = {name: [*map(memo.sha256, paths)] for name, paths in inputs.items()}
     if step.stored_as:
         store = Store(job.store, memo)
-        store.note_user(job.run)
         files = {name: path for name, (path,) in outputs.items()}
         store.provide(step, files, lambda places: call(function, arguments | dict(places)))
     else:
         call(function, arguments)
     Receipt.of(step, job.run, hashes, outputs, memo).write(job.run)
-    write_text(job.benchmark, f"s\tmax_rss\n{time.monotonic() - began:.2f}\t{_peak_mb():.0f}\n")
+    benchmark = job.run / "benchmarks" / log.parent.name / log.with_suffix(".tsv").name
+    write_text(benchmark, f"s\tmax_rss\n{time.monotonic() - began:.2f}\t{_peak_mb():.0f}\n")
 
 
 def _paths(value: str | list[str]) -> list[Path]:

@@ -23,7 +23,7 @@ class Progress:
             return
         self.shown = now
         line = tqdm.format_meter(
-            *(done, self.total, now - self.started),
+            *(min(done, self.total), self.total, now - self.started),
             prefix=self.name,
             unit=self.unit,
             bar_format=LINE,

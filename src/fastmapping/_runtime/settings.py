@@ -11,6 +11,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from fastmapping.errors import InputError
 
+Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # the first is ten times as fast
+
 
 class Section(BaseModel):
     """Settings that refuse unknown keys, so that a misspelt one is never ignored."""
@@ -22,7 +24,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
     """The settings in a YAML file."""
     try:
         with path.open("rb") as file:
-            content = yaml.safe_load(file) or {}
+            content = yaml.load(file, Loader) or {}
     except yaml.YAMLError as error:
         raise InputError(f"{path} is not valid YAML: {error}") from None
     if not isinstance(content, dict):

@@ -21,6 +21,7 @@ from fastmapping._runtime.memo import Memo
 from fastmapping._runtime.receipts import Receipt, stored_receipts
 from fastmapping._runtime.steps import KEY_LENGTH, Step
 
+USUAL_FOLDER = "results/store"
 ENTRY = "entry.json"
 LINKED_FROM_BYTES = 200_000_000  # only sets of training frames are this large
 
@@ -32,7 +33,7 @@ class Entry:
     """What `fastmapping networks list` shows of an entry."""
 
     folder: Path
-    step: Step | None  # None while its training is unfinished
+    title: str
     size: int  # in bytes
     runs: list[Path]  # those that hold it now
 
@@ -46,6 +47,11 @@ class Store:
         """The entry's own receipt, if the entry is complete and undamaged."""
         receipt = Receipt.read(path := self.folder / key / ENTRY)
         return path if receipt and receipt.is_whole(path.parent, self.memo) else None
+
+    def hashes_in(self, key: str) -> list[str | None]:
+        """The hashes of the entry's files, if it is complete and undamaged."""
+        receipt = (path := self.entry_file(key)) and Receipt.read(path)
+        return [each.sha256 for each in receipt.outputs] if receipt else []
 
     def provide(self, step: Step, outputs: Named, make: Callable[[Named], None]) -> None:
         """Copy the step's result to `outputs`. If it is not stored, first `make` it here."""
@@ -90,12 +96,15 @@ class Store:
 
     def entries(self) -> Iterator[Entry]:
         """Every entry, including those whose training has not finished."""
-        held = {run: {each.step.key for each in stored_receipts(run)} for run in self.runs()}
+        held = {
+            run: {r.step.key for r in stored_receipts(run) if (run / r.outputs[0].path).exists()}
+            for run in self.runs()
+        }
         for folder in sorted(self.folder.glob("[0-9a-f]" * KEY_LENGTH + "/")):
             receipt = Receipt.read(folder / ENTRY)
             size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
             runs = [run for run, keys in held.items() if folder.name in keys]
-            yield Entry(folder, receipt.step if receipt else None, size, runs)
+            yield Entry(folder, receipt.step.stored_as if receipt else "unfinished", size, runs)
 
     def remove(self, entry: Entry) -> None:
         with claim_folder(entry.folder):

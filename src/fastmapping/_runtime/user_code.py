@@ -14,16 +14,21 @@ OURS = str(Path(__file__).parents[1])
 
 
 def find(name: str) -> Any:
-    """What `module:name` names. The working folder is searched too."""
+    """Import and return what `module:name` names. The working folder is searched too."""
     module, _, attribute = standard_name(name).partition(":")
     if not (module and attribute):
         raise InputError(f"expected module:name, such as my_file:build, not {name!r}")
-    if not module.startswith("fastmapping."):
-        sys.path.insert(0, str(Path.cwd()))
+    search_working_folder(module)
     loaded = importlib.import_module(module)
     if (found := getattr(loaded, attribute, None)) is None:
         raise InputError(f"there is no {attribute} in {loaded}")
     return found
+
+
+def search_working_folder(module: str) -> None:
+    """Let a user's module, and the modules that it imports, be found in the working folder."""
+    if not module.startswith("fastmapping."):
+        sys.path.insert(0, str(Path.cwd()))
 
 
 def standard_name(name: str) -> str:

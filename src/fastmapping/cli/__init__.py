@@ -15,7 +15,9 @@ from fastmapping.cli import (
     experiment,
     instructions,
     learn,
+    networks,
     published,
+    results,
     runs,
 )
 from fastmapping.errors import InputError
@@ -33,8 +35,10 @@ app.add_typer(concepts, name="concepts")
 app.add_typer(instructions.app, name="instructions")
 app.add_typer(experiment.app, name="experiment")
 app.add_typer(published.app, name="published")
-for run_command in (runs.run, runs.verify, runs.record, runs.step):
+app.add_typer(networks.app, name="networks")
+for run_command in (runs.run, results.compare, results.verify, results.record, runs.step):
     app.command()(run_command)
+app.command(hidden=True)(runs.serve_jobs)
 
 
 def main() -> None:

@@ -1,11 +1,19 @@
-"""The `instructions` and `rnn` sections of config.yaml."""
+"""The `instructions` and `rnn` sections of config.yaml, and the learners that they can name."""
 
+from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from fastmapping._runtime.settings import Section
 
+BUILT_IN_LEARNERS = {
+    "rules": "fastmapping.instructions.learners.rules:Rules",
+    "biased": "fastmapping.instructions.learners.biased:Biased",
+    "lstm": "fastmapping.instructions.rnn.learner:Lstm",
+    "attention": "fastmapping.instructions.rnn.learner:Attention",
+}
+FITTED = Path(__file__).parent / "learners/fitted.json"  # the parameters that `biased` comes with
 BIASES = ("exclusivity", "one-to-one", "iconic")
 TRANSFER = "biased-transfer"  # predicts each experiment from a fit to the other two
 EVEN_ODDS = "biased-transfer-even"  # the same, with no prior belief that errors are rare

@@ -1,1 +1,1 @@
-"""Claims, figures and the HTML page. It reads what the other stages wrote, and runs no model."""
+"""The report page, and the commands that check, record and compare runs. It knows no paper."""

@@ -7,13 +7,14 @@ import shutil
 import subprocess
 from importlib.metadata import distribution, version
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import yaml
 
 from fastmapping._io.files import write_text
 from fastmapping._runtime.installed import CHECKOUT
-from fastmapping.config import Config, merge
+from fastmapping._runtime.settings import merged
 
 PACKAGES = (
     *("fastmapping", "snakemake", "torch", "numpy", "numba"),
@@ -21,20 +22,21 @@ PACKAGES = (
 )
 
 
-def save_config(config: Config, saved: Path, player: Path | None = None) -> None:
-    """Unity's `player` has the last word on the frame size."""
-    found = {"tower": json.loads(player.read_bytes())} if player else {}
-    write_text(saved, yaml.safe_dump(merge(config.model_dump(), found), sort_keys=False))
+def save_config(config: dict[str, Any], saved: Path, **found: Path) -> None:
+    """Write the settings that applied. `found` has, by section, those that a job found out."""
+    settings = merged(config, {name: json.loads(path.read_bytes()) for name, path in found.items()})
+    write_text(saved, yaml.safe_dump(settings, sort_keys=False))
 
 
 def versions() -> dict[str, str]:
+    """The commit, the machine, and the versions of Python and the main libraries."""
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     found = {"commit": _commit(), "machine": machine, "python": platform.python_version()}
     return found | {name: version(name) for name in PACKAGES}
 
 
 def run_times(benchmarks: Path) -> pd.DataFrame:
-    """By rule, from Snakemake's `<rule>/<job>.tsv` files: jobs, minutes, and peak memory."""
+    """The number of jobs, their minutes and their peak memory, for each rule."""
     jobs = [
         pd.read_csv(path, sep="\t").assign(rule=path.parent.name)
         for path in benchmarks.glob("*/*.tsv")
@@ -50,7 +52,7 @@ def run_times(benchmarks: Path) -> pd.DataFrame:
 
 
 def _commit() -> str:
-    """Of fastmapping itself, whichever repository the run's folder is in."""
+    """The commit of fastmapping itself, whichever repository the run's folder is in."""
     if not CHECKOUT:
         origin = json.loads(distribution("fastmapping").read_text("direct_url.json") or "{}")
         return origin.get("vcs_info", {}).get("commit_id", "unknown")[:12]

@@ -1,40 +1,38 @@
 """Keeps a run in results/expected/, small enough for git. Its films stay in the report."""
 
 import shutil
+from collections.abc import Collection
 from pathlib import Path
 
-import pandas as pd
 from PIL import Image
 
 from fastmapping._io.files import atomic
 from fastmapping._io.outputs import Outputs
 from fastmapping._io.writers import write_table
-from fastmapping.config import Config, read_yaml
+from fastmapping._runtime.current import check_finished
 from fastmapping.errors import InputError
-from fastmapping.names import kind_of
+from fastmapping.report.checks import Checks
 
-KEPT = ("claims.csv", "concepts.csv", "report.html", "config.yaml", "provenance.json")
-KEPT_TABLES: tuple[str, ...] = ("tables/times.csv", "tables/*/sweeps.csv")
-KEPT_TABLES += ("tables/*/networks.csv", "tables/*/traces.csv", "tables/*/methods.csv")
-KEPT_TABLES += ("tables/instructions/measures.csv", "tables/instructions/*.parameters.csv")
-# Settings that shape no single network's results.
-APART = {"preset", "output", "papers", "seeds", "one_seed", "agent_steps", "variants"}
-APART |= {"instructions", "rnn", "experiment", "figures", "device"}
+KEPT = ("claims.csv", "report.html", "config.yaml", "provenance.json", "tables/times.csv")
 
 
-def record_run(run: Path, more_seeds: list[Path], expected: Path) -> None:
-    runs = [run, *more_seeds]
-    for folder in runs:
+def record_run(
+    run: Path, more_seeds: list[Path], expected: Path, checks: Collection[Checks]
+) -> None:
+    """Copy a run's report, figures and main tables to `expected`. `checks` are its papers'."""
+    for folder in (run, *more_seeds):
         if not (folder / "report.html").exists():
             raise InputError(f"{folder} is not a finished run")
+        check_finished(folder)
         if folder.resolve() == expected.resolve():
             raise InputError(f"{folder} cannot be recorded into itself")
-        if not _trains_alike(folder, run):
-            raise InputError(f"{folder} and {run} differ in more than their seeds")
-    copies = [path for pattern in (*KEPT, *KEPT_TABLES) for path in run.glob(pattern)]
-    sources = {expected / p.relative_to(run): p for p in (*copies, *run.glob("figures/*.png"))}
-    has_seeds = "fcm" in read_yaml(run / "config.yaml")["papers"]
-    tables = {expected / name: table for name, table in _by_seed(runs).items()} if has_seeds else {}
+    patterns = [*KEPT, *(pattern for each in checks for pattern in each.kept), "figures/*.png"]
+    sources = {expected / p.relative_to(run): p for pattern in patterns for p in run.glob(pattern)}
+    tables = {
+        expected / name: table
+        for each in checks
+        for name, table in each.tables_to_record(run, more_seeds).items()
+    }
     outputs = Outputs("record", [*tables, *sources], sources.values())
     for path, table in tables.items():
         with outputs.writing(path):
@@ -47,27 +45,3 @@ def record_run(run: Path, more_seeds: list[Path], expected: Path) -> None:
 def _shrink(figure: Path, path: Path) -> None:
     with Image.open(figure) as image:
         image.convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(path, optimize=True)
-
-
-def _by_seed(runs: list[Path]) -> dict[str, pd.DataFrame]:
-    concepts = pd.concat(pd.read_csv(folder / "concepts.csv") for folder in runs)
-    claims = pd.concat(pd.read_csv(folder / "tables/claims_by_seed.csv") for folder in runs)
-    own = pd.read_csv(runs[0] / "concepts.csv")[["source", "encoder"]].drop_duplicates()
-    concepts = concepts.merge(own).drop_duplicates(["source", "encoder", "seed", "concept"])
-    return {
-        "seeds/concepts.csv": concepts,
-        "seeds/claims.csv": claims.drop_duplicates(["id", "seed"]),
-    }
-
-
-def _trains_alike(other: Path, run: Path) -> bool:
-    """Whether `other` has all of the run's networks, with the same settings. It may have more."""
-    ours, theirs = (Config.model_validate(read_yaml(f / "config.yaml")) for f in (run, other))
-
-    def settings(config: Config) -> dict[str, object]:
-        return {
-            name: (each.agent_steps.trained().get(kind_of(name)), each.model_dump(exclude=APART))
-            for name, each in config.networks().items()
-        }
-
-    return settings(ours).items() <= settings(theirs).items()

@@ -7,7 +7,6 @@ import json
 import math
 from collections.abc import Collection, Iterator, Mapping
 from itertools import chain, repeat
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,9 +19,8 @@ from fastmapping.instructions.grammar import Words
 from fastmapping.instructions.learners.choices import END, Chooser, Memory, Paths, sample
 from fastmapping.instructions.learners.induction import induce
 from fastmapping.instructions.learners.rules import recall_reading, template_of
-from fastmapping.instructions.settings import BIASES
+from fastmapping.instructions.settings import BIASES, FITTED
 
-FITTED = Path(__file__).with_name("fitted.json")
 # A coin is a random choice between yes and no. Its parameter is the log-odds of yes.
 COINS = (
     "systematic",  # A participant always concatenates in order, and may have the next two traits.

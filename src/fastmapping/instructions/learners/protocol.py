@@ -11,13 +11,7 @@ from fastmapping._runtime.user_code import blaming, find
 from fastmapping.errors import InputError
 from fastmapping.instructions.episodes import Item
 from fastmapping.instructions.grammar import MAX_SYMBOLS, Words
-
-BUILT_IN = {
-    "rules": "fastmapping.instructions.learners.rules:Rules",
-    "biased": "fastmapping.instructions.learners.biased:Biased",
-    "lstm": "fastmapping.instructions.rnn.learner:Lstm",
-    "attention": "fastmapping.instructions.rnn.learner:Attention",
-}
+from fastmapping.instructions.settings import BUILT_IN_LEARNERS
 
 
 @dataclass(frozen=True)
@@ -89,10 +83,12 @@ def load_learner(name: str) -> Learner:
     Raises:
         InputError: The learner cannot be loaded, or has no `respond` method.
     """
-    if ":" not in BUILT_IN.get(name, name):
-        raise InputError(f"a learner is {', '.join(BUILT_IN)} or module:name, not {name!r}")
+    if ":" not in BUILT_IN_LEARNERS.get(name, name):
+        raise InputError(
+            f"a learner is {', '.join(BUILT_IN_LEARNERS)} or module:name, not {name!r}"
+        )
     with blaming(f"the learner {name} could not be loaded"):
-        found = find(BUILT_IN.get(name, name))
+        found = find(BUILT_IN_LEARNERS.get(name, name))
         learner = found() if isinstance(found, type) else found
     if not isinstance(learner, Learner):
         raise InputError(f"{name} has no method respond(study, queries, pool, rng)")

@@ -1,4 +1,4 @@
-"""The workflow's jobs for the networks."""
+"""The workflow's jobs that train the RNNs and write how they did."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -9,7 +9,6 @@ import pandas as pd
 
 from fastmapping._io.writers import write_table
 from fastmapping._runtime.checkpoint import checkpoint_path
-from fastmapping._runtime.fingerprint import fingerprint
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.episodes import Item
 from fastmapping.instructions.likelihood import held_out_nats, no_nats, token_table
@@ -32,6 +31,7 @@ MOST_PHRASES, MOST_SYMBOLS, HELD_OUT_SHARE = 3, 8, 0.2
 def train_narrow(
     architecture: str, width: int, presentations: int, seeds: list[int], accuracy: Path
 ) -> None:
+    """Train one width of an architecture on the study items of Experiment 1."""
     _learn_study_items(architecture, width, presentations, seeds, accuracy)
 
 
@@ -45,7 +45,7 @@ def run_full_size(
     nats: Path,
     people: Path | None = None,
 ) -> None:
-    """All three experiments. Each seed is a participant."""
+    """Put the full-size networks through all three experiments. Each seed is a participant."""
     design = ARCHITECTURES[architecture]
     few_shot = _learn_study_items(architecture, design.width, presentations, seeds, accuracy)
     networks = dict.fromkeys((stage.name for stage in stimuli.CURRICULUM), few_shot)
@@ -78,12 +78,12 @@ def run_full_size(
 def train_control(
     architecture: str, control: ControlSettings, seeds: list[int], accuracy: Path
 ) -> None:
-    """The same network and optimiser, on thousands of instructions from the same grammar."""
+    """Train the full-size networks on thousands of instructions from the same grammar."""
     design, (training, held_out) = ARCHITECTURES[architecture], large_split()
     seeds = seeds[: control.seeds]
     rngs = [np.random.default_rng([seed, design.width, 0]) for seed in seeds]
     networks = Ensemble(design, [item.instruction for item in training], POOL, rngs)
-    with checkpoint_path(accuracy, architecture, control, seeds, fingerprint(__name__)) as path:
+    with checkpoint_path(accuracy, architecture, control, seeds) as path:
         networks.train(training, control.updates, control.batch, f"{architecture} control", path)
     sets = {"study": training, "held-out": held_out, "test": stimuli.TEST}
     place = {"architecture": architecture, "width": design.width, "training": "large set"}
@@ -91,7 +91,10 @@ def train_control(
 
 
 def large_split() -> tuple[list[Item], list[Item]]:
-    """Up to three phrases joined by kiki. The paper's test items are all held out."""
+    """The control's training and held-out items. The paper's test items are all held out.
+
+    Each instruction joins up to three phrases with kiki.
+    """
     words = [item.instruction for item in stimuli.PRIMITIVES]
     phrases = [*words, *((*word, "fep") for word in words)]
     phrases += [(*left, "blicket", *right) for left, right in product(words, repeat=2)]
@@ -113,7 +116,7 @@ def _learn_study_items(
     design = ARCHITECTURES[architecture]._replace(width=width)
     rngs = [np.random.default_rng([seed, width, 1, design.layers]) for seed in seeds]
     networks = Ensemble(design, [item.instruction for item in stimuli.STUDY], POOL, rngs)
-    with checkpoint_path(accuracy, design, presentations, seeds, fingerprint(__name__)) as path:
+    with checkpoint_path(accuracy, design, presentations, seeds) as path:
         networks.train(stimuli.STUDY, presentations, 1, f"{architecture} of {width}", path)
     table = _accuracy(networks, seeds, {"study": stimuli.STUDY, "test": stimuli.TEST})
     write_table(accuracy, table.assign(architecture=architecture, width=width, training="paper"))

@@ -1,18 +1,14 @@
 # What the paper says (Clay et al. 2021, arXiv:2102.02153), and the rule that decides each claim.
 # This is the only place where the paper's values stand. A rule is fixed before its run.
+# docs/add-a-claim.md explains the fields. These are particular to this paper:
 #
-#   paper        the paper's value in `unit`; those of Figures 6 and 7 are from the authors' tables
-#   ours         the statistic (see statistics.py), and `measured` says it in words
-#   bounds       the values that it can take, to which its interval is cut
-#   rule         within, above, below, between, or clearly_above (the whole 95% interval is)
-#   tower_rule   replaces `rule` in the built-in tower, which is another world than the paper's
-#   sources      published and tower, unless it says otherwise
-#   own          our claim and not the paper's: it holds or fails
-#   needs_signal [encoder] or [encoder, concept], for a claim that noise could satisfy: it differs
-#                unless FCM reads that above chance at five shots (permutation p < 0.05)
-#   beside       a sentence and its statistic, added to the reason; it decides nothing
-#   unreleased   why the authors' data cannot check it; `nearest` is shown in place of `ours`
-#   cells        a table of paper values, each a claim of its own
+#   paper    The values of Figures 6 and 7 are from the authors' tables.
+#   ours     It names a function in statistics.py, with that function's arguments.
+#   sources  `tower` stands for whichever world the run trains in.
+#   needs    {signal: [encoder]} or {signal: [encoder, concept]} marks a claim that noise could
+#            satisfy. It fails unless FCM reads that code above chance (permutation p < 0.05).
+
+- defaults: {sources: [published, tower]}
 
 # Figure 6: five shots
 - id: agent-beats-autoencoder
@@ -31,7 +27,7 @@
   measured: the agent's smallest lead over the six concepts
   ours: {least_lead_over_concepts: [autoencoder]}
   rule: {above: 0}
-  needs_signal: [curious]
+  needs: {signal: [curious]}
 - id: agent-beats-random-on-all
   statement: The agent is ahead of random bits on all six concepts.
   figure: accuracy
@@ -40,7 +36,7 @@
   measured: the agent's smallest lead over the six concepts
   ours: {least_lead_over_concepts: [random]}
   rule: {above: 0}
-  needs_signal: [curious]
+  needs: {signal: [curious]}
 - id: agent-matches-classifier
   statement: The agent's code is read about as well as the supervised classifier's.
   figure: accuracy
@@ -49,7 +45,7 @@
   measured: the agent's mean five-shot accuracy less the classifier's
   ours: {difference: [{accuracy: [curious]}, {accuracy: [classifier]}]}
   rule: {within: 3}
-  needs_signal: [curious]
+  needs: {signal: [curious]}
 - id: agent-and-classifier-best
   statement: FCM works best on the agent and the classifier.
   figure: accuracy
@@ -69,7 +65,7 @@
   measured: the worst of the other four concepts less the better of these two
   ours: {margin_over_key_concepts: []}
   rule: {above: 0}
-  needs_signal: [curious]
+  needs: {signal: [curious]}
 - id: own-output-beats-fcm
   statement: The classifier's own output beats FCM on the classifier's code.
   figure: accuracy
@@ -84,13 +80,14 @@
   figure: accuracy
   paper: 64.5
   ours: {accuracy: [curious]}
-  <<: &mean {unit: "%", measured: the mean over six concepts, rule: {within: 2}, tower_rule: {within: 5}}
+  <<: &mean {unit: "%", measured: the mean over six concepts, rule: {within: 2},
+             rule_in: {tower: {within: 5}}}
 - id: mean-autoencoder
   statement: Mean five-shot accuracy on the autoencoder's code.
   figure: accuracy
   paper: 55.2
   ours: {accuracy: [autoencoder]}
-  needs_signal: [autoencoder]
+  needs: {signal: [autoencoder]}
   <<: *mean
 - id: mean-classifier
   statement: Mean five-shot accuracy on the classifier's code.
@@ -111,25 +108,28 @@
   ours: {accuracy: {encoder: classifier, readout: own output}}
   <<: *mean
 - id: five-shot
-  statement: Five-shot accuracy
+  statement: "Five-shot accuracy: {row}, {heading}."
   figure: accuracy
   <<: &cell {unit: "%", measured: the mean over trials, rule: {within: 2}, sources: [published]}
+  ours: {accuracy: {encoder: "{row}", concept: "{column}"}}
   cells:
-    across: {concept: [level_door, green_door, key_door, other_door, key, orb]}
+    title: Five-shot accuracy
+    columns: [level_door, green_door, key_door, other_door, key, orb]
     rows:
-      - [{encoder: curious}, [74.4, 64.6, 56.4, 65.1, 54.5, 71.9]]
-      - [{encoder: autoencoder}, [52.1, 53.1, 54.3, 59.3, 52.9, 59.3]]
-      - [{encoder: classifier}, [75.1, 64.2, 60.1, 72.1, 59.7, 60.1]]
-      - [{encoder: random}, [50.1, 50.5, 50.4, 50.6, 50.4, 50.1]]
+      curious: [74.4, 64.6, 56.4, 65.1, 54.5, 71.9]
+      autoencoder: [52.1, 53.1, 54.3, 59.3, 52.9, 59.3]
+      classifier: [75.1, 64.2, 60.1, 72.1, 59.7, 60.1]
+      random: [50.1, 50.5, 50.4, 50.6, 50.4, 50.1]
 - id: own-output
-  statement: Accuracy of the network's own output
+  statement: "Accuracy of the network's own output: {row}, {heading}."
   figure: accuracy
   <<: *cell
+  ours: {accuracy: {encoder: "{row}", concept: "{column}", readout: own output}}
   cells:
-    across: {concept: [level_door, green_door, key_door, other_door, key, orb]}
-    fixed: {readout: own output}
+    title: Accuracy of the network's own output
+    columns: [level_door, green_door, key_door, other_door, key, orb]
     rows:
-      - [{encoder: classifier}, [88.5, 84.4, 72.2, 85.8, 58.6, 77.4]]
+      classifier: [88.5, 84.4, 72.2, 85.8, 58.6, 77.4]
 
 # Figure 7: the number of examples, on the level door
 - id: one-shot-above-chance
@@ -174,17 +174,20 @@
       - accuracy: {encoder: classifier, concept: level_door, readout: own output}
       - best_over_shots: []
   rule: {clearly_above: 0}
-  needs_signal: [curious, level_door]
+  needs: {signal: [curious, level_door]}
 - id: level-door
-  statement: Level-door accuracy
+  statement: "Level-door accuracy: {row}, {heading}."
   figure: shots
   <<: *cell
+  ours: {accuracy: {encoder: "{row}", shots: "{column}", concept: level_door}}
   cells:
-    across: {shots: [1, 2, 3, 4, 5, 10, 15, 20, 50]}
-    fixed: {concept: level_door}
+    title: Level-door accuracy
+    columns: [1, 2, 3, 4, 5, 10, 15, 20, 50]
+    headings: {1: 1 shot, 2: 2 shots, 3: 3 shots, 4: 4 shots, 5: 5 shots, 10: 10 shots,
+               15: 15 shots, 20: 20 shots, 50: 50 shots}
     rows:
-      - [{encoder: curious}, [68.2, 67.4, 70.1, 72.6, 73.8, 77.1, 79.2, 78.7, 80.6]]
-      - [{encoder: autoencoder}, [50.4, 50.6, 51.5, 51.8, 52.0, 53.0, 53.3, 53.8, 54.7]]
+      curious: [68.2, 67.4, 70.1, 72.6, 73.8, 77.1, 79.2, 78.7, 80.6]
+      autoencoder: [50.4, 50.6, 51.5, 51.8, 52.0, 53.0, 53.3, 53.8, 54.7]
 
 # Figure 8: the two parameters, on the agent
 - id: complexity-has-no-strong-effect
@@ -195,7 +198,7 @@
   measured: the range of level-door accuracy over all complexities
   ours: {sensitivity: [pairs]}
   rule: {below: 10}
-  needs_signal: [curious, level_door]
+  needs: {signal: [curious, level_door]}
 - id: two-pairs-suffice
   statement: Beyond two pairs, pattern complexity has no significant effect.
   figure: parameters
@@ -205,7 +208,7 @@
     bootstrap on the level door
   ours: {p_more_pairs_matter: []}
   rule: {above: 0.05}
-  needs_signal: [curious, level_door]
+  needs: {signal: [curious, level_door]}
   beside: ["The best complexity gains {:.1f} points on two pairs.", {gain_over_two_pairs: []}]
 - id: one-complexity-for-all
   statement: The best complexity for one concept serves all concepts.
@@ -215,7 +218,7 @@
   measured: the most that any concept loses with the level door's best complexity
   ours: {loss_from_sharing: [pairs]}
   rule: {below: 3}
-  needs_signal: [curious, level_door]
+  needs: {signal: [curious, level_door]}
 - id: one-threshold-for-all
   statement: The best threshold for one concept serves all concepts.
   figure: parameters
@@ -224,7 +227,7 @@
   measured: the most that any concept loses with the level door's best threshold
   ours: {loss_from_sharing: [threshold]}
   rule: {below: 3}
-  needs_signal: [curious, level_door]
+  needs: {signal: [curious, level_door]}
 - id: threshold-matters-more
   statement: FCM is more sensitive to the threshold than to the complexity.
   figure: parameters
@@ -232,7 +235,7 @@
   measured: the range of level-door accuracy over thresholds less that over complexities
   ours: {difference: [{sensitivity: [threshold]}, {sensitivity: [pairs]}]}
   rule: {clearly_above: 0}
-  needs_signal: [curious, level_door]
+  needs: {signal: [curious, level_door]}
 - id: threshold-trades-recall-for-precision
   statement: A higher threshold gives more precision and less recall.
   figure: parameters
@@ -243,7 +246,7 @@
       - difference: [{threshold_score: [precision, 0.5]}, {threshold_score: [precision, 0.1]}]
       - difference: [{threshold_score: [recall, 0.1]}, {threshold_score: [recall, 0.5]}]
   rule: {clearly_above: 0}
-  needs_signal: [curious, level_door]
+  needs: {signal: [curious, level_door]}
 - id: best-threshold
   statement: By F1, the best threshold is between 10% and 20%.
   figure: parameters
@@ -251,7 +254,7 @@
   measured: the threshold with the highest F1 on the level door
   ours: {best_f1_threshold: []}
   rule: {between: [10, 20]}
-  needs_signal: [curious, level_door]
+  needs: {signal: [curious, level_door]}
   beside:
     - "Staying between 10% and 20% costs {:.1f} points of F1."
     - f1_lost_between: [0.1, 0.2]
@@ -262,7 +265,7 @@
   measured: the least range over thresholds among the other four less the greater of these two
   ours: {threshold_margin_over_key_concepts: []}
   rule: {above: 0}
-  needs_signal: [curious]
+  needs: {signal: [curious]}
 
 # Section 3.1: the structure of the agent's code
 - id: mean-active
@@ -454,7 +457,7 @@
   measured: its gain in mean accuracy, averaged over the encoders
   ours: {mean_gain: [all frames]}
   rule: {above: 5}
-  tower_rule: {clearly_above: 0}
+  rule_in: {tower: {clearly_above: 0}}
   <<: &method {figure: methods, unit: points, own: true}
 - id: neighbours-loses-on-none
   statement: It loses to FCM on no encoder.

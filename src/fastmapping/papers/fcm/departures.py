@@ -1,12 +1,11 @@
 """How a run's settings differ from the paper's, which are those of the `paper` preset."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
-from fastmapping.config import Config, merge
+from fastmapping.report.departures import Departure, departures_in
 
-# By section of the config: what it is called, and why a preset changes it.
+# For each section of the settings: what the report calls it, and why a preset changes it.
 REASONS = {
     "tower": ("Frames", "Frames of 84 pixels cost a quarter as much."),
     "network": ("Input", "Contrast input removes a room's tint. Every network gets it."),
@@ -24,12 +23,11 @@ REASONS = {
     "concepts": ("Read-out", "Chosen for this run."),
     "protocol": ("Protocol", "Holding the examples out of the test is the stricter measure."),
     "projection": ("t-SNE", "Fewer frames are quicker."),
-    "rnn": ("Networks", "The paper's training takes half an hour; the extended preset has it."),
 }
 # The paper gives no value for these, so the `paper` preset's is our choice.
 UNSTATED = {"ppo.worlds", "ppo.steps_per_update", "ppo.value_weight", "classifier.learning_rate"}
 UNSTATED |= {"curiosity.strength", "tower.dense_reward"}
-# Figures that only some sections shape; every section shapes the others.
+# Only these sections shape these figures. Every section shapes the other figures.
 _AGENT = {"tower", "network", "agent_steps", "ppo", "curiosity"}
 _READOUT = _AGENT | {"test_set", "concepts", "protocol"}
 SECTIONS_OF_FIGURE = {
@@ -44,31 +42,17 @@ SECTIONS_OF_FIGURE = {
 }
 
 
-@dataclass(frozen=True)
-class Departure:
-    section: str
-    key: str
-    ours: Any
-    paper: Any
-
-    @property
-    def origin(self) -> str:
-        return "paper preset" if f"{self.section}.{self.key}" in UNSTATED else "paper"
-
-    def affects(self, source: str, figure: str) -> bool:
-        if self.section not in SECTIONS_OF_FIGURE.get(figure, set(REASONS) - {"projection"}):
-            return False
-        if self.section == "protocol":
-            return (self.key == "published") == (source == "published")
-        return source != "published" or self.section == "concepts"
+def find_departures(config: Mapping[str, Any], paper_preset: Mapping[str, Any]) -> list[Departure]:
+    """The run's departures. The explorer is ours alone, so its steps are none."""
+    sections = [name for name in REASONS if name != "tower" or config["world"] == "tower"]
+    found = departures_in(sections, config, paper_preset, UNSTATED)
+    return [each for each in found if (each.section, each.key) != ("agent_steps", "explorer")]
 
 
-def find_departures(config: Config, paper_preset: Mapping[str, Any]) -> list[Departure]:
-    ours = config.model_dump()
-    paper = merge(ours, paper_preset)
-    return [
-        Departure(section, key, value, paper[section][key])
-        for section in REASONS
-        for key, value in ours[section].items()
-        if value != paper[section][key] and (section, key) != ("agent_steps", "explorer")
-    ]
+def affects(departure: Departure, source: str, figure: str) -> bool:
+    """Whether the departure shapes that figure of that source."""
+    if departure.section not in SECTIONS_OF_FIGURE.get(figure, set(REASONS) - {"projection"}):
+        return False
+    if departure.section == "protocol":
+        return (departure.key == "published") == (source == "published")
+    return source != "published" or departure.section == "concepts"

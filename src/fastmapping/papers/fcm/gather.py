@@ -1,116 +1,79 @@
 """Joins the tables of single jobs into those that claims and figures read."""
 
-import re
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from fastmapping._io.writers import write_table
-from fastmapping.concepts.resampling import measure
-from fastmapping.names import AGENTS, CONCEPTS, KINDS, kind_of
-from fastmapping.papers.fcm.results import Results, interval
+from fastmapping.claims.estimates import Resampled
+from fastmapping.papers.fcm.legend import Legend
+from fastmapping.papers.fcm.results import Results, read_parts
 
 
-def gather_source(
-    draw_parts: list[Path],
-    measure_parts: list[Path],
-    activity_parts: list[Path],
-    sample_parts: list[Path],
-    shots: int,
-    draws: Path,
-    measures: Path,
-    activity: Path,
-    sample: Path,
-    sweeps: Path,
+def gather_sweeps(
+    parts: list[Path], shots: int, concepts: list[str], sweeps: Path, draws: Path | None = None
 ) -> None:
-    write_table(draws, _joined(draw_parts))
-    write_table(measures, _joined(measure_parts))
-    write_table(activity, _joined(activity_parts))
-    write_table(sample, _joined(sample_parts))
-    write_table(sweeps, Results.read(draws, [measures], shots).summary())
+    """Write each cell's scores with their intervals, and if asked the draws behind them."""
+    table = read_parts(parts)
+    write_table(sweeps, Results(table, pd.DataFrame(), shots, concepts).summary())
+    if draws:
+        write_table(draws, table)
 
 
-def gather_concepts(draws: list[Path], shots: int, concepts: Path) -> None:
-    """Accuracy at the usual number of shots, for every source, encoder, seed and concept."""
+def gather_measures(
+    measure_parts: list[Path], activity_parts: list[Path], measures: Path, activity: Path
+) -> None:
+    write_table(measures, read_parts(measure_parts))
+    write_table(activity, read_parts(activity_parts))
+
+
+def gather_concepts(sources: list[str], draws: list[Path], shots: int, concepts: Path) -> None:
+    """Write the accuracy at the usual shots, for every source, encoder, seed and concept."""
     tables = []
-    for path in draws:
-        rows = pd.read_csv(path, dtype={"setting": str}).assign(
-            source=path.parent.name, shots=shots
-        )
+    for source, path in zip(sources, draws, strict=True):
+        rows = read_parts([path]).assign(source=source, shots=shots)
         usual = (rows.draw == "estimate") & (rows.sweep == "shots") & (rows.setting == str(shots))
-        tables.append(
-            rows.loc[usual, ["source", "encoder", "seed", "concept", "shots", "accuracy"]]
-        )
-    write_table(concepts, pd.concat(tables))
+        tables.append(rows[usual])
+    columns = ["source", "encoder", "seed", "concept", "shots", "accuracy"]
+    write_table(concepts, pd.concat(tables)[columns])
 
 
-def gather_networks(draws: Path, measures: Path, shots: int, networks: Path) -> None:
-    """One row for each trained network and seed: accuracy (%), active units and top floor."""
-    everything, rows = Results.read(draws, [measures], shots), []
-    for seed in everything.seeds:
-        results = everything.of_seed(seed)
-        for encoder in (e for e in results.seed_counts if kind_of(e) in KINDS):
-            row = {"encoder": encoder, "seed": seed, "mean": 100 * results.score(encoder)[0]}
-            row["level_door"] = 100 * results.score(encoder, "level_door")[0]
-            row["active"] = results.measure(encoder, "mean active (test set)")[0]
-            if kind_of(encoder) in AGENTS:
-                row["top_floor"] = results.measure(encoder, "top floor")[0]
+def gather_networks(
+    draws: Path, measures: Path, shots: int, legend: Legend, networks: Path
+) -> None:
+    """Write a row for each trained network and seed: accuracy (%), active units and top floor."""
+    everything = Results.read(draws, [measures], shots, legend.concepts)
+    seeds = {seed: everything.of_seed(seed) for seed in everything.seeds}
+    featured, order, rows = legend.concepts[0], list(legend.labels), []
+    for encoder, kind in sorted(legend.kinds.items(), key=lambda item: order.index(item[1])):
+        for seed, results in seeds.items():
+            if encoder not in results.seed_counts:
+                continue
+            row = {"encoder": encoder, "seed": seed, "mean": 100 * results.score(encoder).value}
+            row[featured] = 100 * results.score(encoder, featured).value
+            row["active"] = results.measure(encoder, "mean active (test set)").value
+            if kind in legend.agents:
+                row["top_floor"] = results.measure(encoder, "top floor").value
             rows.append(row)
-    order = list(everything.seed_counts)
-    rows.sort(key=lambda row: (KINDS.index(kind_of(row["encoder"])), order.index(row["encoder"])))
     write_table(networks, pd.DataFrame(rows))
 
 
 def gather_methods(parts: list[Path], draws: Path, methods: Path) -> None:
-    """Each read-out's accuracy (%) by encoder and condition, with its interval."""
-    table, rows = _joined(parts), []
+    """Write each read-out's accuracy (%) by encoder and condition, with its interval."""
+    table, rows = read_parts(parts), []
     for (encoder, name), values in table.groupby(["encoder", "measure"], sort=False).value:
-        rows.append((encoder, *name.split(", "), values.iloc[0], *interval(values.to_numpy())))
+        found = Resampled.from_draws(values.to_numpy()).estimate()
+        rows.append((encoder, *name.split(", "), found.value, found.low, found.high))
     columns = ["encoder", "method", "condition", "accuracy", "accuracy_low", "accuracy_high"]
     write_table(draws, table)
     write_table(methods, pd.DataFrame(rows, columns=columns))
 
 
-def gather_traces(parts: list[Path], curves: list[Path], traces: Path) -> None:
-    """Accuracy (%) and active units by steps or frames seen."""
-    lengths = {encoder_and_seed(path)[0]: pd.read_csv(path).iloc[-1, 0] for path in curves}
-    table, concepts = _joined(parts), list(CONCEPTS)
+def gather_traces(parts: list[Path], curves: list[Path], concepts: list[str], traces: Path) -> None:
+    """Write accuracy (%) and active units by steps or frames seen. Each part has its curve."""
+    lengths = (pd.read_csv(curve).iloc[-1, 0] for curve in curves)
+    pairs = zip(map(pd.read_csv, parts), lengths, strict=True)
+    table = pd.concat(part.assign(seen=part.share_done * length) for part, length in pairs)
     table[concepts] *= 100
-    table["mean"] = table[concepts].mean(axis=1)
-    table["seen"] = (table.pop("share_done") * table.encoder.map(lengths)).round().astype(int)
+    table = table.assign(mean=table[concepts].mean(axis=1), seen=table.seen.round().astype(int))
     write_table(traces, table[["encoder", "seed", "seen", "mean", *concepts, "active"]])
-
-
-def measure_climbing(episodes: Path, resamples: int, seed: int, measures: Path) -> None:
-    table = pd.read_csv(episodes)
-    floors, towers = table.top_floor.to_numpy(), table.tower.to_numpy()
-    write_table(
-        measures, measure("top floor", lambda rows: floors[rows].mean(), towers, resamples, seed)
-    )
-
-
-def measure_reconstruction(
-    errors: Path, labels: Path, sampled: str, resamples: int, seed: int, measures: Path
-) -> None:
-    error, baseline = pd.read_csv(errors)[["error", "baseline_error"]].to_numpy().T
-
-    def explained(rows: np.ndarray) -> float:
-        return 100 * (1 - error[rows].sum() / baseline[rows].sum())
-
-    groups = pd.read_csv(labels)[sampled].to_numpy()
-    write_table(measures, measure("variance explained", explained, groups, resamples, seed))
-
-
-def encoder_and_seed(path: Path) -> tuple[str, int]:
-    """From a name such as `rewarded-curious-0.draws.csv`."""
-    encoder, seed = re.split(r"-(\d+)\.", path.name)[:2]
-    return encoder, int(seed)
-
-
-def _joined(parts: list[Path]) -> pd.DataFrame:
-    tables = []
-    for path in parts:
-        encoder, seed = encoder_and_seed(path)
-        tables.append(pd.read_csv(path, dtype={"setting": str}).assign(encoder=encoder, seed=seed))
-    return pd.concat(tables)

@@ -1,40 +1,39 @@
 # What the paper says (Lake, Linzen and Baroni 2019, arXiv:1901.04587), and the rule that decides
 # each claim. This is the only place where its values stand. A rule is fixed before its run.
+# docs/add-a-claim.md explains the fields. These are particular to this paper:
 #
-#   paper        the paper's value in `unit`. It gives those of Figures 2 and 4 only in the
-#                figures; here they are worked out from the counts that the authors released.
-#   ours         [who, measure] in tables/instructions/measures.csv, and `measured` says it in words
-#   rule         as in claims.yaml; by default within 0.05, which is the paper's rounding
-#   unit         by default %
-#   own          our claim and not the paper's: it holds or fails
-#   needs        people, for a model that is fitted to them; full length, for the paper's training
-#   unreleased   why the authors' data cannot check it; `ours` is then the nearest figure
-#   cells        paper values by name, each a claim on people's `<measured> <name>`
-#   note         added to the reason; it decides nothing
+#   paper  The paper gives the values of Figures 2 and 4 only as plots. Here they are worked out
+#          from the counts that the authors released.
+#   ours   It names a row of tables/instructions/measures.csv, by who and measure.
+#   needs  `people` marks a model that is fitted to the authors' data. `full_length` marks a claim
+#          that needs the networks to train as long as the paper's did.
+
+# The default rule allows for the paper's rounding.
+- defaults: {unit: "%", rule: {within: 0.05}, sources: [published]}
 
 # Experiment 1
 - id: mean-accuracy
   statement: People average 84.3% correct on the three functions.
   figure: curriculum
   paper: 84.3
-  ours: [people, accuracy functions]
+  nearest: {measure: [people, accuracy functions]}
   unreleased: >-
     It is a mean over participants, and the released responses have no participant ids. The
     nearest figure pools all responses.
-- {id: fep, figure: curriculum, paper: 88.0, ours: [people, accuracy fep],
+- {id: fep, figure: curriculum, paper: 88.0, ours: {measure: [people, accuracy fep]},
    statement: 'People learn Function 1 (fep, three times) from two examples.'}
-- {id: blicket, figure: curriculum, paper: 83.3, ours: [people, accuracy blicket],
+- {id: blicket, figure: curriculum, paper: 83.3, ours: {measure: [people, accuracy blicket]},
    statement: 'People learn Function 2 (blicket, alternation) from two examples.'}
-- {id: kiki, figure: curriculum, paper: 86.4, ours: [people, accuracy kiki],
+- {id: kiki, figure: curriculum, paper: 86.4, ours: {measure: [people, accuracy kiki]},
    statement: 'People learn Function 3 (kiki, reversal) from two examples.'}
-- {id: compositions, figure: curriculum, paper: 76.0, ours: [people, accuracy compositions],
+- {id: compositions, figure: curriculum, paper: 76.0, ours: {measure: [people, accuracy compositions]},
    statement: People compose the functions in new ways.}
-- {id: six-words, figure: curriculum, paper: 72.5, ours: [people, accuracy six words],
+- {id: six-words, figure: curriculum, paper: 72.5, ours: {measure: [people, accuracy six words]},
    statement: People follow instructions longer than any that they studied.}
-- {id: one-to-one-errors, figure: curriculum, paper: 24.4, ours: [people, one-to-one errors],
+- {id: one-to-one-errors, figure: curriculum, paper: 24.4, ours: {measure: [people, one-to-one errors]},
    statement: Many errors translate word by word.,
    measured: 'errors as long as the instruction, with each primitive translated in place'}
-- {id: iconic-errors, figure: curriculum, paper: 23.3, ours: [people, iconic errors],
+- {id: iconic-errors, figure: curriculum, paper: 23.3, ours: {measure: [people, iconic errors]},
    statement: Many errors with Function 3 keep its arguments in order.,
    measured: errors on instructions with kiki that give both arguments unreversed}
 - id: excluded-in-1
@@ -43,32 +42,34 @@
   paper: 13
   unreleased: Only the responses that were kept are released.
 - id: item
-  statement: Accuracy on “{}”.
+  statement: Accuracy on “{column}”.
   figure: curriculum
-  measured: accuracy
+  ours: {measure: [people, "accuracy {column}"]}
   note: &from-counts >-
     The paper has this only in a figure, and its value here is worked out from the released counts,
     so this checks only our reading of the files.
   cells:
-    zup fep: 88.0
-    dax blicket zup: 87.5
-    zup blicket lug: 79.2
-    wif kiki zup: 86.4
-    zup kiki dax: 86.4
-    lug kiki wif blicket zup: 65.0
-    zup fep kiki lug: 85.0
-    wif kiki zup fep: 85.0
-    zup blicket zup kiki zup fep: 75.0
-    zup blicket wif kiki dax fep: 70.0
+    columns:
+      - zup fep
+      - dax blicket zup
+      - zup blicket lug
+      - wif kiki zup
+      - zup kiki dax
+      - lug kiki wif blicket zup
+      - zup fep kiki lug
+      - wif kiki zup fep
+      - zup blicket zup kiki zup fep
+      - zup blicket wif kiki dax fep
+    rows: {"": [88.0, 87.5, 79.2, 86.4, 86.4, 65.0, 85.0, 85.0, 75.0, 70.0]}
 
 # Experiment 2
-- {id: exclusivity-strict, figure: trials, paper: 81.8, ours: [people, exclusivity strict],
+- {id: exclusivity-strict, figure: trials, paper: 81.8, ours: {measure: [people, exclusivity strict]},
    statement: Most people give a new word the one unused colour.}
-- {id: exclusivity, figure: trials, paper: 90.9, ours: [people, exclusivity 2 0],
+- {id: exclusivity, figure: trials, paper: 90.9, ours: {measure: [people, exclusivity 2 0]},
    statement: More still give it some meaning other than the known word's.}
-- {id: concatenation, figure: trials, paper: 93.9, ours: [people, concatenation],
+- {id: concatenation, figure: trials, paper: 93.9, ours: {measure: [people, concatenation]},
    statement: People concatenate meanings in order without ever being shown how.}
-- {id: conflict, figure: trials, paper: 50.0, ours: [people, conflict one-to-one],
+- {id: conflict, figure: trials, paper: 50.0, ours: {measure: [people, conflict one-to-one]},
    statement: 'When exclusivity and one-to-one conflict, people are evenly split.',
    measured: responses with the known words in place and one symbol for the new word}
 - id: counter-evidence-weakens
@@ -76,21 +77,21 @@
   figure: exclusivity
   unit: points
   measured: its fall from no contradictions to two, averaged over the pools
-  ours: [people, exclusivity lost to counter-evidence]
+  ours: {measure: [people, exclusivity lost to counter-evidence]}
   rule: {above: 0}
 - id: pool-size-weakens
   statement: Mutual exclusivity declines with the size of the pool.
   figure: exclusivity
   unit: points
   measured: its fall from a pool of two to one of six, averaged over the contradictions
-  ours: [people, exclusivity lost to pool size]
+  ours: {measure: [people, exclusivity lost to pool size]}
   rule: {above: 0}
 - id: counter-evidence-coefficient
   statement: Contradictory examples are a significant predictor in a logistic mixed model.
   figure: exclusivity
   paper: 1.76
   unit: log-odds
-  ours: [people, logit counter-evidence]
+  nearest: {measure: [people, logit counter-evidence]}
   unreleased: &no-ids >-
     A mixed model needs participant ids, which were not released. The nearest figure is from a plain
     logit. A positive sign fits a model of violations, though the paper's text speaks of consistency.
@@ -99,14 +100,16 @@
   figure: exclusivity
   paper: 2.05
   unit: log-odds
-  ours: [people, logit pool size]
+  nearest: {measure: [people, logit pool size]}
   unreleased: *no-ids
 - id: cell
-  statement: Mutual exclusivity at pool size {0[0]} and counter-evidence {0[2]}.
+  statement: Mutual exclusivity at pool size {column[0]} and counter-evidence {column[2]}.
   figure: exclusivity
-  measured: exclusivity
+  ours: {measure: [people, "exclusivity {column}"]}
   note: *from-counts
-  cells: {2 0: 90.9, 2 1: 72.7, 2 2: 68.2, 6 0: 81.8, 6 1: 54.5, 6 2: 40.9}
+  cells:
+    columns: [2 0, 2 1, 2 2, 6 0, 6 1, 6 2]
+    rows: {"": [90.9, 72.7, 68.2, 81.8, 54.5, 40.9]}
 - id: excluded-in-2
   statement: Six of 28 participants missed a catch trial.
   figure: trials
@@ -115,102 +118,103 @@
   unreleased: The catch trials, and the responses of those who missed one, are not released.
 
 # Experiment 3
-- {id: free-all-three, figure: trials, paper: 58.6, ours: [people, free all three],
+- {id: free-all-three, figure: trials, paper: 58.6, ours: {measure: [people, free all three]},
    statement: 'With nothing to study, most people follow all three biases.',
    measured: 'participants who give each word its own single colour, in order'}
-- {id: free-concatenation, figure: trials, paper: 79.3, ours: [people, free concatenation],
+- {id: free-concatenation, figure: trials, paper: 79.3, ours: {measure: [people, free concatenation]},
    statement: More still concatenate consistent meanings.,
    measured: participants for whom some lexicon gives all seven responses}
-- {id: free-exclusivity, figure: trials, paper: 95.7, ours: [people, free exclusivity],
+- {id: free-exclusivity, figure: trials, paper: 95.7, ours: {measure: [people, free exclusivity]},
    statement: Nearly all of those give no two words one meaning.}
 
 # The networks
+- defaults: {unit: "%", sources: [models]}
 - id: networks-fail
   statement: No sequence-to-sequence network generalises better than 2.5%.
   figure: networks
   paper: 2.5
   measured: the best mean over seeds of any architecture and width
-  ours: [networks, best test accuracy]
+  ours: {measure: [networks, best test accuracy]}
   rule: {below: 7.5}
   note: >-
     The rule allows five points more than the paper, since a mean moves in steps of two and this is
     the best of thirteen.
-  needs: full length
+  needs: {full_length: true}
 - id: untrained-lstm-arbitrary
   statement: An untrained network responds arbitrarily in the free-form task (two layers).
   figure: biases
   measured: networks for which some lexicon gives all seven responses
-  ours: [lstm, free concatenation]
+  ours: {measure: [lstm, free concatenation]}
   rule: {below: 10}
 - id: untrained-attention-arbitrary
   statement: An untrained network responds arbitrarily in the free-form task (with attention).
   figure: biases
   measured: networks for which some lexicon gives all seven responses
-  ours: [attention, free concatenation]
+  ours: {measure: [attention, free concatenation]}
   rule: {below: 10}
-- {id: lstm-learns-study, own: true, figure: networks, ours: [lstm, study accuracy],
+- {id: lstm-learns-study, own: true, figure: networks, ours: {measure: [lstm, study accuracy]},
    rule: {between: [100, 100]}, statement: The full-size two-layer network learns every study item.}
-- {id: attention-learns-study, own: true, figure: networks, ours: [attention, study accuracy],
+- {id: attention-learns-study, own: true, figure: networks, ours: {measure: [attention, study accuracy]},
    rule: {between: [100, 100]}, statement: The full-size network with attention learns every study item.}
-- {id: lstm-learns-large-set, own: true, figure: networks, ours: [lstm, large-set accuracy],
+- {id: lstm-learns-large-set, own: true, figure: networks, ours: {measure: [lstm, large-set accuracy]},
    rule: {between: [95, 100]},
    statement: 'Given thousands of examples, the two-layer network generalises.'}
-- {id: attention-learns-large-set, own: true, figure: networks, ours: [attention, large-set accuracy],
+- {id: attention-learns-large-set, own: true, figure: networks, ours: {measure: [attention, large-set accuracy]},
    rule: {between: [95, 100]},
    statement: 'Given thousands of examples, the network with attention generalises.'}
 
 # Our learners
-- {id: rules-solves-experiment-1, own: true, figure: items, ours: [rules, accuracy all],
+- {id: rules-solves-experiment-1, own: true, figure: items, ours: {measure: [rules, accuracy all]},
    rule: {between: [100, 100]}, statement: '`rules` gets all ten test items from what people saw.',
    note: It is given the family of grammars.}
-- {id: rules-solves-random-episodes, own: true, figure: items, ours: [rules, random episodes],
+- {id: rules-solves-random-episodes, own: true, figure: items, ours: {measure: [rules, random episodes]},
    rule: {between: [95, 100]}, statement: '`rules` gets nearly all queries of random episodes.',
    note: 'They are drawn from its own prior, and about a third of their queries have no function.'}
 - id: biased-beats-other-participants
   statement: "`biased` predicts held-out responses in Experiment 1 better than the other participants do."
   own: true
-  needs: people
+  needs: {people: true}
   figure: ablation
   unit: nats
   measured: its lead in log-likelihood
-  ours: [other-participants, behind biased 1]
+  ours: {measure: [other-participants, behind biased 1]}
   rule: {above: 0}
   note: Knowing the grammar nearly suffices for this, so only the next claim speaks for the biases.
 - id: biases-explain-errors
   statement: "`biased` predicts those responses far better than itself with the biases off."
   own: true
-  needs: people
+  needs: {people: true}
   figure: ablation
   unit: nats
   measured: its lead in log-likelihood
-  ours: [biased-none, behind biased 1]
+  ours: {measure: [biased-none, behind biased 1]}
   rule: {above: 30}
 - id: biased-tracks-items
   statement: The items that are hard for `biased` are hard for people.
   own: true
-  needs: people
+  needs: {people: true}
   figure: items
   unit: r
   measured: the correlation of their accuracies over the ten items
-  ours: [biased, item correlation]
+  ours: {measure: [biased, item correlation]}
   rule: {above: 0.5}
   note: The meta-learned transformer MLC (Lake and Baroni 2023) reports 0.788.
-- {id: biased-exclusivity-strict, paper: 81.8, ours: [biased, exclusivity strict],
+- {id: biased-exclusivity-strict, paper: 81.8, ours: {measure: [biased, exclusivity strict]},
    statement: '`biased` gives a new word the one unused colour about as often as people do.',
-   <<: &like-people {own: true, needs: people, figure: biases, rule: {within: 10}}}
-- {id: biased-concatenation, paper: 93.9, ours: [biased, concatenation], <<: *like-people,
+   <<: &like-people {own: true, needs: {people: true}, figure: biases, rule: {within: 10}}}
+- {id: biased-concatenation, paper: 93.9, ours: {measure: [biased, concatenation]}, <<: *like-people,
    statement: '`biased` concatenates about as often as people do.'}
-- {id: biased-conflict, paper: 50.0, ours: [biased, conflict one-to-one], <<: *like-people,
+- {id: biased-conflict, paper: 50.0, ours: {measure: [biased, conflict one-to-one]}, <<: *like-people,
    statement: '`biased` settles the conflict trials about as people do.'}
-- {id: biased-free-all-three, paper: 58.6, ours: [biased, free all three], <<: *like-people,
+- {id: biased-free-all-three, paper: 58.6, ours: {measure: [biased, free all three]}, <<: *like-people,
    statement: 'In the free-form task, `biased` follows all three biases about as often as people do.'}
-- {id: biased-free-concatenation, paper: 79.3, ours: [biased, free concatenation], <<: *like-people,
+- {id: biased-free-concatenation, paper: 79.3, ours: {measure: [biased, free concatenation]}, <<: *like-people,
    statement: 'In the free-form task, `biased` concatenates about as often as people do.'}
-- {id: biased-free-exclusivity, paper: 95.7, ours: [biased, free exclusivity], <<: *like-people,
+- {id: biased-free-exclusivity, paper: 95.7, ours: {measure: [biased, free exclusivity]}, <<: *like-people,
    statement: 'In the free-form task, `biased` keeps meanings apart about as often as people do.'}
-- {id: biased-counter-evidence, ours: [biased, logit counter-evidence],
+- {id: biased-counter-evidence, ours: {measure: [biased, logit counter-evidence]},
    statement: Counter-evidence weakens the exclusivity of `biased`.,
-   <<: &weakens {own: true, needs: people, figure: exclusivity, unit: log-odds,
+   <<: &weakens {own: true, needs: {people: true}, figure: exclusivity, unit: log-odds,
                  rule: {clearly_above: 0}, note: The model has a fitted parameter for this.}}
-- {id: biased-pool-size, ours: [biased, logit pool size], <<: *weakens,
+- {id: biased-pool-size, ours: {measure: [biased, logit pool size]}, <<: *weakens,
    statement: A larger pool weakens the exclusivity of `biased`.}

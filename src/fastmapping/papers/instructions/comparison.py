@@ -14,8 +14,9 @@ from fastmapping.instructions.learners.protocol import Invalid, load_learner
 from fastmapping.instructions.likelihood import no_nats
 from fastmapping.instructions.measures import Measure, measure_responses
 from fastmapping.instructions.responses import INVALID, Response, write_responses
+from fastmapping.papers.instructions.dataset import PEOPLE_DATA
 from fastmapping.papers.instructions.gather import as_table, likelihood_measures
-from fastmapping.papers.instructions.people import PEOPLE_DATA, read_people
+from fastmapping.papers.instructions.people import read_people
 
 FOLDS = 10
 

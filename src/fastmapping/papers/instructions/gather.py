@@ -19,12 +19,14 @@ ITEM_MEASURES = [f"accuracy {' '.join(item.instruction)}" for item in stimuli.TE
 
 
 def measure_people(people: Path, measures: Path, shown: Path) -> None:
+    """Write the paper's measures of the authors' participants, and the responses to show."""
     responses = read_responses(people)
     write_table(measures, measure_responses(responses).assign(who="people"))
     write_table(shown, tally_responses(responses))
 
 
 def gather_instructions(
+    who: list[str],
     response_parts: list[Path],
     nats_parts: list[Path],
     accuracy_parts: list[Path],
@@ -36,11 +38,12 @@ def gather_instructions(
     yardsticks: Path | None = None,
     own: Path | None = None,
 ) -> None:
-    """A part is named `<who>.<kind>.csv`."""
+    """Write every measure, and the tables behind them. `who` names each part of responses."""
     tables = [pd.read_csv(path) for path in (people, own) if path]
-    tables += [measure_responses(read_responses(p)).assign(who=_who(p)) for p in response_parts]
+    parts = list(zip(who, response_parts, nats_parts, strict=True))
+    tables += [measure_responses(read_responses(path)).assign(who=name) for name, path, _ in parts]
     of_responses = pd.concat(filter(len, tables))
-    by_unit = [pd.read_csv(path).assign(who=_who(path)) for path in nats_parts]
+    by_unit = [pd.read_csv(path).assign(who=name) for name, _, path in parts]
     nats = pd.concat(by_unit + ([pd.read_csv(yardsticks)] if yardsticks else []))
     accuracy = pd.concat(map(pd.read_csv, accuracy_parts))
     solved = pd.read_csv(episodes)
@@ -108,7 +111,3 @@ def mean_share(name: str, shares: pd.Series) -> Measure:
 def _total(name: str, values: pd.Series) -> Measure:
     total, margin = values.sum(), len(values) * _margin(values)
     return Measure(name, total, total - margin, total + margin)
-
-
-def _who(path: Path) -> str:
-    return path.name.rsplit(".", 2)[0]

@@ -1,13 +1,13 @@
 """What the report shows of a lab's own participants."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from fastmapping.claims.definitions import PUBLISHED, Claim
+from fastmapping.claims.measures import scale_of
 from fastmapping.papers.instructions.labels import label_of
-from fastmapping.report.instruction_claims import InstructionClaim
 
 # The paper's own analysis, where the authors' data allows only a nearest figure.
 WITH_IDS = {
@@ -17,18 +17,16 @@ WITH_IDS = {
 }
 
 
-def participants_part(
-    files: Mapping[str, Path], claims: Sequence[InstructionClaim]
-) -> dict[str, Any] | None:
-    if "participants.counts.csv" not in files:
-        return None
-    counts = pd.read_csv(files["participants.counts.csv"])
-    measures = pd.read_csv(files["participants.measures.csv"], index_col="measure")
+def describe_participants(
+    measures_file: Path, counts_file: Path, claims: list[Claim]
+) -> dict[str, Any]:
+    """The values for participants.html.j2, with each claim on people beside the lab's figure."""
+    counts, measures = pd.read_csv(counts_file), pd.read_csv(measures_file, index_col="measure")
     compared = []
     for claim in claims:
-        if claim.ours and claim.source == "published" and not claim.is_cell:
-            row = measures.reindex([WITH_IDS.get(claim.id, claim.ours[1])]).iloc[0]
-            value, low, high = claim.scale * row[["value", "low", "high"]]
+        if (call := claim.ours or claim.nearest) and PUBLISHED in claim.sources and not claim.cell:
+            row = measures.reindex([WITH_IDS.get(claim.id, call["measure"][1])]).iloc[0]
+            value, low, high = scale_of(claim) * row[["value", "low", "high"]]
             compared.append((claim, dict(row) | {"ours": value, "low": low, "high": high}))
     return {
         "who": counts.who.iloc[0],

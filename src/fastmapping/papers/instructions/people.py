@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import permutations
 from pathlib import Path
 
-from fastmapping._io.downloads import Dataset
 from fastmapping.errors import InputError
 from fastmapping.instructions.episodes import Episode, Item, read_episode
 from fastmapping.instructions.grammar import Words
@@ -17,14 +16,8 @@ from fastmapping.instructions.stimuli import (
     STUDY,
     WORDS,
 )
+from fastmapping.papers.instructions.dataset import PEOPLE_DATA
 
-_HASHES = Path(__file__).with_name("people.sha256").read_text(encoding="utf-8")
-PEOPLE_DATA = Dataset(
-    folder="MLC",
-    address="https://raw.githubusercontent.com/brendenlake/MLC/"
-    "34837ccb06c855bb29558ad99bb1cef70debd559/",
-    sha256={name: digest for digest, name in map(str.split, _HASHES.splitlines())},
-)
 FEW_SHOT_WORDS = {"1": "dax", "2": "lug", "3": "wif", "DAX": "zup"}
 FEW_SHOT_WORDS |= {"thrice": "fep", "surround": "blicket", "after": "kiki"}
 SYMBOLS = {"1": "RED", "2": "BLUE", "3": "GREEN", "DAX": "YELLOW"}

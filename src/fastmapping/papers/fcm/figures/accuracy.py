@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from fastmapping._io import drawing as s
+from fastmapping._io.drawing import Canvas
 from fastmapping.concepts.scoring import SCORES
-from fastmapping.names import CONCEPTS
-from fastmapping.report.figures import style as s
-from fastmapping.report.settings import FigureSettings
+from fastmapping.papers.fcm.figures.style import concept_looks, encoder_looks
+from fastmapping.papers.fcm.legend import Legend
 
 OWN_OUTPUT: dict[str, Any] = {"label": "Classifier's own output", "color": s.RED, "linestyle": ":"}
 READOUTS = {
@@ -29,37 +30,35 @@ METHODS = {
 }
 
 
-def draw_accuracy(
-    source: str, sweeps: Path, shots: int, style: FigureSettings, png: Path, pdf: Path
-) -> None:
-    table, names = _read(sweeps), [*CONCEPTS, "mean"]
+def draw_accuracy(legend: Legend, sweeps: Path, shots: int, canvas: Canvas) -> None:
+    table, names = _read(sweeps), [*legend.concepts, "mean"]
     usual = table[(table.sweep == "shots") & (table.setting == str(shots))]
-    encoders = _encoders(usual)
-    with s.drawing(f"Accuracy from {shots} examples", source, (9, 4.2), style, png, pdf) as figure:
+    encoders = _encoders(usual, legend)
+    with canvas.drawing(f"Accuracy from {shots} examples", legend.source, (9, 4.2)) as figure:
         axes, places = figure.subplots(), np.arange(len(names))
         for offset, encoder in zip(np.linspace(-0.3, 0.3, len(encoders)), encoders, strict=True):
             rows = usual[usual.encoder == encoder].set_index("concept").loc[names]
-            _points(axes, places + offset, rows, s.ENCODER_STYLE[encoder])
+            _points(axes, places + offset, rows, encoder_looks(legend)[encoder])
         own = table[table.setting == "own output"].set_index("concept").accuracy[names]
         axes.hlines(own, places - 0.4, places + 0.4, **OWN_OUTPUT)
         _categories(axes, [s.words(name) for name in names])
         figure.legend(loc="outside lower center", ncols=4)
 
 
-def draw_shots(source: str, sweeps: Path, style: FigureSettings, png: Path, pdf: Path) -> None:
+def draw_shots(legend: Legend, sweeps: Path, canvas: Canvas) -> None:
     table = _read(sweeps)
-    with s.drawing("Accuracy by number of examples", source, (9, 6), style, png, pdf) as figure:
-        grid = figure.subplots(2, 3, sharex=True, sharey=True)
-        for axes, concept in zip(grid.flat, CONCEPTS, strict=True):
+    lines = -(-len(legend.concepts) // 3)
+    size = 9, 1 + 2.5 * lines
+    with canvas.drawing("Accuracy by number of examples", legend.source, size) as figure:
+        columns = min(len(legend.concepts), 3)
+        grid = figure.subplots(lines, columns, sharex=True, sharey=True, squeeze=False)
+        for spare in grid.flat[len(legend.concepts) :]:
+            spare.set_axis_off()
+        for axes, concept in zip(grid.flat, legend.concepts, strict=False):
             rows = table[table.concept == concept]
-            for encoder in _encoders(rows):
-                _curve(
-                    axes,
-                    rows[rows.encoder == encoder],
-                    "shots",
-                    "accuracy",
-                    s.ENCODER_STYLE[encoder],
-                )
+            for encoder in _encoders(rows, legend):
+                look = encoder_looks(legend)[encoder]
+                _curve(axes, rows[rows.encoder == encoder], "shots", "accuracy", look)
             axes.axhline(rows[rows.setting == "own output"].accuracy.item(), **OWN_OUTPUT)
             axes.set(xscale="log", title=s.words(concept), xlabel="Examples", ylabel="Accuracy (%)")
             ticks = rows.setting[rows.sweep == "shots"].unique()
@@ -69,13 +68,11 @@ def draw_shots(source: str, sweeps: Path, style: FigureSettings, png: Path, pdf:
         figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
 
 
-def draw_parameters(
-    source: str, agent: str, sweeps: Path, style: FigureSettings, png: Path, pdf: Path
-) -> None:
+def draw_parameters(legend: Legend, agent: str, sweeps: Path, canvas: Canvas) -> None:
     table = _read(sweeps)
     table = table[table.encoder == agent]
-    title = f"{s.label_of(agent)}: pattern complexity and threshold"
-    with s.drawing(title, source, (9, 6.5), style, png, pdf) as figure:
+    title = f"{legend.labels[agent]}: pattern complexity and threshold"
+    with canvas.drawing(title, legend.source, (9, 6.5)) as figure:
         grid = figure.subplots(2, 2)
         panels = (
             ("pairs", "AB", "Pattern complexity (pairs)"),
@@ -85,12 +82,14 @@ def draw_parameters(
             looks = zip(SCORES, (s.BLACK, s.BLUE, s.ORANGE, s.GREY), "o<>x", strict=True)
             for score, colour, marker in looks:
                 look = {"label": s.words(score), "color": colour, "marker": marker}
-                _curve(left, table[table.concept == CONCEPTS[0]], sweep, score, look)
-            for concept in CONCEPTS:
-                look = s.CONCEPT_STYLE[concept] | {"label": s.words(concept)}
+                _curve(left, table[table.concept == legend.concepts[0]], sweep, score, look)
+            for concept in legend.concepts:
+                look = concept_looks(legend)[concept] | {"label": s.words(concept)}
                 _curve(right, table[table.concept == concept], sweep, "accuracy", look)
             left.set(
-                title=f"{letters[0]}. {s.words(CONCEPTS[0])}", xlabel=label, ylabel="Score (%)"
+                title=f"{letters[0]}. {s.words(legend.concepts[0])}",
+                xlabel=label,
+                ylabel="Score (%)",
             )
             right.set(title=f"{letters[1]}. All concepts", xlabel=label, ylabel="Accuracy (%)")
             right.axhline(50, color=s.PALE, zorder=0)
@@ -100,12 +99,12 @@ def draw_parameters(
         figure.legend(*grid[0, 1].get_legend_handles_labels(), loc="outside lower right", ncols=3)
 
 
-def draw_readouts(source: str, sweeps: Path, style: FigureSettings, png: Path, pdf: Path) -> None:
+def draw_readouts(legend: Legend, sweeps: Path, canvas: Canvas) -> None:
     table = _read(sweeps)
     table = table[(table.sweep == "readout") & (table.concept == "mean")]
-    encoders = _encoders(table)
+    encoders = _encoders(table, legend)
     title = "Read-outs and reward types, mean over concepts"
-    with s.drawing(title, source, (9, 4.2), style, png, pdf) as figure:
+    with canvas.drawing(title, legend.source, (9, 4.2)) as figure:
         axes = figure.subplots()
         for n, (readout, label) in enumerate(READOUTS.items()):
             rows = table[table.setting == readout].set_index("encoder").loc[encoders]
@@ -115,17 +114,15 @@ def draw_readouts(source: str, sweeps: Path, style: FigureSettings, png: Path, p
                 rows,
                 s.SERIES[n] | {"label": label},
             )
-        _categories(axes, [s.label_of(encoder) for encoder in encoders])
+        _categories(axes, [legend.labels[encoder] for encoder in encoders])
         figure.legend(loc="outside lower center", ncols=3)
 
 
-def draw_methods(
-    source: str, methods: Path, shots: int, style: FigureSettings, png: Path, pdf: Path
-) -> None:
+def draw_methods(legend: Legend, methods: Path, shots: int, canvas: Canvas) -> None:
     table = pd.read_csv(methods)
-    encoders, conditions = _encoders(table), table.groupby("condition", sort=False)
+    encoders, conditions = _encoders(table, legend), table.groupby("condition", sort=False)
     title = f"Read-outs from {shots} examples, mean over concepts"
-    with s.drawing(title, source, (9, 4.4), style, png, pdf) as figure:
+    with canvas.drawing(title, legend.source, (9, 4.4)) as figure:
         panels = figure.subplots(1, len(conditions), sharey=True)
         for axes, (condition, rows) in zip(panels, conditions, strict=True):
             shown = [method for method in METHODS if method in set(rows.method)]
@@ -146,8 +143,8 @@ def _read(sweeps: Path) -> pd.DataFrame:
     return table
 
 
-def _encoders(table: pd.DataFrame) -> list[str]:
-    return [encoder for encoder in s.ENCODER_STYLE if encoder in set(table.encoder)]
+def _encoders(table: pd.DataFrame, legend: Legend) -> list[str]:
+    return [encoder for encoder in legend.labels if encoder in set(table.encoder)]
 
 
 def _points(axes: Axes, places: np.ndarray, rows: pd.DataFrame, look: dict[str, Any]) -> None:

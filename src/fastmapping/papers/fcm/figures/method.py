@@ -10,33 +10,32 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from fastmapping.names import CONCEPTS
-from fastmapping.report.figures import style as s
-from fastmapping.report.settings import FigureSettings
+from fastmapping._io import drawing as s
+from fastmapping._io.drawing import Canvas
+from fastmapping.papers.fcm.figures.style import show_frame
+from fastmapping.papers.fcm.legend import Legend
 
 MOST_EXAMPLES = 5
 MOST_LINES = 800  # all the pairs of a dense code would be a solid disc
 
 
 def draw_extraction(
-    source: str,
+    legend: Legend,
     agent: str,
     example: Path,
-    style: FigureSettings,
-    png: Path,
-    pdf: Path,
+    canvas: Canvas,
     frames: Path | None = None,
 ) -> None:
     worked = json.loads(example.read_bytes())
     units, shown = worked["units"], worked["examples"][:MOST_EXAMPLES]
-    title = f"{s.label_of(agent)}: extracting “{s.words(worked['concept']).lower()}”"
+    title = f"{legend.labels[agent]}: extracting “{s.words(worked['concept']).lower()}”"
     heights = [2.1 + 1.7 * bool(frames), 3.2]
-    with s.drawing(title, source, (9, sum(heights)), style, png, pdf) as figure:
+    with canvas.drawing(title, legend.source, (9, sum(heights))) as figure:
         upper, lower = figure.subfigures(2, squeeze=False, height_ratios=heights).flat
         grid = upper.subplots(1 + bool(frames), len(shown), squeeze=False)
         for column, each in zip(grid.T, shown, strict=True):
             if frames:
-                s.show_frame(column[0], np.load(frames, mmap_mode="r")[each["frame"]])
+                show_frame(column[0], np.load(frames, mmap_mode="r")[each["frame"]])
             _graph(column[-1], units, Counter(combinations(each["active"], 2)))
             column[0].set_title(f"Frame {each['frame']}: {len(each['active'])} active")
 
@@ -55,24 +54,22 @@ def draw_extraction(
 
 
 def draw_detection(
-    source: str,
+    legend: Legend,
     agent: str,
     example: Path,
-    style: FigureSettings,
-    png: Path,
-    pdf: Path,
+    canvas: Canvas,
     frames: Path | None = None,
 ) -> None:
     worked = json.loads(example.read_bytes())
     name, threshold = s.words(worked["concept"]).lower(), worked["threshold"]
-    with s.drawing(
-        f"{s.label_of(agent)}: detecting concepts", source, (9, 5.6), style, png, pdf
+    with canvas.drawing(
+        f"{legend.labels[agent]}: detecting concepts", legend.source, (9, 5.6)
     ) as figure:
         grid = figure.subplots(2, 3 + bool(frames), width_ratios=[1] * (2 + bool(frames)) + [1.1])
         for row, test, truth in zip(grid, worked["tests"], ("with", "without"), strict=True):
             *_, active, matched, evidence = row
             if frames:
-                s.show_frame(row[0], np.load(frames, mmap_mode="r")[test["frame"]])
+                show_frame(row[0], np.load(frames, mmap_mode="r")[test["frame"]])
             _graph(active, worked["units"], Counter(combinations(test["active"], 2)))
             active.set_title(f"{len(test['active'])} active units")
             row[0].set_title(f"A new frame {truth}\na {name}\n{row[0].get_title()}".strip())
@@ -81,9 +78,9 @@ def draw_detection(
             matched.set_title(
                 f"{sum(test['matches'])} of the {name}'s\n{len(test['matches'])} pairs are active"
             )
-            values = [test["evidence"][concept] for concept in CONCEPTS]
+            values = [test["evidence"][concept] for concept in legend.concepts]
             colours = [s.RED if value >= threshold else s.PALE for value in values]
-            names = [s.words(c) + " (in view)" * (c in test["shows"]) for c in CONCEPTS]
+            names = [s.words(c) + " (in view)" * (c in test["shows"]) for c in legend.concepts]
             bars = evidence.barh(names, values, color=colours)
             evidence.bar_label(bars, fmt="%.2f", padding=3, bbox={"color": "white", "pad": 1})
             evidence.axvline(threshold, color=s.BLACK, linestyle=":", zorder=0)

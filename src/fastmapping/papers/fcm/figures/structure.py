@@ -1,46 +1,43 @@
 """The structure of the codes: t-SNE, sparsity, and what the activity thresholds keep."""
 
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from fastmapping.names import CONCEPTS
-from fastmapping.report.figures import style as s
-from fastmapping.report.settings import FigureSettings
+from fastmapping._io import drawing as s
+from fastmapping._io.drawing import Canvas
+from fastmapping.papers.fcm.figures.style import encoder_looks
+from fastmapping.papers.fcm.legend import Legend
 
 COMMON_ACTIONS = 5
-PAPERS_ENCODERS = ("curious", "autoencoder", "classifier")
 
 
-def draw_tsne(
-    source: str, agent: str, points: Path, style: FigureSettings, png: Path, pdf: Path
-) -> None:
+def draw_tsne(legend: Legend, agent: str, points: Path, canvas: Canvas) -> None:
     table = pd.read_csv(points)
     panels = []  # the authors released no actions, and Unity gives no labels
     if "action" in table:
         common = table.action.value_counts().index[:COMMON_ACTIONS]
         panels.append(({name: table.action == name for name in common}, "By action", 1))
-    if CONCEPTS[0] in table:
-        marks = {s.words(concept): table[concept] == 1 for concept in CONCEPTS}
+    if legend.concepts[0] in table:
+        marks = {s.words(concept): table[concept] == 1 for concept in legend.concepts}
         panels.append((marks, "By object" if panels else "By object (no actions were released)", 2))
-    title = f"{s.label_of(agent)}: t-SNE of {len(table):,} frames"
-    with s.drawing(title, source, (4 + 2.5 * len(panels), 5.4), style, png, pdf) as figure:
+    title = f"{legend.labels[agent]}: t-SNE of {len(table):,} frames"
+    with canvas.drawing(title, legend.source, (4 + 2.5 * len(panels), 5.4)) as figure:
         for axes, panel in zip(
             figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True
         ):
             _scatter(axes, table, *panel)
 
 
-def draw_sparsity(source: str, activity: Path, style: FigureSettings, png: Path, pdf: Path) -> None:
+def draw_sparsity(legend: Legend, activity: Path, canvas: Canvas) -> None:
     table = pd.read_csv(activity)
-    with s.drawing("Sparsity on the test set", source, (9, 4), style, png, pdf) as figure:
+    with canvas.drawing("Sparsity on the test set", legend.source, (9, 4)) as figure:
         by_frame, by_unit = figure.subplots(1, 2)
-        for encoder, rows in table[~table.encoder.isin(["random", "mean-colour"])].groupby(
-            "encoder", sort=False
-        ):
-            look = s.ENCODER_STYLE[encoder]
+        for encoder, rows in table.groupby("encoder", sort=False):
+            look = encoder_looks(legend)[encoder]
             counts = np.sort(rows.value[rows.of == "frame"])
             rates = np.sort(100 * rows.value[rows.of == "unit"])[::-1]
             label = f"{look['label']} (mean {counts.mean():.1f})"
@@ -58,18 +55,18 @@ def draw_sparsity(source: str, activity: Path, style: FigureSettings, png: Path,
 
 
 def draw_thresholds(
-    source: str, sample: Path, fixed_activity: float, style: FigureSettings, png: Path, pdf: Path
+    legend: Legend, samples: list[Path], fixed_activity: float, canvas: Canvas
 ) -> None:
-    table = pd.read_csv(sample)
-    table = table[table.seed == table.seed.min()]
+    table = pd.concat(map(pd.read_csv, samples))
+    encoders = list(table.encoder.unique())
     columns = {
         "size": "Size of activation (black from 2)",
         "fixed": f"Active: above {fixed_activity:g}",
         "adaptive": "Active: above the unit's mean",
     }
-    with s.drawing("Activity thresholds", source, (9, 5), style, png, pdf) as figure:
-        grid = figure.subplots(len(PAPERS_ENCODERS), len(columns), sharex=True, sharey=True)
-        for row, encoder in zip(grid, PAPERS_ENCODERS, strict=True):
+    with canvas.drawing("Activity thresholds", legend.source, (9, 5)) as figure:
+        grid = figure.subplots(len(encoders), len(columns), sharex=True, sharey=True)
+        for row, encoder in zip(grid, encoders, strict=True):
             for axes, (column, heading) in zip(row, columns.items(), strict=True):
                 cells = table[table.encoder == encoder].pivot(
                     index="row", columns="unit", values=column
@@ -78,8 +75,8 @@ def draw_thresholds(
                 axes.imshow(
                     cells, cmap="Greys", vmin=0, vmax=top, aspect="auto", interpolation="none"
                 )
-                axes.set(xlabel="Unit", ylabel=f"{s.label_of(encoder)}\nFrame")
-                axes.set_title(heading if encoder == PAPERS_ENCODERS[0] else "")
+                axes.set(xlabel="Unit", ylabel=f"{legend.labels[encoder]}\nFrame")
+                axes.set_title(heading if encoder == encoders[0] else "")
                 axes.label_outer()
 
 
@@ -87,7 +84,7 @@ def _scatter(
     axes: Axes, table: pd.DataFrame, marks: dict[str, pd.Series], title: str, columns: int
 ) -> None:
     axes.scatter(table.x, table.y, s=3, color=s.PALE, label="Other", rasterized=True)
-    for (label, chosen), look in zip(marks.items(), s.SERIES, strict=False):
+    for (label, chosen), look in zip(marks.items(), cycle(s.SERIES), strict=False):
         axes.scatter(
             table.x[chosen],
             table.y[chosen],

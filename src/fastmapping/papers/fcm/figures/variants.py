@@ -7,34 +7,27 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import MultipleLocator
 
-from fastmapping.names import AGENTS, kind_of
-from fastmapping.report.figures import style as s
-from fastmapping.report.settings import FigureSettings
+from fastmapping._io import drawing as s
+from fastmapping._io.drawing import Canvas
+from fastmapping.papers.fcm.figures.style import encoder_looks
+from fastmapping.papers.fcm.legend import Legend
 
-MEASURES = {
-    "mean": "Mean accuracy (%)",
-    "level_door": "Level door (%)",
-    "active": "Active units, of 256",
-    "top_floor": "Mean top floor",
-}
 DASHES = ("-", "--", ":", "-.")
 
 
-def draw_variants(
-    source: str, networks: Path, shots: int, style: FigureSettings, png: Path, pdf: Path
-) -> None:
-    table = pd.read_csv(networks)
+def draw_variants(legend: Legend, networks: Path, shots: int, canvas: Canvas) -> None:
+    table, measures = pd.read_csv(networks), _measures(legend)
     encoders = list(dict.fromkeys(table.encoder))
-    autoencoders = table[table.encoder.map(kind_of) == "autoencoder"].groupby("encoder").mean()
+    autoencoders = table[table.encoder.map(legend.kinds) == "autoencoder"].groupby("encoder").mean()
     control = autoencoders.loc[autoencoders["mean"].idxmax()]
     title = f"Every network, from {shots} examples, one mark a seed"
-    with s.drawing(title, source, (9, 1.4 + 0.26 * len(encoders)), style, png, pdf) as figure:
-        panels = figure.subplots(1, len(MEASURES), sharey=True)
-        for axes, (measure, label) in zip(panels, MEASURES.items(), strict=True):
+    with canvas.drawing(title, legend.source, (9, 1.4 + 0.26 * len(encoders))) as figure:
+        panels = figure.subplots(1, len(measures), sharey=True)
+        for axes, (measure, label) in zip(panels, measures.items(), strict=True):
             for place, encoder in enumerate(encoders):
                 values = table[measure][table.encoder == encoder].to_numpy()
                 places = place + 0.5 * (np.arange(len(values)) + 0.5) / len(values) - 0.25
-                axes.plot(values, places, linestyle="", **_look(encoder))
+                axes.plot(values, places, linestyle="", **_look(encoder, legend))
                 if place % 2:
                     axes.axhspan(place - 0.5, place + 0.5, color="#F5F5F5", zorder=-1)
             axes.axvline(50 if "%" in label else 0, color=s.PALE, zorder=0)
@@ -45,24 +38,20 @@ def draw_variants(
         panels[0].set_yticks(range(len(encoders)), encoders)
 
 
-def draw_progress(
-    source: str, traces: Path, shots: int, style: FigureSettings, png: Path, pdf: Path
-) -> None:
+def draw_progress(legend: Legend, traces: Path, shots: int, canvas: Canvas) -> None:
     table = pd.read_csv(traces)
-    kinds = table.encoder.map(kind_of)
-    columns = {
-        "Agents": table[kinds.isin(AGENTS)],
-        "Autoencoders": table[kinds == "autoencoder"],
-        "Classifiers": table[kinds == "classifier"],
-    }
-    measures = {name: label for name, label in MEASURES.items() if name in table}
+    kinds = table.encoder.map(legend.kinds)
+    columns = {"Agents": table[kinds.isin(legend.agents)]}
+    for kind in kinds[~kinds.isin(legend.agents)].unique():
+        columns[legend.labels[kind]] = table[kinds == kind]
+    measures = {name: label for name, label in _measures(legend).items() if name in table}
     title = f"Along training, from {shots} examples, one line a seed"
-    with s.drawing(title, source, (9, 7.5), style, png, pdf) as figure:
+    with canvas.drawing(title, legend.source, (9, 7.5)) as figure:
         grid = figure.subplots(len(measures), len(columns), sharex="col", sharey="row")
         for panels, (heading, rows) in zip(grid.T, columns.items(), strict=True):
             lines = {}
             for n, (encoder, own) in enumerate(rows.groupby("encoder", sort=False)):
-                look = _look(str(encoder)) | {"linewidth": 1.1, "markersize": 3.5}
+                look = _look(str(encoder), legend) | {"linewidth": 1.1, "markersize": 3.5}
                 look["linestyle"] = "-" if heading == "Agents" else DASHES[n % len(DASHES)]
                 for _, seed in own.groupby("seed"):
                     for axes, measure in zip(panels, measures, strict=True):
@@ -79,7 +68,17 @@ def draw_progress(
                 axes.grid(axis="y", color="#F0F0F0")
 
 
-def _look(encoder: str) -> dict[str, Any]:
+def _measures(legend: Legend) -> dict[str, str]:
+    featured = legend.concepts[0]
+    return {
+        "mean": "Mean accuracy (%)",
+        featured: f"{s.words(featured)} (%)",
+        "active": "Active units, of 256",
+        "top_floor": "Mean top floor",
+    }
+
+
+def _look(encoder: str, legend: Legend) -> dict[str, Any]:
     """A variant has its kind's mark, hollow."""
-    kind = kind_of(encoder)
-    return s.ENCODER_STYLE[kind] | ({} if encoder == kind else {"markerfacecolor": "white"})
+    kind = legend.kinds[encoder]
+    return encoder_looks(legend)[kind] | ({} if encoder == kind else {"markerfacecolor": "white"})

@@ -10,15 +10,16 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from fastmapping._io import drawing as look
+from fastmapping._io.drawing import Canvas
+from fastmapping.claims.measures import read_measures
 from fastmapping.experiment.settings import OWN, OWN_SIMULATED
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.rnn.architectures import ARCHITECTURES
 from fastmapping.instructions.settings import EVEN_ODDS, TRANSFER, VARIANTS
 from fastmapping.papers.instructions.figures.people import People, find_people
 from fastmapping.papers.instructions.labels import BIAS_MEASURES, beside_people, label_of
-from fastmapping.report.figures import style as look
-from fastmapping.report.instruction_claims import load_claims, read_measures
-from fastmapping.report.settings import FigureSettings
+from fastmapping.papers.instructions.verdicts import instruction_claims
 
 STYLES = {
     "people": (look.BLACK, "s"),
@@ -36,28 +37,20 @@ STYLES = {
 ABLATIONS = [variant for variant in VARIANTS if variant not in (TRANSFER, EVEN_ODDS)]
 
 
-def draw_items(
-    measures: Path, definitions: Path, style: FigureSettings, png: Path, pdf: Path
-) -> None:
+def draw_items(measures: Path, canvas: Canvas) -> None:
     items = {f"accuracy {name}": name for name in (" ".join(i.instruction) for i in stimuli.TEST)}
     title = "Experiment 1, item by item"
-    _side_by_side(title, items, "Correct (%)", measures, definitions, style, png, pdf)
+    _side_by_side(title, items, "Correct (%)", measures, canvas)
 
 
-def draw_biases(
-    measures: Path, definitions: Path, style: FigureSettings, png: Path, pdf: Path
-) -> None:
-    _side_by_side(
-        "Bias by bias", BIAS_MEASURES, "Share (%)", measures, definitions, style, png, pdf
-    )
+def draw_biases(measures: Path, canvas: Canvas) -> None:
+    _side_by_side("Bias by bias", BIAS_MEASURES, "Share (%)", measures, canvas)
 
 
-def draw_ablation(
-    measures: Path, definitions: Path, style: FigureSettings, png: Path, pdf: Path
-) -> None:
-    table, people = read_measures(measures), find_people(measures, definitions)
+def draw_ablation(measures: Path, canvas: Canvas) -> None:
+    table, people = read_measures(measures), find_people(measures)
     title = "Switching off each bias"
-    with look.drawing(title, f"models and {people.source}", (12, 6), style, png, pdf) as figure:
+    with canvas.drawing(title, people.beside_models, (12, 6)) as figure:
         shares, nats = figure.subplots(1, 2, width_ratios=(3, 2))
         _rows(shares, table, people, ABLATIONS, BIAS_MEASURES, "Share (%)")
         _legend(figure)
@@ -71,15 +64,17 @@ def draw_ablation(
             nats.axvline(0, color=look.BLUE, linewidth=1)
 
 
-def draw_exclusivity(
-    measures: Path, definitions: Path, style: FigureSettings, png: Path, pdf: Path
-) -> None:
-    table, people = read_measures(measures), find_people(measures, definitions)
+def draw_exclusivity(canvas: Canvas, measures: Path | None = None) -> None:
+    """Figure 4, with a panel beside people's for each learner that `measures` has."""
+    people = find_people(measures)
     panels = {people.label: people.shares}
-    panels |= {label_of(who): table.loc[who] for who in beside_people(table) if who != TRANSFER}
-    title, size = "Mutual exclusivity in Experiment 2", (2.2 * len(panels), 3.4)
-    with look.drawing(title, f"models and {people.source}", size, style, png, pdf) as figure:
-        row = figure.subplots(1, len(panels), sharey=True)
+    if measures:
+        table = read_measures(measures)
+        panels |= {label_of(who): table.loc[who] for who in beside_people(table) if who != TRANSFER}
+    source = people.beside_models if len(panels) > 1 else people.source
+    title, size = "Mutual exclusivity in Experiment 2", (max(2.2 * len(panels), 6), 3.4)
+    with canvas.drawing(title, source, size) as figure:
+        row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
         for axes, (name, shares) in zip(row, panels.items(), strict=True):
             for pool, shift, colour, marker in (
                 (2, -0.06, look.BLUE, "o"),
@@ -96,16 +91,13 @@ def draw_exclusivity(
 def draw_networks(
     networks: Path,
     measures: Path,
-    definitions: Path,
     presentations: int,
-    style: FigureSettings,
-    png: Path,
-    pdf: Path,
+    canvas: Canvas,
 ) -> None:
-    runs, people = pd.read_csv(networks), find_people(measures, definitions)
-    bound = next(claim.paper for claim in load_claims(definitions) if claim.id == "networks-fail")
+    runs, people = pd.read_csv(networks), find_people(measures)
+    bound = next(claim.paper for claim in instruction_claims() if claim.id == "networks-fail")
     title = f"Networks after {presentations:,} presentations"
-    with look.drawing(title, f"models and {people.source}", (10, 4), style, png, pdf) as figure:
+    with canvas.drawing(title, people.beside_models, (10, 4)) as figure:
         row = figure.subplots(1, len(ARCHITECTURES), sharey=True)
         for axes, name in zip(row, ARCHITECTURES, strict=True):
             for training, items, label, colour, marker in (
@@ -138,13 +130,10 @@ def _side_by_side(
     names: Mapping[str, str],
     unit: str,
     measures: Path,
-    definitions: Path,
-    style: FigureSettings,
-    png: Path,
-    pdf: Path,
+    canvas: Canvas,
 ) -> None:
-    table, people = read_measures(measures), find_people(measures, definitions)
-    with look.drawing(title, f"models and {people.source}", (9, 6.5), style, png, pdf) as figure:
+    table, people = read_measures(measures), find_people(measures)
+    with canvas.drawing(title, people.beside_models, (9, 6.5)) as figure:
         _rows(figure.add_subplot(), table, people, beside_people(table), names, unit)
         _legend(figure)
 

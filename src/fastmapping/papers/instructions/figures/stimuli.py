@@ -9,12 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
+from fastmapping._io import drawing as look
+from fastmapping._io.drawing import Canvas
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.episodes import Item
 from fastmapping.instructions.grammar import Words, words_of
 from fastmapping.papers.instructions.figures.people import People, find_people
-from fastmapping.report.figures import style as look
-from fastmapping.report.settings import FigureSettings
 
 # Each circle carries its initial, so that colour never carries meaning alone.
 SHADES = dict(
@@ -64,39 +64,12 @@ class Column:
 
 
 def draw_curriculum(
-    definitions: Path, style: FigureSettings, png: Path, pdf: Path, measures: Path | None = None
+    canvas: Canvas, measures: Path | None = None, counts: Path | None = None
 ) -> None:
-    _curriculum(find_people(measures, definitions), style, png, pdf)
-
-
-def draw_trials(
-    definitions: Path,
-    style: FigureSettings,
-    png: Path,
-    pdf: Path,
-    measures: Path | None = None,
-    shown: Path | None = None,
-) -> None:
-    _trials(find_people(measures, definitions), shown, style, png, pdf)
-
-
-def draw_own(
-    measures: Path,
-    shown: Path,
-    counts: Path,
-    style: FigureSettings,
-    curriculum: list[Path],
-    trials: list[Path],
-) -> None:
-    """Both figures, for a lab's export."""
-    people = People(pd.read_csv(measures, index_col="measure"), pd.read_csv(counts).who[0])
-    _curriculum(people, style, *curriculum)
-    _trials(people, shown, style, *trials)
-
-
-def _curriculum(people: People, style: FigureSettings, *files: Path) -> None:
+    """Figure 2. `counts` is given for a lab's own participants."""
+    people = find_people(measures, counts)
     title = "Experiment 1: accuracy after a few examples"
-    with look.drawing(title, people.source, (1, 1), style, *files) as figure:
+    with canvas.drawing(title, people.source, (1, 1)) as figure:
         axes = figure.add_subplot()
         primitives = Column(axes, 0, 0, 3)
         primitives.heading("Primitives")
@@ -113,34 +86,41 @@ def _curriculum(people: People, style: FigureSettings, *files: Path) -> None:
         _fit_sheet(figure, axes, 45, 15)
 
 
-def _trials(people: People, shown: Path | None, style: FigureSettings, *files: Path) -> None:
-    counts = pd.read_csv(shown) if shown else pd.DataFrame(columns=["task", "symbols", "people"])
+def draw_trials(
+    canvas: Canvas,
+    measures: Path | None = None,
+    shown: Path | None = None,
+    counts: Path | None = None,
+) -> None:
+    """Figure 3. `counts` is given for a lab's own participants."""
+    people = find_people(measures, counts)
+    tally = pd.read_csv(shown) if shown else pd.DataFrame(columns=["task", "symbols", "people"])
     title = "Experiments 2 and 3: responses where the examples decide nothing"
-    with look.drawing(title, people.source, (1, 1), style, *files) as figure:
+    with canvas.drawing(title, people.source, (1, 1)) as figure:
         axes, top = figure.add_subplot(), 0.0
         for row in range(3):
             columns = [Column(axes, 12.5 * n, top, 5.1) for n in range(4)]
             for column, pool in zip(columns, (2, 6), strict=False):
                 trial = stimuli.EXCLUSIVITY[pool, row]
                 column.heading(f"Exclusive: {people.percent(trial.name)}")
-                _trial(column, trial, counts)
+                _trial(column, trial, tally)
             for column, trials, measure, heading in (
                 (columns[2], stimuli.CONCATENATION, "concatenation", "Concatenated"),
                 (columns[3], stimuli.CONFLICT, "conflict one-to-one", "One-to-one"),
             ):
                 column.heading("" if row else f"{heading} (all 3): {people.percent(measure)}")
-                _trial(column, trials[row], counts)
+                _trial(column, trials[row], tally)
             top = max(column.y for column in columns) + 0.3
         free_form = Column(axes, 51, 0, 4.8)
-        _free_form(free_form, people, counts)
+        _free_form(free_form, people, tally)
         _fit_sheet(figure, axes, 62, max(top, free_form.y))
 
 
-def _trial(column: Column, trial: stimuli.Task, counts: pd.DataFrame) -> None:
+def _trial(column: Column, trial: stimuli.Task, tally: pd.DataFrame) -> None:
     column.write("Pool", trial.pool, color=look.GREY, style="italic")
     for item in trial.study:
         column.write(" ".join(item.instruction), item.response)
-    given = counts[counts.task == trial.name].sort_values("people", ascending=False, kind="stable")
+    given = tally[tally.task == trial.name].sort_values("people", ascending=False, kind="stable")
     query = " ".join(trial.queries[0]) + "?"
     for number, row in enumerate(given[:MOST_RESPONSES].itertuples()):
         column.write("" if number else query, words_of(row.symbols), f"({row.people})")
@@ -150,17 +130,17 @@ def _trial(column: Column, trial: stimuli.Task, counts: pd.DataFrame) -> None:
         column.write(query)
 
 
-def _free_form(column: Column, people: People, counts: pd.DataFrame) -> None:
+def _free_form(column: Column, people: People, tally: pd.DataFrame) -> None:
     column.heading("Free form")
     column.write(f"Concatenation: {people.percent('free concatenation')}")
     column.write(f"Of those, exclusive: {people.percent('free exclusivity')}")
     column.write(f"All three biases: {people.percent('free all three')}")
     for name in ("all three", "not one-to-one"):
-        if not (page := counts[counts.task == name]).empty:
+        if not (page := tally[tally.task == name]).empty:
             column.y += 0.7
             items = [Item(words_of(r.instruction), words_of(r.symbols)) for r in page.itertuples()]
             column.items(f"A participant: {name}", items)
-    if counts.empty:
+    if tally.empty:
         column.items("Instructions", [Item(query) for query in stimuli.FREE_FORM.queries])
 
 

@@ -1,0 +1,83 @@
+"""The commands that check, record and compare finished runs."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from fastmapping.errors import InputError
+
+if TYPE_CHECKING:
+    from fastmapping.report.checks import Checks
+
+Run = Annotated[Path, Argument(help="A run's folder, such as results/laptop.")]
+Expected = Annotated[
+    Path | None, Option(help="The recorded run. Default: results/expected/ and the run's preset.")
+]
+
+
+def verify(run: Run, expected: Expected = None) -> None:
+    """Compare a run with the recorded one. It exits with 1 when they differ."""
+    from fastmapping._runtime.installed import PROJECT
+    from fastmapping.report.verify import expected_folder, verify_run
+
+    if expected is None:
+        nearby = expected_folder(run)
+        expected = nearby if nearby.is_dir() else PROJECT / nearby
+    comparison = verify_run(run, expected, _checks_of(run))
+    print(comparison)
+    raise typer.Exit(1 if comparison.differences else 0)
+
+
+def record(
+    run: Run,
+    more_seeds: Annotated[
+        list[Path] | None, Option(help="A run with other seeds, to measure the spread over seeds.")
+    ] = None,
+    expected: Expected = None,
+) -> None:
+    """Keep a run's tables, figures and report as what `verify` compares with."""
+    from fastmapping.report.record import record_run
+    from fastmapping.report.verify import expected_folder
+
+    expected = expected or expected_folder(run)
+    record_run(run, more_seeds or [], expected, _checks_of(run).values())
+    print(f"Recorded in {expected}")
+
+
+def compare(
+    first: Run,
+    second: Run,
+    figure: Annotated[
+        Path, Option(dir_okay=False, help="The figure to write, as PNG, PDF or SVG.")
+    ] = Path("comparison.png"),
+    every_number: Annotated[
+        bool, Option("--all", help="List every number that differs, not only the largest changes.")
+    ] = False,
+) -> None:
+    """Show the settings, verdicts, numbers and figures in which two runs differ."""
+    from fastmapping._io.outputs import Outputs
+    from fastmapping.report.differences import Differences, Results
+    from fastmapping.report.side_by_side import draw_differences
+
+    if figure.suffix.lower() not in (".png", ".pdf", ".svg"):
+        raise InputError(f"--figure must end in .png, .pdf or .svg, and {figure} does not")
+    outputs = Outputs("compare", [figure])
+    runs = (Results.read(run, _checks_of(run).values()) for run in (first, second))
+    differences = Differences(*runs)
+    print(differences.describe(every_number))
+    with outputs.writing(figure):
+        draw_differences(differences, figure)
+    print(f"\nThe figure is {figure}")
+
+
+def _checks_of(run: Path) -> dict[str, "Checks"]:
+    """The checks of each paper that the run reproduces."""
+    from fastmapping._runtime.settings import read_yaml
+    from fastmapping._runtime.user_code import find
+    from fastmapping.papers import find_paper
+    from fastmapping.report.checks import existing
+
+    papers = read_yaml(existing(run / "config.yaml")).get("papers", [])
+    return {name: find(find_paper(name).checks)() for name in papers}

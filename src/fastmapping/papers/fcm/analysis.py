@@ -1,0 +1,157 @@
+"""The plan of the analyses. The same rules serve the authors' encodings and ours."""
+
+from collections.abc import Mapping
+
+from fastmapping._runtime.steps import Step
+from fastmapping.concepts.settings import Protocol
+from fastmapping.papers import Needs
+from fastmapping.papers.fcm import dataset
+from fastmapping.papers.fcm.settings import CONTROLS
+from fastmapping.papers.fcm.training import Training
+from fastmapping.papers.paper import PUBLISHED
+
+PAPERS_AGENT = "curious"
+TRIALS_A_SECOND = 5000  # of the estimate and the resamples, in a sweep of every setting
+
+
+class Analysis:
+    """Its methods take a rule's wildcards, and give the job's inputs or settings."""
+
+    def __init__(self, training: Training) -> None:
+        self.training, self.settings = training, training.settings
+        self.folder, self.world = training.run.folder, training.world.name
+        self.encoders = {PUBLISHED: [*dataset.ENCODERS], self.world: [*training.kinds, *CONTROLS]}
+        # The paper shows its curious agent. In our world the explorer stands beside it, if any.
+        ours = "explorer" if "explorer" in training.agents else "rewarded"
+        self.shown_agents = {PUBLISHED: [PAPERS_AGENT], self.world: [PAPERS_AGENT, ours]}
+        # The variants of agents are not followed along training, as they would crowd the figure.
+        self.traced = [n for n in training.kinds if n in training.plain or n not in training.agents]
+
+    def concepts(self, source: str) -> list[str]:
+        return [*(dataset.CONCEPTS if source == PUBLISHED else self.training.world.concepts)]
+
+    def first_seed(self, source: str) -> int:
+        return 0 if source == PUBLISHED else self.settings.seeds[0]
+
+    def protocol(self, source: str = "") -> Protocol:
+        protocols = self.settings.protocol
+        return protocols.published if source == PUBLISHED else protocols.tower
+
+    def sampled(self, source: str = "", frames: str = "test") -> str:
+        """The column of the labels whose values were drawn independently, and are resampled."""
+        has_layouts = frames == "run" or (source != PUBLISHED and not self.training.in_unity)
+        return self.training.world.places[0] if has_layouts else "frame"
+
+    def is_full(self, encoder: str) -> bool:
+        """Whether every setting is swept. For variants and controls only the shots are."""
+        return encoder in self.settings.registry
+
+    def sweep_needs(self, encoder: str = PAPERS_AGENT) -> Needs:
+        usual = self.settings.concepts
+        trials = usual.trials + usual.resamples * usual.trials_per_resample
+        return Needs(1 + trials / TRIALS_A_SECOND * (20 if self.is_full(encoder) else 10))
+
+    def building(self, variant: str) -> Step:
+        """`variant` is empty, or a slash and the name of a variant with a tower of its own."""
+        function, test_set = "encoders.testset:build_test_set", self.settings.test_set
+        return self.training.playing(function, variant.lstrip("/"), **test_set.model_dump())
+
+    def scoring(self, concept: str) -> Step:
+        """Figure 6 needs only a part of each sweep, so it has a quicker job for each concept."""
+        settings: dict[str, object] = {
+            "concept": concept,
+            "encoders": dataset.ENCODERS,
+            "answers_of": "classifier",
+        }
+        settings |= {"seed": 0, "sampled": self.sampled(PUBLISHED)}
+        settings |= {"concepts": self.settings.concepts, "protocol": self.protocol(PUBLISHED)}
+        return self.training.run.step("concepts.analyse:score_concept", settings)
+
+    def published_codes(self) -> dict[str, list[str] | str]:
+        codes = [self.code(PUBLISHED, encoder, 0)["encodings"] for encoder in dataset.ENCODERS]
+        tests = {"labels": self.labels(PUBLISHED), "cases": self.cases(PUBLISHED)}
+        return {"encodings": codes, "answers": self.answers(PUBLISHED, "classifier", 0), **tests}
+
+    def actions(self, source: str) -> Mapping[str, tuple[str, ...]]:
+        """The authors released none."""
+        return {} if source == PUBLISHED else self.training.world.actions
+
+    def frames(self, encoder: str = "") -> str:
+        return f"{self.folder}/{self._place(self.world, encoder)}/frames.npy"
+
+    def labels(self, source: str = "", encoder: str = "") -> str:
+        return f"{self.folder}/{self._place(source or self.world, encoder)}/labels.csv"
+
+    def cases(self, source: str = "", encoder: str = "") -> str:
+        return f"{self.folder}/{self._place(source or self.world, encoder)}/cases.csv"
+
+    def code(self, source: str, encoder: str, seed: int, frames: str = "test") -> dict[str, str]:
+        """An encoder's codes of the test set or of its own run, and the labels of those frames."""
+        stem = f"{self.folder}/{source}/{encoder}-{seed}"
+        labels = f"{stem}.run.csv" if frames == "run" else self.labels(source, encoder)
+        return {"encodings": f"{stem}.{frames}.npy", "labels": labels}
+
+    def tested_code(self, source: str, encoder: str, seed: int) -> dict[str, str]:
+        return self.code(source, encoder, seed) | {"cases": self.cases(source, encoder)}
+
+    def answers(self, source: str, encoder: str, seed: int) -> list[str] | str:
+        """The classifier's own answers, which stand beside FCM on its code."""
+        path = f"{self.folder}/{source}/classifier-{seed}.answers.csv"
+        return path if encoder == "classifier" else []
+
+    def frames_name(self, frames: str) -> str:
+        return "own run" if frames == "run" else "test set"
+
+    def projected_code(self, source: str, encoder: str, seed: int) -> dict[str, str]:
+        return self.code(source, encoder, seed, self._projected(source))
+
+    def projected_sampled(self, source: str) -> str:
+        return self.sampled(source, self._projected(source))
+
+    def parts(self, source: str, kind: str, encoders: list[str]) -> list[str]:
+        """The files in analysis/ of that kind, for each of the encoders' seeds."""
+        pattern = f"{self.folder}/analysis/{source}/{{encoder}}-{{seed}}.{kind}"
+        if source == PUBLISHED:
+            return [pattern.format(encoder=encoder, seed=0) for encoder in encoders]
+        return self.training.each(pattern, encoders)
+
+    def draw_parts(self, source: str) -> list[str]:
+        return self.parts(source, "draws.csv", self.encoders[source])
+
+    def figure_parts(self, table: str) -> list[str]:
+        """Just those draws from the authors' data that Figure 6 or Figure 8 shows."""
+        if table == "parameters":
+            return self.parts(PUBLISHED, "draws.csv", [PAPERS_AGENT])
+        return [f"{self.folder}/analysis/{PUBLISHED}/{c}.accuracy.csv" for c in dataset.CONCEPTS]
+
+    def measure_parts(self, source: str) -> list[str]:
+        parts = self.parts(source, "test.sparsity.csv", self._learnt(source))
+        parts += self.parts(source, "distinctness.csv", [PAPERS_AGENT])
+        if source != PUBLISHED:
+            parts += self.parts(source, "run.sparsity.csv", [PAPERS_AGENT])
+            parts += self.parts(source, "climbing.csv", [*self.training.agents, "random"])
+            parts += self.parts(source, "reconstruction.csv", ["autoencoder"])
+        return parts
+
+    def activity_parts(self, source: str) -> list[str]:
+        plain = [name for name in self._learnt(source) if name not in self.settings.variants]
+        return self.parts(source, "test.activity.csv", plain)
+
+    def method_parts(self, source: str) -> list[str]:
+        """In our world, only the first seed of the agent that we show and of the two controls."""
+        ours = [self.shown_agents[source][-1], "autoencoder", "classifier"]
+        encoders = dataset.FILES if source == PUBLISHED else ours
+        return [self.parts(source, "methods.csv", [encoder])[0] for encoder in encoders]
+
+    def _learnt(self, source: str) -> list[str]:
+        return [name for name in self.encoders[source] if name not in ("random", "mean-colour")]
+
+    def _projected(self, source: str) -> str:
+        """The paper projects the agent's own run, which the authors did not release."""
+        return "test" if source == PUBLISHED else "run"
+
+    def _place(self, source: str, encoder: str) -> str:
+        """A variant that lives in another tower has a test set of its own."""
+        can_differ = source != PUBLISHED and not self.training.in_unity
+        differs = can_differ and self.training.world_of(encoder) != self.training.world_of()
+        return f"{source}/{encoder}" if differs else source

@@ -1,0 +1,81 @@
+"""Every figure on fast concept mapping, with the files that it shows."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from fastmapping.papers import Figure
+from fastmapping.papers.fcm.analysis import PAPERS_AGENT, Analysis
+from fastmapping.papers.fcm.legend import Legend
+from fastmapping.papers.paper import PUBLISHED, Inputs
+
+THRESHOLD_ENCODERS = [PAPERS_AGENT, "autoencoder", "classifier"]  # as in the paper's Figure 11
+
+
+class Gallery:
+    """The figures of one source. Those that show a single network show the first seed's."""
+
+    def __init__(self, analysis: Analysis, source: str, legend: Legend) -> None:
+        self.analysis, self.source, self.legend = analysis, source, legend
+        self.tables = f"{analysis.folder}/tables/{source}"
+        self.usual = analysis.settings.concepts
+
+    def figures(self) -> list[Figure]:
+        agents = self.analysis.shown_agents[self.source]
+        figures = [*self._of_codes(), *(each for a in agents for each in self._of_agent(a))]
+        return figures if self.source == PUBLISHED else [*figures, *self._of_our_world()]
+
+    def _of_codes(self) -> Iterator[Figure]:
+        shots, sweeps = self.usual.shots, {"sweeps": f"{self.tables}/sweeps.csv"}
+        yield self._figure("accuracy", "accuracy", self._sweeps_for("accuracy"), shots=shots)
+        yield self._figure("shots", "accuracy", sweeps)
+        yield self._figure("readouts", "accuracy", sweeps)
+        methods = {"methods": f"{self.tables}/methods.csv"}
+        yield self._figure("methods", "accuracy", methods, shots=shots)
+        yield self._figure("sparsity", "structure", {"activity": f"{self.tables}/activity.csv"})
+        samples = [self._first("test.sample.csv", encoder) for encoder in THRESHOLD_ENCODERS]
+        fixed = self.usual.fixed_activity
+        yield self._figure("thresholds", "structure", {"samples": samples}, fixed_activity=fixed)
+
+    def _of_agent(self, agent: str) -> Iterator[Figure]:
+        yield self._figure("parameters", "accuracy", self._sweeps_for("parameters"), agent=agent)
+        points = {"points": self._first("tsne.csv", agent)}
+        yield self._figure("tsne", "structure", points, agent=agent)
+        example = {"example": self._first("example.json", agent)}
+        example |= {} if self.source == PUBLISHED else {"frames": self.analysis.frames()}
+        yield self._figure("extraction", "method", example, agent=agent)
+        yield self._figure("detection", "method", example, agent=agent)
+
+    def _of_our_world(self) -> Iterator[Figure]:
+        analysis, training, shots = self.analysis, self.analysis.training, self.usual.shots
+        data, seed = f"{analysis.folder}/{self.source}", analysis.first_seed(self.source)
+        networks, traces = (f"{self.tables}/{name}.csv" for name in ("networks", "traces"))
+        yield self._figure("variants", "variants", {"networks": networks}, shots=shots)
+        yield self._figure("progress", "variants", {"traces": traces}, shots=shots)
+        learning = {
+            "curves": training.each(training.files["curve"], training.plain),
+            "random_policy": training.each(f"{data}/{{encoder}}-{{seed}}.episodes.csv", ["random"]),
+        }
+        encoders = [encoder for encoder, _ in training.seeded(training.plain)]
+        yield self._figure("learning", "learning", learning, encoders=encoders)
+        pictures = {"pictures": f"{data}/autoencoder-{seed}.pictures.npy"}
+        yield self._figure("reconstructions", "frames", pictures)
+        frames = {"frames": analysis.frames()}
+        yield self._figure("contact-sheet", "frames", frames | {"cases": analysis.cases()})
+        if self.source == "tower":
+            yield self._figure("views", "frames", frames | {"labels": analysis.labels()})
+        for agent in analysis.shown_agents[self.source]:
+            yield Figure("film", f"{self.source}-{agent}", "", source=self.source, suffix="gif")
+
+    def _figure(self, section: str, module: str, inputs: Inputs, **settings: Any) -> Figure:
+        """The figure that `draw_<section>` in figures/<module>.py draws."""
+        function = f"papers.fcm.figures.{module}:draw_{section.replace('-', '_')}"
+        of = "-".join(filter(None, [self.source, settings.get("agent")]))
+        settings["legend"] = self.legend
+        return Figure(section, of, function, inputs, settings, self.source)
+
+    def _sweeps_for(self, table: str) -> Inputs:
+        """On the authors' data a smaller table serves, so the figure waits for less."""
+        return {"sweeps": f"{self.tables}/{table if self.source == PUBLISHED else 'sweeps'}.csv"}
+
+    def _first(self, kind: str, encoder: str) -> str:
+        return self.analysis.parts(self.source, kind, [encoder])[0]

@@ -1,0 +1,16 @@
+"""The names that a figure or a table gives to what it shows."""
+
+from fastmapping._runtime.settings import Section
+
+SOURCE_NAMES = {"published": "authors' data", "tower": "built-in tower", "unity": "Unity"}
+CONTROL_LABELS = {"untrained": "Untrained", "mean-colour": "Mean colour", "random": "Random bits"}
+
+
+class Legend(Section):
+    """The concepts and the encoders of one source."""
+
+    source: str  # as a title gives it
+    concepts: list[str]  # the first is the one that is featured
+    labels: dict[str, str]  # of each objective and control, in the order of a legend
+    kinds: dict[str, str]  # the objective of each trained network
+    agents: list[str]  # the objectives that act

@@ -1,0 +1,163 @@
+"""The keys of config.yaml that belong to fast concept mapping. config.yaml explains each."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from pydantic import (
+    Field,
+    NonNegativeInt,
+    ValidationError,
+    create_model,
+    field_validator,
+    model_validator,
+)
+
+from fastmapping._runtime.settings import Section, explain, merged
+from fastmapping.concepts.settings import ConceptSettings, ProjectionSettings, Protocols
+from fastmapping.encoders import settings as encoders
+from fastmapping.encoders.registry import Registered, find_objectives
+from fastmapping.errors import InputError
+from fastmapping.tower.settings import TestSetSettings, TowerSettings, UnitySettings
+
+CONTROLS = ("untrained", "mean-colour", "random")  # codes that need no training
+ALWAYS_TRAINED = ("curious", "rewarded")  # the paper's agent, and the one that collects frames
+
+
+class FcmSettings(Section):
+    """`settings_class` adds the sections that are the objectives' own."""
+
+    registry: ClassVar[dict[str, Registered]]
+
+    seeds: list[NonNegativeInt] = Field(min_length=1, max_length=100)
+    one_seed: list[str]
+    device: encoders.Device = "auto"
+    world: str = Field(default="tower", pattern=r"^(tower|[\w.]+:\w+)$")
+    objectives: dict[str, str] = {}
+    tower: TowerSettings
+    unity: UnitySettings = UnitySettings()
+    network: encoders.NetworkSettings
+    agent_steps: dict[str, NonNegativeInt]
+    ppo: encoders.PpoSettings
+    sparse: list[str]
+    sparsity: encoders.SparsitySettings
+    collect: encoders.CollectSettings
+    variants: dict[str, dict[str, Any] | None] = Field(max_length=100)
+    test_set: TestSetSettings
+    test_run: encoders.TestRunSettings
+    concepts: ConceptSettings
+    protocol: Protocols
+    projection: ProjectionSettings
+
+    def kind_of(self, encoder: str) -> str:
+        """The objective that trains an encoder. A variant's name is its kind's with a suffix."""
+        kinds = (kind for kind in self.registry if f"{encoder}-".startswith(f"{kind}-"))
+        return max(kinds, key=len, default=encoder)
+
+    def steps_of(self, agent: str) -> int:
+        return self.agent_steps[agent.replace("-", "_")]
+
+    def seeds_of(self, encoder: str) -> list[int]:
+        return self.seeds[:1] if encoder in self.one_seed else self.seeds
+
+    def networks(self) -> dict[str, Self]:
+        """Every network that the run trains, with the settings that it trains with."""
+        plain = [name for name, each in self.registry.items() if self._trains(name, each)]
+        return dict.fromkeys(plain, self) | {
+            name: self._varied(name, changes)
+            for name, changes in self.variants.items()
+            if changes is not None and (self.world == "tower" or "tower" not in changes)
+        }
+
+    def _trains(self, kind: str, registered: Registered) -> bool:
+        return not registered.acts or self.steps_of(kind) > 0
+
+    def _varied(self, name: str, changes: dict[str, Any]) -> Self:
+        kind = self.kind_of(name)
+        if kind == name or not re.fullmatch("[a-z]+(-[a-z]+)+", name):
+            raise ValueError(
+                f"variants.{name}: a name is one of {', '.join(self.registry)}, then a hyphen and "
+                "a suffix of small letters and hyphens"
+            )
+        registered = self.registry[kind]
+        allowed = ["network", "sparse", "sparsity", *registered.objective.sections]
+        allowed += ["tower", "agent_steps", "ppo"] if registered.acts else []
+        if refused := [section for section in changes if section not in allowed]:
+            raise ValueError(f"variants.{name} may change {', '.join(allowed)}; not {refused[0]}")
+        try:
+            plain = self.model_dump() | {"variants": {}, "one_seed": []}
+            varied = self.model_validate(merged(plain, changes))
+        except ValidationError as error:
+            raise ValueError(f"variants.{name}:\n{explain(error, type(self))}") from None
+        if (varied.tower.backend, varied.tower.build) != (self.tower.backend, self.tower.build):
+            raise ValueError(f"variants.{name} may not change tower.backend or tower.build")
+        if not varied._trains(kind, registered):
+            raise ValueError(f"variants.{name} needs agent_steps for the {kind} agent")
+        return varied
+
+    @field_validator("tower")
+    @classmethod
+    def _one_spelling_of_the_build(cls, tower: TowerSettings) -> TowerSettings:
+        """Another spelling of its path would count as another build, and retrain."""
+        if not tower.build:
+            return tower
+        build = Path(tower.build)
+        if build.is_relative_to(Path.cwd()):
+            build = build.relative_to(Path.cwd())
+        return tower.model_copy(update={"build": str(build)})
+
+    @field_validator("agent_steps")
+    @classmethod
+    def _steps_for_each_agent(cls, steps: dict[str, int]) -> dict[str, int]:
+        agents = [name.replace("-", "_") for name, each in cls.registry.items() if each.acts]
+        if unknown := [name for name in steps if name not in agents]:
+            raise ValueError(f"{unknown[0]} is not one of the agents {', '.join(agents)}")
+        if missing := [name for name in agents if name not in steps]:
+            raise ValueError(f"give the agent {missing[0]} its steps, or 0 to leave it out")
+        if idle := [name for name in ALWAYS_TRAINED if not steps[name]]:
+            raise ValueError(f"{idle[0]} needs more than 0 steps")
+        return steps
+
+    @field_validator("sparse")
+    @classmethod
+    def _names_objectives(cls, kinds: list[str]) -> list[str]:
+        if unknown := [kind for kind in kinds if kind not in cls.registry]:
+            raise ValueError(f"{unknown[0]} is not one of {', '.join(cls.registry)}")
+        return kinds
+
+    @model_validator(mode="after")
+    def _sections_agree(self) -> Self:
+        if len(set(self.seeds)) < len(self.seeds):
+            raise ValueError("seeds must all differ")
+        # A bootstrap sample has fewer frames than the set at times, and must still leave some.
+        least = 3 * max(self.concepts.shots, *self.concepts.sweeps.shots) + 10
+        if self.test_set.frames_per_concept < least:
+            raise ValueError(
+                f"test_set.frames_per_concept must be at least {least} for these shots"
+            )
+        if self.world != "tower" and self.tower.backend == "unity":
+            raise ValueError("set either world or tower.backend, since each chooses the world")
+        known = {*self.networks(), *self.registry, *self.variants}
+        if unknown := [name for name in self.one_seed if name not in known]:
+            raise ValueError(f"one_seed names no network or variant: {', '.join(unknown)}")
+        return self
+
+
+def settings_class(given: Mapping[str, Any]) -> type[FcmSettings]:
+    """`FcmSettings`, with the sections of our objectives and of those that `given` names."""
+    if not isinstance(outside := given.get("objectives", {}), Mapping):
+        raise InputError("objectives maps names to modules, as in {mine: my_module}")
+    if taken := [name for name in outside if name in CONTROLS]:
+        raise InputError(f"objectives.{taken[0]}: that is the name of a control")
+    registry = find_objectives(outside)
+    sections: dict[str, Any] = {}
+    for kind, registered in registry.items():
+        for name, section in registered.objective.sections.items():
+            # One that is left out is validated as empty, so its fields take their defaults.
+            field = section, Field(default={}, validate_default=True)
+            if name in FcmSettings.model_fields or sections.setdefault(name, field)[0] != section:
+                raise InputError(f"the objective {kind} needs another name for its section {name}")
+    joined = create_model("FcmSettings", __base__=FcmSettings, **sections)
+    joined.registry = registry
+    return joined

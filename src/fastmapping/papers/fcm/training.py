@@ -1,0 +1,185 @@
+"""The plan of training: which networks a run has, and what decides each one's weights."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from fastmapping._runtime.steps import Step
+from fastmapping.encoders.settings import DENSE
+from fastmapping.errors import InputError
+from fastmapping.papers import Needs, Run
+from fastmapping.papers.fcm.settings import FcmSettings
+from fastmapping.papers.fcm.unity import UnityImports
+from fastmapping.papers.needs import MOST_MINUTES
+from fastmapping.world import WorldChoice, load_world
+
+COLLECTOR = "rewarded"  # the agent whose frames the networks that do not act learn from
+FILES = {"weights": "safetensors", "stages": "stages.safetensors", "curve": "curve.csv"}
+FOLDERS_OF_A_RUN = "published models analysis tables figures logs benchmarks receipts".split()
+STEPS_A_SECOND, FRAMES_A_SECOND = 2400, 3000  # at 84 pixels
+PLAYER_MB = 700
+
+
+class Training:
+    """Its methods take a rule's wildcards, and give the job's step, inputs or needs."""
+
+    def __init__(self, run: Run, settings: FcmSettings) -> None:
+        self.run, self.settings = run, settings
+        self.networks = settings.networks()
+        self.kinds = {name: settings.kind_of(name) for name in self.networks}
+        self.agents = [n for n, kind in self.kinds.items() if settings.registry[kind].acts]
+        self.plain = [name for name, kind in self.kinds.items() if name == kind]
+        self.in_unity = settings.tower.backend == "unity"
+        self.world = load_world(self.world_of(), self._machine.get("machine"))
+        if settings.world != "tower" and self.world.name in (*FOLDERS_OF_A_RUN, "tower", "unity"):
+            raise InputError(
+                f"the world {settings.world} needs a name other than {self.world.name}"
+            )
+
+    def world_of(self, encoder: str = "") -> WorldChoice:
+        """The world in which a network trains and is tested. A variant may have its own tower."""
+        tower = self.networks.get(encoder, self.settings).tower
+        if self.settings.world != "tower":
+            return WorldChoice(factory=self.settings.world)
+        factory, keys = "fastmapping.tower.built_in:Tower", {"frame_size", "light_by"}
+        if self.in_unity:
+            factory, keys = "fastmapping.tower.unity.world:UnityTower", {"build"}
+        settings = tower.model_dump(include={*keys, "dense_reward"})
+        return WorldChoice(factory=factory, settings=settings)
+
+    def each(self, pattern: str, encoders: list[str]) -> list[str]:
+        """The pattern's file for each encoder and each of its seeds."""
+        return [pattern.format(encoder=e, seed=seed) for e, seed in self.seeded(encoders)]
+
+    def seeded(self, encoders: list[str]) -> list[tuple[str, int]]:
+        return [(e, seed) for e in encoders for seed in self.settings.seeds_of(e)]
+
+    @property
+    def passive_kinds(self) -> dict[str, list[str]]:
+        """The networks of each objective that does not act, by a name that suits a rule."""
+        return {
+            kind.replace("-", "_"): [name for name, its in self.kinds.items() if its == kind]
+            for kind in self.plain
+            if kind not in self.agents
+        }
+
+    @cached_property
+    def files(self) -> dict[str, str]:
+        """The patterns of what training writes."""
+        model = f"{self.run.folder}/models/{{encoder}}-{{seed}}"
+        return {name: f"{model}.{suffix}" for name, suffix in FILES.items()}
+
+    @cached_property
+    def frames(self) -> dict[str, str]:
+        """The patterns of what collecting writes."""
+        stem = f"{self.run.folder}/models/frames-{{seed}}"
+        return {"frames": f"{stem}.npy", "labels": f"{stem}.csv"}
+
+    @cached_property
+    def unity(self) -> UnityImports:
+        return UnityImports(self.run, self.settings, self.playing("tower.unity.world:probe_player"))
+
+    def results(self, encoders: list[str]) -> list[str]:
+        """What training those networks and collecting frames write."""
+        trained = [path for pattern in self.files.values() for path in self.each(pattern, encoders)]
+        return trained + [p for each in self.frames.values() for p in self.each(each, [COLLECTOR])]
+
+    def playing(self, function: str, encoder: str = "", **settings: Any) -> Step:
+        """A step that opens the world of that encoder."""
+        world = self.world_of(encoder)
+        return self.run.step(
+            function,
+            {"world": world, **settings},
+            code=[world.factory],
+            machine=self._machine,
+            launcher=self.settings.unity.launcher if self.in_unity else "",
+        )
+
+    def training(self, encoder: str, seed: int) -> Step:
+        kind, world = self.kinds[encoder], self.world_of(encoder)
+        module, acts = self.settings.registry[kind].module, encoder in self.agents
+        settings = {"objective": module, "kind": kind, "seed": seed, "world": world}
+        settings |= {"sections": self.sections_of(encoder)}
+        settings |= {"steps": self.networks[encoder].steps_of(kind)} if acts else {}
+        return self.run.step(
+            "encoders.training:train_network",
+            settings,
+            code=[f"{module}:train", world.factory],
+            depends=[] if acts else [self._data_of(encoder, seed)[0].key],
+            machine={"device": self.settings.device, **self._machine},
+            launcher=self.settings.unity.launcher if acts and self.in_unity else "",
+            stored_as=f"{encoder}, seed {seed}, {self.world.name}",
+        )
+
+    def sections_of(self, encoder: str) -> dict[str, Any]:
+        """The sections of the settings that shape this network, as its variant changes them."""
+        settings, kind = self.networks[encoder], self.kinds[encoder]
+        objective = settings.registry[kind].objective
+        sections = {name: getattr(settings, name) for name in objective.sections}
+        sections["network"] = settings.network
+        sections["sparsity"] = settings.sparsity if kind in settings.sparse else DENSE
+        sections |= {"ppo": settings.ppo} if encoder in self.agents else {}
+        unused = objective.unused(sections)
+        return {name: section for name, section in sections.items() if name not in unused}
+
+    def training_data(self, encoder: str, seed: int) -> dict[str, str]:
+        """The input files of a network that does not act."""
+        files = self._data_of(encoder, seed)[1]
+        return files if self._needs_labels(encoder) else {"frames": files["frames"]}
+
+    def collecting(self, seed: int) -> Step:
+        step = self.playing(
+            "encoders.collect:collect_frames", seed=seed, collect=self.settings.collect
+        )
+        title = f"training frames, seed {seed}, {self.world.name}"
+        return replace(step, depends=[self.training(COLLECTOR, seed).key], stored_as=title)
+
+    def test_run(self, seed: int, encoder: str = "") -> Step:
+        """An agent's test episodes, or with no encoder those of a random policy."""
+        function = "run_agent" if encoder else "run_random_policy"
+        settings = {"seed": seed, "test_run": self.settings.test_run}
+        return self.playing(f"encoders.episodes:{function}", encoder, **settings)
+
+    def priority(self, encoder: str) -> int:
+        """Training is the longest work, so it starts early, and the collector first."""
+        return 2 if encoder == COLLECTOR else 1
+
+    def training_threads(self, encoder: str) -> int:
+        return 1 + self.in_unity * self.networks[encoder].ppo.worlds
+
+    @property
+    def playing_threads(self) -> int:
+        return 1 + self.in_unity * self.settings.unity.players
+
+    def training_needs(self, encoder: str) -> Needs:
+        settings, kind = self.networks[encoder], self.kinds[encoder]
+        # Unity's frame size is not known yet, so it gets the larger.
+        cost = 4 if self.in_unity else (settings.tower.frame_size // 84) ** 2
+        gpu = int(settings.device == "cuda")  # with `auto`, nothing says that the cluster has any
+        if encoder not in self.agents:
+            epochs = max(getattr(each, "epochs", 1) for each in self.sections_of(encoder).values())
+            seconds = cost * epochs * settings.collect.frames / FRAMES_A_SECOND
+            return Needs(2 + seconds, 1000 + 1500 * cost, gpu, least_minutes=15)
+        rollout = settings.ppo.worlds * settings.ppo.steps_per_update // 40
+        memory = 1000 + (600 + rollout) * cost + self.in_unity * settings.ppo.worlds * PLAYER_MB
+        seconds = cost * settings.steps_of(kind) / STEPS_A_SECOND
+        return Needs(2 + seconds, memory, gpu, MOST_MINUTES if self.in_unity else 15)
+
+    def playing_needs(self, frames: int) -> Needs:
+        players = self.in_unity * self.settings.unity.players
+        return Needs(1 + frames / 1000, 3000 + players * PLAYER_MB)
+
+    @property
+    def _machine(self) -> dict[str, Any]:
+        return {"machine": {"unity": self.settings.unity.model_dump()}} if self.in_unity else {}
+
+    def _needs_labels(self, encoder: str) -> bool:
+        return self.settings.registry[self.kinds[encoder]].objective.learns_from == "labels"
+
+    def _data_of(self, encoder: str, seed: int) -> tuple[Step, dict[str, str]]:
+        """The step that makes a network's training frames, and its files."""
+        if self.in_unity and self._needs_labels(encoder):
+            return self.unity.training_set, self.unity.training_files
+        if COLLECTOR in self.settings.one_seed:
+            seed = self.settings.seeds[0]
+        return self.collecting(seed), {n: each.format(seed=seed) for n, each in self.frames.items()}

@@ -1,0 +1,201 @@
+"""The plan of the jobs on compositional instructions. Its rules are in workflow/rules/."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from fastmapping._runtime.settings import Section
+from fastmapping._runtime.steps import Step
+from fastmapping.errors import InputError
+from fastmapping.experiment.settings import ExperimentSettings
+from fastmapping.instructions.rnn.architectures import ARCHITECTURES
+from fastmapping.instructions.settings import (
+    BUILT_IN_LEARNERS,
+    EVEN_ODDS,
+    FITTED,
+    TRANSFER,
+    VARIANTS,
+    InstructionSettings,
+    RnnSettings,
+)
+from fastmapping.papers import Figure, Needs, Paper, Run, Task
+from fastmapping.papers.instructions.dataset import PEOPLE_DATA
+from fastmapping.papers.paper import PUBLISHED, Inputs
+
+UPDATES_A_SECOND = 100  # of an ensemble of narrow networks
+
+
+class Settings(Section):
+    instructions: InstructionSettings
+    rnn: RnnSettings
+    experiment: ExperimentSettings
+
+
+class Plan(Paper):
+    """Its methods with a rule's wildcards as parameters give that job's step or needs."""
+
+    title = "Compositional instructions"
+    checks = "fastmapping.papers.instructions.checks:InstructionChecks"
+    settings: Settings
+
+    def __init__(self, name: str, run: Run, settings: Settings) -> None:
+        super().__init__(name, run, settings)
+        self.parts, self.tables = (f"{run.folder}/{each}/{name}" for each in ("analysis", "tables"))
+        self.unpacked = f"{run.folder}/published/people.csv"
+        self.has_people = run.has_data(PEOPLE_DATA, self.unpacked)
+        self.people = self.with_people(self.unpacked)
+        names = ["rules", *settings.instructions.learners]
+        self.learners = {name.replace(":", "."): name for name in names}
+        self.biased = [v for v in VARIANTS if self.has_people or v not in (TRANSFER, EVEN_ODDS)]
+        self.who = [*self.learners, *self.biased, *ARCHITECTURES]
+        self.networks = [
+            f"{name}-{width}"
+            for name, design in ARCHITECTURES.items()
+            for width in design.halvings(settings.rnn.narrowest)[1:]
+        ] + [f"{name}{kind}" for name in ARCHITECTURES for kind in ("", "-control")]
+        export = settings.experiment.export
+        self.export = str(Path(export).expanduser()) if export else ""
+        if export and not Path(self.export).is_file():
+            raise InputError(f"experiment.export: there is no file {Path(self.export).absolute()}")
+        tables = ("measures", "shown", "counts")
+        self.own = {each: f"{self.tables}/participants.{each}.csv" for each in tables}
+
+    @classmethod
+    def settings_class(cls, given: Mapping[str, Any]) -> type[Settings]:
+        return Settings
+
+    def with_people(self, path: str) -> str | list[str]:
+        """An input that exists only when the authors' data does."""
+        return path if self.has_people else []
+
+    def of_people(self, table: str) -> str | list[str]:
+        return self.with_people(f"{self.parts}/people.{table}.csv")
+
+    def of_export(self, table: str) -> str | list[str]:
+        return self.own[table] if self.export else []
+
+    def examining(self, learner: str) -> Step:
+        settings = {"learner": self.learners[learner], **self._battery}
+        function = "papers.instructions.runs:run_learner"
+        return self.run.step(function, settings, code=[self._code_of(learner)])
+
+    def solving(self, learner: str) -> Step:
+        chosen = self.settings.instructions
+        settings = {"learner": learner, "count": chosen.episodes, "seed": chosen.seed}
+        function = "papers.instructions.runs:solve_episodes"
+        return self.run.step(function, settings, code=[self._code_of(learner)])
+
+    def fitting(self, biased: str) -> Step:
+        settings = {"variant": biased, **self._battery}
+        settings |= {"participants": 0} if biased == EVEN_ODDS else {}  # only its likelihood counts
+        shipped = [] if self.has_people else [FITTED]
+        return self.run.step("instructions.crossvalidation:run_biased", settings, files=shipped)
+
+    def training_narrow(self, architecture: str, width: int) -> Step:
+        settings = {"width": width, "presentations": self.settings.rnn.presentations}
+        return self._rnn("train_narrow", architecture, f"{width} units", settings)
+
+    def training_full_size(self, architecture: str) -> Step:
+        settings = {"presentations": self.settings.rnn.presentations}
+        settings["folds"] = self.settings.instructions.folds
+        unpacking = self.run.step("papers.instructions.people:unpack_people", {})
+        people = [unpacking.key] if self.has_people else []
+        return self._rnn("run_full_size", architecture, "full size", settings, people)
+
+    def training_control(self, architecture: str) -> Step:
+        settings = {"control": self.settings.rnn.control}
+        return self._rnn("train_control", architecture, "large set", settings)
+
+    def learner_needs(self) -> Needs:
+        return Needs(3 + self.settings.instructions.participants / 100)
+
+    def rnn_needs(self, width: int = 200) -> Needs:
+        cost = max(width / 50, 1)
+        return Needs(2 + cost * self.settings.rnn.presentations / UPDATES_A_SECOND)
+
+    def control_needs(self) -> Needs:
+        control = self.settings.rnn.control
+        return Needs(2 + 3 * control.seeds * control.updates / UPDATES_A_SECOND)
+
+    def figures(self) -> list[Figure]:
+        people = {"measures": self.of_people("measures")}
+        figures = [
+            self._figure("curriculum", "stimuli", people, PUBLISHED),
+            self._figure(
+                "trials", "stimuli", people | {"shown": self.of_people("shown")}, PUBLISHED
+            ),
+            self._figure("exclusivity", "learners", people, PUBLISHED, of=PUBLISHED),
+        ]
+        if self.export:
+            tables = {name: self.own[name] for name in ("measures", "counts")}
+            figures.append(self._figure("curriculum", "stimuli", tables, of="own"))
+            figures.append(self._figure("trials", "stimuli", self.own, of="own"))
+        measures = {"measures": self.measures}
+        for section in ("exclusivity", "items", "biases", "ablation"):
+            figures.append(self._figure(section, "learners", measures))
+        networks = measures | {"networks": f"{self.tables}/networks.csv"}
+        length = self.settings.rnn.presentations
+        return [*figures, self._figure("networks", "learners", networks, presentations=length)]
+
+    def results(self) -> list[str]:
+        fits = [f"{self.tables}/{variant}.parameters.csv" for variant in self.biased]
+        return [*fits, f"{self.tables}/likelihood.csv"]
+
+    def judging(self, sources: list[str]) -> Task:
+        rnn = self.settings.rnn
+        is_full = rnn.is_as_thorough_as(rnn.model_copy(update=self.run.paper_preset["rnn"]))
+        step = self.run.step(
+            "papers.instructions.verdicts:judge_instructions",
+            {"sources": sources, "full_length": is_full, "smoke": self.run.preset == "smoke"},
+            files=[self.home / "claims.yaml"],
+        )
+        measures = self.of_people("measures") if sources == [PUBLISHED] else self.measures
+        return Task(step, {"measures": measures})
+
+    def reporting(self, sources: list[str]) -> Task:
+        settings = {"config": self.settings.model_dump(include={*Settings.model_fields})}
+        settings |= {"paper_preset": self.run.paper_preset, "has_people": self.has_people}
+        inputs: Inputs = {
+            "measures": self.measures,
+            "parameters": f"{self.tables}/biased.parameters.csv",
+            "own_measures": self.of_export("measures"),
+            "own_counts": self.of_export("counts"),
+        }
+        function = "papers.instructions.part:write_instruction_part"
+        return self.part(function, sources, settings, {} if sources == [PUBLISHED] else inputs)
+
+    @property
+    def _battery(self) -> dict[str, Any]:
+        return self.settings.instructions.model_dump(include={"participants", "folds", "seed"})
+
+    def _code_of(self, learner: str) -> str:
+        """A learner is found by name, so no reference in the job's function leads to it."""
+        return BUILT_IN_LEARNERS.get(learner, self.learners[learner])
+
+    def _rnn(
+        self,
+        function: str,
+        architecture: str,
+        title: str,
+        settings: dict[str, Any],
+        depends: list[str] | None = None,
+    ) -> Step:
+        return self.run.step(
+            f"instructions.rnn.runs:{function}",
+            {"architecture": architecture, "seeds": self.settings.rnn.seeds, **settings},
+            depends=depends or [],
+            stored_as=f"results of the {architecture} RNNs, {title}",
+        )
+
+    def _figure(
+        self,
+        section: str,
+        module: str,
+        inputs: Inputs,
+        source: str = "models",
+        of: str = "instructions",
+        **settings: Any,
+    ) -> Figure:
+        """Any of them may quote the paper's values, which are in claims.yaml."""
+        function = f"papers.instructions.figures.{module}:draw_{section}"
+        return Figure(section, of, function, inputs, settings, source, (self.home / "claims.yaml",))

@@ -1,0 +1,110 @@
+"""The plan of a whole run: its papers, and the jobs that belong to none of them."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+
+from fastmapping._runtime.fingerprint import Fingerprints
+from fastmapping._runtime.memo import Memo
+from fastmapping._runtime.settings import read_yaml
+from fastmapping._runtime.steps import full_name
+from fastmapping._runtime.store import Store
+from fastmapping.config import Config
+from fastmapping.errors import InputError
+from fastmapping.papers import BUILT_IN, Figure, Paper, Run, Task, find_paper
+from fastmapping.papers.paper import PUBLISHED
+
+MEMO = Path(".snakemake/memo.json")
+
+
+class Build:
+    """A `scope` is "" for the whole run, or "-published" for the authors' data alone."""
+
+    def __init__(self, config: Config, workflow: Path) -> None:
+        self.config, self.workflow, self.memo = config, workflow, Memo(MEMO)
+        self.folder = os.path.normpath(f"{config.output}/{config.preset}")
+        self.store = Store(Path(config.store), self.memo)
+        paper_preset = read_yaml(workflow / "presets/paper.yaml")
+        self.run = Run(
+            self.folder, config.preset, paper_preset, self.store, Fingerprints(self.memo)
+        )
+        self.papers = {name: find_paper(name)(name, self.run, config) for name in config.papers}
+        self.saved_config = f"{self.folder}/config.yaml"
+
+    def rule_files(self) -> list[Path]:
+        """Our papers' rules are in workflow/rules/. Another paper's are in its own folder."""
+        files = (
+            self.workflow / f"rules/{name}.smk" if name in BUILT_IN else paper.home / "rules.smk"
+            for name, paper in self.papers.items()
+        )
+        return [file for file in files if file.exists()]
+
+    def everything(self) -> list[str]:
+        results = [path for paper in self.papers.values() for path in paper.results()]
+        return [*self.reported(""), *self.reported(f"-{PUBLISHED}"), *results]
+
+    def reported(self, scope: str) -> list[str]:
+        """A report, with the verdicts and figures that it shows."""
+        figures = [
+            file
+            for paper in self.papers.values()
+            for figure in paper.figures_of(paper.sources(scope))
+            for file in self._files_of(paper, figure)
+        ]
+        return [f"{self.folder}/report{scope}.html", f"{self.folder}/claims{scope}.csv", *figures]
+
+    def figure(self, stem: str) -> list[str]:
+        """One figure, and the settings that it was made with."""
+        return [*self._files_of(*self.figures[stem]), self.saved_config]
+
+    @cached_property
+    def figures(self) -> dict[str, tuple[Paper, Figure]]:
+        found: dict[str, tuple[Paper, Figure]] = {}
+        for paper in self.papers.values():
+            for figure in paper.figures():
+                if found.setdefault(figure.stem, (paper, figure))[1] is not figure:
+                    raise InputError(f"two figures have the name {figure.stem}")
+        return found
+
+    def caption(self, figure: str) -> str:
+        paper, drawn = self.figures[figure]
+        return paper.sections[drawn.section]["caption"]
+
+    def drawing(self, figure: str) -> Task:
+        drawn = self.figures[figure][1]
+        settings = {"function": drawn.function, "settings": drawn.settings}
+        step = self.run.step(
+            "report.figures:draw_figure",
+            settings | self.config.figures.model_dump(),
+            code=[full_name(drawn.function)],
+            files=drawn.files,
+        )
+        return Task(step, drawn.inputs)
+
+    def saving_config(self) -> Task:
+        step = self.run.step("report.provenance:save_config", {"config": self.config})
+        found = (paper.found_settings().items() for paper in self.papers.values())
+        return Task(step, {section: path for each in found for section, path in each})
+
+    def judging(self, paper: str, scope: str) -> Task:
+        return self.papers[paper].judging(self.papers[paper].sources(scope))
+
+    def reporting(self, paper: str, scope: str) -> Task:
+        return self.papers[paper].reporting(self.papers[paper].sources(scope))
+
+    def page(self, scope: str) -> Task:
+        titles = {name: paper.title for name, paper in self.papers.items()}
+        step = self.run.step(
+            "report.page:write_report",
+            {"titles": titles, "published_only": bool(scope)},
+            files=sorted((Path(__file__).parents[1] / "report/templates").iterdir()),
+            machine={"benchmarks": f"{self.folder}/benchmarks"},
+        )
+        parts = [f"{self.folder}/analysis/{name}/part{scope}.html" for name in self.papers]
+        claims = f"{self.folder}/claims{scope}.csv"
+        return Task(step, {"config": self.saved_config, "claims": claims, "parts": parts})
+
+    @staticmethod
+    def _files_of(paper: Paper, figure: Figure) -> list[str]:
+        file = paper.file_of(figure)
+        return [file, *([f"{file.removesuffix('png')}pdf"] if figure.suffix == "png" else [])]

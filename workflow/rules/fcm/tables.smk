@@ -1,0 +1,147 @@
+# The tables that join the analyses of all the codes from one source.
+
+TABLES = f"{OUT}/tables/{{source}}"
+SCORED = {"shots": CONFIG.concepts.shots, "concepts": ANALYSIS.concepts}
+
+
+rule gather_sweeps:
+    input:
+        parts=of(ANALYSIS.draw_parts),
+    output:
+        sweeps=f"{TABLES}/sweeps.csv",
+        draws=f"{TABLES}/draws.csv",
+    log:
+        f"{LOGS}/gather_sweeps/{{source}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(Needs(3)),
+    params:
+        **step("papers.fcm.gather:gather_sweeps", **SCORED),
+    shell:
+        SHELL
+
+
+rule gather_for_figure:
+    input:
+        parts=of(ANALYSIS.figure_parts),
+    output:
+        sweeps=f"{OUT}/tables/published/{{table,accuracy|parameters}}.csv",
+    log:
+        f"{LOGS}/gather_for_figure/{{table}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(SMALL),
+    params:
+        **step("papers.fcm.gather:gather_sweeps", shots=CONFIG.concepts.shots, concepts=dataset.CONCEPTS),
+    shell:
+        SHELL
+
+
+rule gather_measures:
+    input:
+        measure_parts=of(ANALYSIS.measure_parts),
+        activity_parts=of(ANALYSIS.activity_parts),
+    output:
+        measures=f"{TABLES}/measures.csv",
+        activity=f"{TABLES}/activity.csv",
+    log:
+        f"{LOGS}/gather_measures/{{source}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(SMALL),
+    params:
+        **step("papers.fcm.gather:gather_measures"),
+    shell:
+        SHELL
+
+
+rule gather_methods:
+    input:
+        parts=of(ANALYSIS.method_parts),
+    output:
+        methods=f"{TABLES}/methods.csv",
+        draws=f"{TABLES}/method_draws.csv",
+    log:
+        f"{LOGS}/gather_methods/{{source}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(SMALL),
+    params:
+        **step("papers.fcm.gather:gather_methods"),
+    shell:
+        SHELL
+
+
+rule gather_networks:
+    input:
+        draws=f"{TABLES}/draws.csv",
+        measures=f"{TABLES}/measures.csv",
+    output:
+        networks=f"{TABLES}/networks.csv",
+    log:
+        f"{LOGS}/gather_networks/{{source}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(Needs()),
+    params:
+        **step("papers.fcm.gather:gather_networks", shots=CONFIG.concepts.shots, legend=FCM.legend),
+    shell:
+        SHELL
+
+
+rule gather_traces:
+    input:
+        parts=ANALYSIS.parts(WORLD, "trace.csv", ANALYSIS.traced),
+        curves=TRAINING.each(TRAINING.files["curve"], ANALYSIS.traced),
+    output:
+        traces=f"{TABLES}/traces.csv",
+    log:
+        f"{LOGS}/gather_traces/{{source}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(SMALL),
+    params:
+        **step("papers.fcm.gather:gather_traces", concepts=ANALYSIS.concepts),
+    shell:
+        SHELL
+
+
+rule gather_concepts:
+    input:
+        unpack(inputs_of(FCM.gathering_concepts)),
+    output:
+        concepts=f"{OUT}/concepts{{scope}}.csv",
+    log:
+        f"{LOGS}/gather_concepts/job{{scope}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(Needs()),
+    params:
+        **planned(FCM.gathering_concepts),
+    shell:
+        SHELL
+
+
+rule judge_seeds:
+    """The claims on our networks, from each training seed alone."""
+    input:
+        unpack(inputs_of(FCM.judging_seeds)),
+    output:
+        by_seed=f"{OUT}/tables/claims_by_seed.csv",
+    log:
+        f"{LOGS}/judge_seeds/job.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(Needs()),
+    params:
+        **planned(FCM.judging_seeds),
+    shell:
+        SHELL

@@ -1,0 +1,63 @@
+# Training. Each result goes into the store, and the run gets a copy in models/.
+
+
+rule train_agent:
+    output:
+        **TRAINING.files,
+    log:
+        f"{LOGS}/train_agent/{{encoder}}-{{seed}}.log",
+    wildcard_constraints:
+        encoder="|".join(TRAINING.agents),
+    priority: of(TRAINING.priority)
+    threads: of(TRAINING.training_threads)
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(TRAINING.training_needs),
+    params:
+        **kept(TRAINING.training),
+    shell:
+        SHELL
+
+
+rule collect_frames:
+    input:
+        agent=f"{OUT}/models/rewarded-{{seed}}.safetensors",
+    output:
+        **TRAINING.frames,
+    log:
+        f"{LOGS}/collect_frames/{{seed}}.log",
+    priority: 2
+    threads: TRAINING.playing_threads
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs(TRAINING.playing_needs(CONFIG.collect.frames)),
+    params:
+        **kept(TRAINING.collecting),
+    shell:
+        SHELL
+
+
+for kind, encoders in TRAINING.passive_kinds.items():
+
+    rule:
+        name:
+            f"train_{kind}"
+        input:
+            unpack(of(TRAINING.training_data)),
+        output:
+            **TRAINING.files,
+        log:
+            f"{LOGS}/train_{kind}/{{encoder}}-{{seed}}.log",
+        wildcard_constraints:
+            encoder="|".join(encoders),
+        priority: of(TRAINING.priority)
+        conda:
+            ENVIRONMENT
+        resources:
+            **needs(TRAINING.training_needs),
+        params:
+            **kept(TRAINING.training),
+        shell:
+            SHELL
