@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from fastmapping._runtime.settings import read_yaml
-from fastmapping.concepts.analyse import read_cases
+from fastmapping.concepts.cases import read_cases
 from fastmapping.concepts.fcm import active_units
 from fastmapping.concepts.scoring import Code, score_fcm
 from fastmapping.concepts.trials import draw_trials

@@ -32,6 +32,7 @@ def train_rnn(folder):
 
 
 @pytest.mark.parametrize("name", [*TRAINERS, "rnn"])
+@pytest.mark.slow
 def test_a_trainer_that_is_killed_at_random_ends_as_an_unbroken_one(name, tmp_path, monkeypatch):
     train, rng = TRAINERS.get(name, train_rnn), np.random.default_rng(0)
     monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)

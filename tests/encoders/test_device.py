@@ -27,6 +27,7 @@ def train_elsewhere(folder):
     return sent
 
 
+@pytest.mark.slow
 def test_frames_cross_as_bytes_and_the_weights_match_the_cpus(tmp_path, monkeypatch):
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         sent = pool.submit(train_elsewhere, tmp_path).result()

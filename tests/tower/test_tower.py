@@ -143,6 +143,7 @@ def test_a_snapshot_keeps_the_steps_to_the_limit():
     assert data_equivalence(steps(6)(first), steps(6)(second), exact=True)
 
 
+@pytest.mark.slow
 def test_the_solver_finishes_a_thousand_floors():
     game, rng = Game(1), np.random.default_rng(0)
     for n in range(1000):

@@ -50,7 +50,7 @@ def _changeable(model: nn.Module) -> set[Tensor]:
 
 
 def _containers(model: nn.Module) -> Iterator[Any]:
-    """Yield each module's attribute dictionary, and the containers of its parts, hooks and state."""
+    """Yield each module's attributes, and the containers of its parts, hooks and state."""
     for module in model.modules():
         yield vars(module)
         yield from (v for v in vars(module).values() if type(v) in (dict, OrderedDict, list, set))
