@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from fastmapping import FastConceptMapper
-from fastmapping.concepts import linear
+from fastmapping.concepts import probes
 from fastmapping.errors import InputError
 from fastmapping.papers.fcm.published import published_labels
 
@@ -139,7 +139,7 @@ def test_a_background_that_cannot_serve_is_refused(method):
 
 def test_the_svm_for_many_rows_agrees_with_the_exact_one():
     rng = np.random.default_rng(0)
-    door = np.arange(4 * linear.MOST_SVM_ROWS) % 2 == 0
+    door = np.arange(4 * probes.MOST_SVM_ROWS) % 2 == 0
     code = rng.normal(size=(len(door), 8)) + door[:, None]
     mapper = FastConceptMapper("svm").fit(code, door)
     exact = SVC(kernel="linear").fit(mapper.view_(code), door).predict(mapper.view_(code))

@@ -10,8 +10,8 @@ from scipy.stats import rankdata
 from fastmapping.concepts import tails
 from fastmapping.concepts.evaluate import evaluate
 from fastmapping.concepts.settings import checked_readout
-from fastmapping.names import CONCEPTS
-from fastmapping.papers.fcm.published import FILES, published_labels
+from fastmapping.papers.fcm.dataset import CONCEPTS, FILES
+from fastmapping.papers.fcm.published import published_labels
 
 
 def accuracy(code, classes, trials=30, **readout):
