@@ -11,11 +11,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from fastmapping import FastConceptMapper
+from fastmapping._runtime.settings import read_yaml
 from fastmapping.concepts.fcm import active_units
 from fastmapping.concepts.scoring import Code, score_fcm
 from fastmapping.concepts.settings import Sweeps
 from fastmapping.concepts.trials import Cases, draw_trials
-from fastmapping.config import read_yaml
 
 SWEEPS = Sweeps(**read_yaml(Path(__file__).parents[1] / "config.yaml")["concepts"]["sweeps"])
 SETTINGS = [
