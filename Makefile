@@ -6,36 +6,40 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 LOCK := envs/requirements.lock
 CHECK_SYSTEM := -I src/fastmapping/_runtime/systems.py
-QUICK_TESTS := -m pytest -m "not slow"
+PYTEST := -m pytest --numprocesses auto --dist worksteal
 SNAKEMAKE := $(BIN)/snakemake --cores all
 # As the workflow sets them, for ours and the peers alike.
 MALLOC := MALLOC_MMAP_THRESHOLD_=1073741824 MALLOC_TRIM_THRESHOLD_=1073741824
 
-.PHONY: figures test test-fast test-minimum test-newest lint bench
+.PHONY: figures test test-fast test-minimum test-newest lint docs bench
 .PHONY: install unity smoke-slurm smoke-conda expected lock
 
 figures: $(INSTALLED) ## Every figure and the report; PRESET=smoke overrides config.yaml's preset
 	$(SNAKEMAKE) $(if $(PRESET),--config preset=$(PRESET))
 
-test: $(INSTALLED)
-	$(BIN)/pytest
+test: $(INSTALLED) ## Every test, on all cores
+	$(BIN)/python $(PYTEST)
 
-test-fast: $(INSTALLED) ## The quick tests, which need no workflow run, browser or Unity
-	$(BIN)/python $(QUICK_TESTS)
+test-fast: $(INSTALLED) ## The quick tests, which need no workflow run, browser or network
+	$(BIN)/python $(PYTEST) -m "not external and not slow"
 
-test-minimum: .venv-minimum/installed ## Those, with the oldest versions that pyproject.toml allows
-	.venv-minimum/bin/python $(QUICK_TESTS)
+test-minimum: .venv-minimum/installed ## The library's tests, with the oldest versions allowed
+	.venv-minimum/bin/python $(PYTEST) -m "not external"
 
-test-newest: .venv-newest/installed ## Those, on the newest Python that we support
-	.venv-newest/bin/python $(QUICK_TESTS)
+test-newest: .venv-newest/installed ## The library's tests, on the newest Python that we support
+	.venv-newest/bin/python $(PYTEST) -m "not external"
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	$(BIN)/snakemake --lint
 	if command -v actionlint > /dev/null; then actionlint; fi
+
+docs: $(INSTALLED) ## The manual, in site/
+	$(BIN)/mkdocs build --strict
 
 bench: $(INSTALLED) ## Speed, each figure beside its peer
 	$(BIN)/pip install --quiet --requirement envs/bench.txt --constraint $(LOCK)
@@ -50,18 +54,21 @@ install: $(INSTALLED)
 unity: .venv-unity/installed ## Unity's package, in an environment of its own
 
 smoke-slurm: $(INSTALLED) ## smoke from empty, through a one-node Slurm that it starts and ends
+	rm -rf results/slurm
 	.ci/with-slurm $(BIN)/snakemake --profile profiles/slurm --slurm-status-command squeue \
 	  --slurm-init-seconds-before-status-checks 1 --seconds-between-status-checks 1 \
-	  --retries 0 --forceall --config preset=smoke output=results/slurm
+	  --retries 0 --config preset=smoke output=results/slurm store=results/slurm/store
 
 smoke-conda: $(INSTALLED) ## smoke from empty, with every job in conda's environment
-	$(SNAKEMAKE) --sdm conda --forceall --config preset=smoke output=results/conda
+	rm -rf results/conda
+	$(SNAKEMAKE) --sdm conda --config preset=smoke output=results/conda store=results/conda/store
 
 expected: $(INSTALLED) ## Record laptop and extended, whose further seeds give verify its tolerances
 	$(SNAKEMAKE) --config preset=laptop
 	$(SNAKEMAKE) --config preset=extended
 	$(BIN)/fastmapping record results/laptop --more-seeds results/extended
 	$(BIN)/fastmapping record results/extended
+	$(BIN)/python docs/fill_numbers.py
 
 # PyTorch's CUDA libraries stay out of the lock, so that it installs a CPU build too.
 # pip freeze forgets that GPBoost is for some machines only.

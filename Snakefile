@@ -1,6 +1,6 @@
 # Reproduces both papers. docs/architecture.md explains how it fits together.
 
-from fastmapping.papers.needs import SMALL, Needs
+from fastmapping.papers.needs import LARGE, SMALL, Needs
 from fastmapping.workflow.directives import SHELL, inputs_of, needs, of
 from fastmapping.workflow.driver import Driver
 
@@ -12,7 +12,7 @@ report: "workflow/captions/workflow.rst"
 
 
 DRIVER = Driver(workflow, config)
-BUILD, ENVIRONMENT = DRIVER.build, DRIVER.environment
+BUILD = DRIVER.build
 CONFIG, OUT, LOGS = BUILD.config, BUILD.folder, f"{BUILD.folder}/logs"
 step, planned, kept = DRIVER.params.step, DRIVER.params.planned, DRIVER.params.kept
 
@@ -39,6 +39,11 @@ for rule_file in BUILD.rule_files():
 
 
 include: "workflow/rules/store.smk"
+
+
+# With `--sdm conda`, every job runs in this one environment.
+for each_rule in workflow.rules:
+    each_rule.conda_env = None if each_rule.norun else f"{workflow.basedir}/envs/jobs.yaml"
 
 
 onstart:

@@ -1,5 +1,5 @@
 # DVC stores and shares what Snakemake builds. Snakemake alone decides what reruns, so every out
-# persists, and Snakemake's record of how each file was made travels with the files.
+# persists. The receipts that say how each file was made lie in these folders, and travel with them.
 vars:
   - config.yaml:preset,output
 
@@ -27,4 +27,8 @@ stages:
       - ${output}/${preset}/config.yaml: *persist
       - ${output}/${preset}/provenance.json: *persist
       - ${output}/${preset}/report.html: *persist
-      - .snakemake/metadata: *persist
+      - ${output}/${preset}/claims-published.csv: *persist
+      - ${output}/${preset}/provenance-published.json: *persist
+      - ${output}/${preset}/report-published.html: *persist
+      - ${output}/${preset}/.receipts: *persist
+      - .snakemake/metadata: *persist # with which the new dates of restored files rerun nothing

@@ -13,8 +13,8 @@ import pandas as pd
 
 from fastmapping.concepts.evaluate import evaluate
 from fastmapping.concepts.settings import checked_readout
-from fastmapping.names import CONCEPTS
-from fastmapping.papers.fcm.published import AUTHORS_DATA, FILES, published_labels
+from fastmapping.papers.fcm.dataset import AUTHORS_DATA, CONCEPTS, FILES
+from fastmapping.papers.fcm.published import published_labels
 
 MINILM, TRIALS = "sentence-transformers/all-MiniLM-L6-v2", 1000
 READOUTS = {"paper": {"activity": "paper"}, "tails": {}, "prototype": {"method": "prototype"}}

@@ -8,9 +8,10 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from project import ROOT, Project
+from filelock import FileLock
+from project import ROOT, Project, configured
 
-from fastmapping._runtime.fingerprint import kernel_fingerprint
+from fastmapping._runtime.fingerprint import Fingerprints
 from fastmapping.cli import main
 
 # No test reaches the internet; the authors' data is used if it is in the cache already.
@@ -19,25 +20,23 @@ if cache := os.environ.get("FASTMAPPING_DATA"):
     os.environ["FASTMAPPING_DATA"] = str(Path(cache).expanduser().resolve())
 # The networks here are tiny, and PyTorch's threads crawl when another process takes a core.
 os.environ["OMP_NUM_THREADS"] = "1"
-# Set before Numba is imported, for the reason given in workflow/rules/setup.smk.
-os.environ["NUMBA_CACHE_DIR"] = str(ROOT / ".snakemake/numba" / kernel_fingerprint())
+# Set before Numba is imported, for the reason given in fastmapping/workflow/driver.py.
+os.environ["NUMBA_CACHE_DIR"] = str(ROOT / ".snakemake/numba" / Fingerprints().of_kernels())
 
-SLOW_FIXTURES = {"built", "browser", "player"}  # a workflow run, Chromium, and Unity's package
+EXTERNAL_FIXTURES = {"built", "browser", "player"}  # a workflow run, Chromium, Unity's package
 
 
 @pytest.hookimpl(tryfirst=True)  # before -m selects
 def pytest_collection_modifyitems(items):
-    """Marks what `make test-fast` leaves out: tests with such a fixture or their own `Project`."""
+    """Marks the tests with such a fixture, or with a `Project` of their own."""
     for test in items:
-        if SLOW_FIXTURES & {*test.fixturenames} or "Project" in test.function.__code__.co_names:
-            test.add_marker("slow")
+        if EXTERNAL_FIXTURES & {*test.fixturenames} or "Project" in test.function.__code__.co_names:
+            test.add_marker("external")
 
 
 @pytest.fixture(scope="session")
 def smoke_config():
-    from fastmapping.config import read_yaml, resolve
-
-    return resolve(read_yaml(ROOT / "config.yaml"), {"preset": "smoke"}, ROOT / "workflow/presets")
+    return configured("smoke")
 
 
 def cached(dataset):
@@ -51,14 +50,14 @@ def cached(dataset):
 
 @pytest.fixture(scope="session")
 def authors_data():
-    from fastmapping.papers.fcm.published import AUTHORS_DATA
+    from fastmapping.papers.fcm.dataset import AUTHORS_DATA
 
     return cached(AUTHORS_DATA) / "data"
 
 
 @pytest.fixture(scope="session")
 def people_data():
-    from fastmapping.papers.instructions.people import PEOPLE_DATA
+    from fastmapping.papers.instructions.dataset import PEOPLE_DATA
 
     return cached(PEOPLE_DATA)
 
@@ -102,11 +101,16 @@ def study(jspsych_archive, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def built(tmp_path_factory):
+def built(tmp_path_factory, worker_id):
     """The one smoke build, made from empty by `dvc repro`. Tests that change it take `project`."""
-    project = Project.fresh(tmp_path_factory.mktemp("built") / "project")
-    project.run("dvc repro")
-    return project
+    own = tmp_path_factory.getbasetemp()
+    shared = own if worker_id == "master" else own.parent  # between the processes of xdist
+    folder, printed = shared / "built/project", shared / "built/printed.txt"
+    with FileLock(shared / "built.lock"):
+        if not folder.exists():
+            printed.write_text(Project.fresh(folder).run("dvc repro"))
+    assert printed.exists(), "the smoke build has failed in an earlier test"
+    return Project(folder)
 
 
 @pytest.fixture

@@ -114,11 +114,13 @@ def test_frames_are_never_all_in_memory(tmp_path):
 
 def test_a_killed_run_takes_its_jobs_along_and_the_same_command_goes_on(tmp_path):
     project = Project.fresh(tmp_path / "project")
-    project.edit("src/fastmapping/checkpoint.py", "SAVES = 60.0", "SAVES = 0.5")
+    project.edit("src/fastmapping/_runtime/checkpoint.py", "SAVES = 60.0", "SAVES = 0.5")
     project.edit("workflow/presets/smoke.yaml", " rewarded: 1024", " rewarded: 15_000")
     line = "fastmapping run --cores 1 -- results/smoke/models/rewarded-0.safetensors"
     with project.start(line) as run:
-        wait_until(lambda: any(project.results.glob("models/.checkpoints/*/[!.]*.safetensors")))
+        wait_until(
+            lambda: any(project.folder.glob("results/store/*/.checkpoints/*/[!.]*.safetensors"))
+        )
         jobs = psutil.Process(run.pid).children(recursive=True)
         for job in jobs:  # or they might finish before the second run has started
             job.suspend()
@@ -132,5 +134,6 @@ def test_a_killed_run_takes_its_jobs_along_and_the_same_command_goes_on(tmp_path
     assert "Traceback" not in second
     assert_all_end([job.pid for job in jobs])
     assert not (project.results / "models/rewarded-0.safetensors").exists()
-    assert "Going on from" in project.run(line)
-    assert not list(project.results.glob("models/.checkpoints/*"))
+    project.run(line)
+    assert "Going on from" in project.read("results/smoke/logs/train_agent/rewarded-0.log")
+    assert not list(project.folder.glob("results/store/*/.checkpoints"))

@@ -22,6 +22,14 @@ COPIED = (
 COPIED += (".dvc/config", ".dvc/.gitignore")
 
 
+def configured(preset="laptop", **overrides):
+    from fastmapping._runtime.settings import read_yaml
+    from fastmapping.config import resolve
+
+    overrides["preset"] = preset
+    return resolve(read_yaml(ROOT / "config.yaml"), overrides, ROOT / "workflow/presets")
+
+
 class Project:
     def __init__(self, folder):
         self.folder, self.results = folder, folder / "results/smoke"
@@ -76,10 +84,21 @@ class Project:
 
     def would_run(self, *arguments, **variables):
         """The names of the rules that Snakemake would run."""
-        return rules_in(self.run("snakemake --cores 1 --dry-run", *arguments, **variables))
+        return {rule for rule, _ in self.planned_jobs(*arguments, **variables)}
 
+    def planned_jobs(self, *arguments, **variables):
+        """Each job that Snakemake would run, as its rule and its wildcards."""
+        output = self.run("snakemake --cores 1 --dry-run", *arguments, **variables)
+        jobs = re.findall(
+            r"^rule (\w+):\n(?:    (?!wildcards).*\n)*(?:    wildcards: (.*))?", output, re.M
+        )
+        assert jobs or "Nothing to be done" in output, output
+        return {job for job in jobs if job[0] not in ("all", "models", "published")}
 
-def rules_in(output):
-    rules = set(re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE))
-    assert rules or "Nothing to be done" in output, output
-    return rules - {"all", "models"}
+    def ran(self, line, *arguments, **variables):
+        """Runs Snakemake, and returns the names of the rules that it ran, from its own log."""
+        logs = self.folder / ".snakemake/log"
+        shutil.rmtree(logs, ignore_errors=True)
+        self.run(line, *arguments, **variables)
+        text = "".join(path.read_text() for path in logs.iterdir())
+        return set(re.findall(r"^localrule (\w+):", text, re.M)) - {"all", "models", "published"}

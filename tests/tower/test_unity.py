@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -15,10 +16,9 @@ import pytest
 import yaml
 from image_folders import fill_folders
 from processes import assert_all_end, wait_until
-from project import ROOT, Project
+from project import ROOT, configured
 from trainers import PPO, interrupt, outputs, train
 
-from fastmapping.config import read_yaml, resolve
 from fastmapping.encoders import episodes
 from fastmapping.encoders import settings as encoders
 from fastmapping.encoders.weights import load_network
@@ -248,8 +248,10 @@ def test_a_test_episode_whose_player_is_lost_is_played_again(player, tmp_path):
     assert table.tower.between(90_000, 99_998).all()
 
 
-def test_the_workflow_runs_in_unity_and_says_so(player, tmp_path):
-    project = Project.fresh(tmp_path / "project")
+def test_the_workflow_runs_in_unity_and_says_so(player, project, tmp_path):
+    built_in = (project.results / "models/curious-0.safetensors").read_bytes()
+    for folder in ("figures", "tables/published"):
+        shutil.rmtree(project.results / folder, ignore_errors=True)
     fill_folders(tmp_path / "images", dict.fromkeys(CONCEPTS, 55))
     settings = {
         "papers": ["fcm"],
@@ -274,9 +276,12 @@ def test_the_workflow_runs_in_unity_and_says_so(player, tmp_path):
     assert "No number here comes from running Unity" not in page
     assert not list(project.results.glob("figures/*tower*"))
 
+    assert (project.results / "models/curious-0.safetensors").read_bytes() != built_in
+    assert not [rule for rule in project.would_run() if rule.startswith(("train_", "collect_"))]
+    project.edit("src/fastmapping/tower/unity/player.py", "SIGKILL", "SIGTERM")
     project.edit("mine.yaml", "timeout: 120", "timeout: 500")
     would_run = project.would_run("--configfile", "mine.yaml", **alone)
-    assert would_run == {"save_config", "write_report"}
+    assert would_run == {"save_config", "write_part", "write_report"}
     first, second = (tmp_path / f"images/{name}/0.png" for name in ("key", "orb"))
     first.write_bytes(second.read_bytes())
     would_run = project.would_run("--configfile", "mine.yaml", **alone)
@@ -285,14 +290,13 @@ def test_the_workflow_runs_in_unity_and_says_so(player, tmp_path):
 
     project.edit("mine.yaml", ".x86_64", ".misspelt")
     failure = project.run("snakemake --cores all --configfile mine.yaml", fails=True, **alone)
-    assert "there is no file" in failure and "Error in rule" not in failure
+    assert "there is no file" in failure and "failed" not in failure
     assert (project.results / "models/curious-0.safetensors").exists()
 
 
 def test_the_spelling_of_a_setting_makes_no_other_run():
     def tower(**changes):
-        overrides = {"tower": {"backend": "unity", **changes}}
-        return resolve(read_yaml(ROOT / "config.yaml"), overrides, ROOT / "workflow/presets").tower
+        return configured(tower={"backend": "unity", **changes}).tower
 
     plain = tower(build="a/b", frame_size=168)
     assert tower(build="./a//b", frame_size="168") == plain

@@ -1,16 +1,17 @@
 """What Snakemake and DVC rerun, and what they do without the authors' data."""
 
+import re
 import shutil
 
 import pandas as pd
 import pytest
-from project import Project, rules_in
+from project import Project
+
+from fastmapping._runtime.settings import read_yaml
 
 TRAINING = {"train_agent", "collect_frames", "train_autoencoder", "train_classifier"}
 RNNS = {"train_narrow_rnn", "run_full_size_rnn", "train_rnn_control"}
 LEARNERS = {"run_learner", "solve_episodes", "run_biased"}
-INSTRUCTIONS = "src/fastmapping/instructions"
-ENCODERS = "src/fastmapping/encoders"
 
 
 def test_snakemake_after_dvc_runs_nothing(built):
@@ -21,10 +22,8 @@ def test_dvc_after_snakemake_runs_nothing(project):
     (project.folder / "dvc.lock").unlink()
     shutil.rmtree(project.folder / ".dvc/cache")
     (project.results / "models/classifier-0.curve.csv").unlink()
-    assert "train_classifier" in rules_in(project.run("snakemake --cores all"))
-    output = project.run("dvc repro")
-    assert output.count("Nothing to be done") == 2
-    assert rules_in(output) == set()
+    assert "reuse_classifier" in project.ran("snakemake --cores all")
+    assert project.run("dvc repro").count("Nothing to be done") == 2
 
 
 def test_a_clone_that_pulls_from_a_remote_runs_nothing(project, tmp_path):
@@ -39,52 +38,15 @@ def test_a_clone_that_pulls_from_a_remote_runs_nothing(project, tmp_path):
     assert clone.read("results/smoke/claims.csv") == project.read("results/smoke/claims.csv")
     assert clone.would_run() == set()
     assert clone.would_run(FASTMAPPING_DATA=str(tmp_path / "empty")) == set()
-    assert rules_in(clone.run("dvc repro")) == set()
+    assert clone.ran("dvc repro") == set()
+    assert not clone.would_run("--config", "output=elsewhere") & (TRAINING | RNNS)
     clone.edit("config.yaml", "gamma: 0.99", "gamma: 0.9")
     assert "train_agent" in clone.would_run()
 
 
 def test_a_figure_setting_only_redraws(project):
     project.edit("config.yaml", "font_size: 9", "font_size: 10")
-    rules = project.would_run()
-    assert "draw_accuracy" in rules
-    assert {rule for rule in rules if not rule.startswith("draw_")} == {
-        "save_config",
-        "write_report",
-    }
-
-
-@pytest.mark.parametrize(
-    ("file", "old", "new", "retrained"),
-    [
-        ("config.yaml", "learning_rate: 6.0e-4", "learning_rate: 2.0e-4", TRAINING),
-        ("config.yaml", "learning_rate: 1.0e-3", "learning_rate: 2.0e-3", {"train_autoencoder"}),
-        ("config.yaml", "strength: 1", "strength: 2", {"train_agent"}),  # but not the rewarded one
-        ("config.yaml", "memory: 20", "memory: 21", {"train_agent"}),
-        ("config.yaml", "sharpness: 6", "sharpness: 5", {"train_agent", "train_autoencoder"}),
-        ("config.yaml", "pairs: 10", "pairs: 4", set()),
-        (f"{ENCODERS}/fit.py", "mse_loss", "l1_loss", {"train_autoencoder", "train_classifier"}),
-        (f"{ENCODERS}/networks.py", "nn.SiLU", "nn.ReLU", TRAINING),
-        ("src/fastmapping/tower/world.py", "WALL_HEIGHT = 2.2", "WALL_HEIGHT = 3", TRAINING),
-        ("src/fastmapping/report/figures/style.py", '"bold"', '"normal"', set()),
-        ("src/fastmapping/report/claims.yaml", "paper: 9.3", "paper: 9.4", set()),
-        ("config.yaml", "  seed: 0\n\nrnn", "  seed: 1\n\nrnn", LEARNERS),
-        ("config.yaml", "batch: 16", "batch: 8", {"train_rnn_control"}),
-        (f"{INSTRUCTIONS}/rnn/architectures.py", "dropout=0.5", "dropout=0.4", RNNS),
-        (f"{INSTRUCTIONS}/learners/induction.py", "FUNCTIONS = 4", "FUNCTIONS = 3", LEARNERS),
-        ("src/fastmapping/report/instruction_claims.yaml", "paper: 2.5", "paper: 2.6", set()),
-    ],
-)
-def test_a_change_retrains_just_what_it_touches(project, file, old, new, retrained):
-    project.edit(file, old, new)
-    rules = project.would_run()
-    assert "write_report" in rules
-    assert rules & (TRAINING | RNNS | LEARNERS) == retrained
-
-
-def test_a_comment_reruns_nothing(project):
-    project.edit(f"{ENCODERS}/networks.py", "import math\n", "import math  # for fan-in\n")
-    assert project.would_run() == set()
+    assert project.would_run() == {"draw_figure", "save_config", "write_part", "write_report"}
 
 
 @pytest.mark.parametrize("preset", ["laptop", "extended", "paper"])
@@ -94,19 +56,22 @@ def test_each_preset_dry_runs(built, preset):
 
 def test_one_paper_runs_alone(built):
     for paper, rules in (("fcm", TRAINING), ("instructions", RNNS | LEARNERS)):
-        planned = built.would_run("--config", f"papers=[{paper}]", "output=elsewhere")
+        planned = built.would_run(
+            "--config", f"papers=[{paper}]", "output=elsewhere", "store=empty"
+        )
         assert planned & (TRAINING | RNNS | LEARNERS) == rules
 
 
-def test_a_users_learner_joins_the_report_and_reruns_when_edited(project):
-    code = "class Mute:\n    def respond(self, *task):\n        return [[]] * len(task[1])\n"
-    (project.folder / "mine.py").write_text(code)
+def test_a_users_learner_joins_the_report_and_reruns_when_its_helper_is_edited(project):
+    code = "class Mute:\n    def respond(self, *task):\n        return [NOTHING] * len(task[1])\n"
+    (project.folder / "mine.py").write_text(f"from helper import NOTHING\n{code}")
+    (project.folder / "helper.py").write_text("NOTHING = []\n")
     project.edit("config.yaml", "learners: []", "learners: [mine:Mute]")
     project.run("snakemake results/smoke/figures/items-instructions.png --cores all")
     measures = pd.read_csv(project.results / "tables/instructions/measures.csv")
     assert measures.set_index(["who", "measure"]).value["mine.Mute", "accuracy all"] == 0
     assert "run_learner" not in project.would_run()
-    project.edit("mine.py", "[[]]", "[()]")
+    project.edit("helper.py", "[]", "()")
     assert "run_learner" in project.would_run()
 
 
@@ -146,7 +111,7 @@ def test_without_the_data_the_run_says_so_and_picks_it_up_when_it_comes(built, p
 def test_going_offline_keeps_real_results(project, tmp_path, authors_data):
     shutil.rmtree(project.results / "published")
     before = project.read("results/smoke/claims.csv")
-    for file in ("claims.csv", "tables/fcm_claims.csv", "tables/instructions/measures.csv"):
+    for file in ("claims.csv", "tables/fcm/claims.csv", "tables/instructions/measures.csv"):
         (project.results / file).unlink()
     project.run("snakemake --cores all", FASTMAPPING_DATA=str(tmp_path / "empty"))
     assert project.read("results/smoke/claims.csv") == before
@@ -170,8 +135,43 @@ def test_snakemakes_own_report_holds_the_captioned_figures(project):
 def test_the_run_command_works_in_a_folder_of_its_own(built, tmp_path):
     assert "Nothing to be done" in built.run("fastmapping run -- --dry-run")
     (tmp_path / "mine.yaml").write_text("ppo: {gamma: 0.125}")
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/config.yaml").write_text("ppo: {worlds: 3, gamma: 0.5}")
     line = f"fastmapping run --dir {tmp_path}/out --preset smoke --configfile {tmp_path}/mine.yaml"
-    output = built.run(f"{line} --config seeds=[7] -- --dry-run -p")
-    assert "results/smoke/models/explorer-7.safetensors" in output
+    output = built.run(f"{line} --config seeds=[7] output=o -- --dry-run -p")
+    assert "o/smoke/models/explorer-7.safetensors" in output
     assert '"gamma":0.125' in output
+    assert '"worlds":3' in output
     assert "preset must be one of" in built.run("fastmapping run --preset huge", fails=True)
+
+
+def test_snakemakes_options_join_those_of_the_run_command(built, tmp_path):
+    line = f"fastmapping run --dir {tmp_path} --preset smoke -- --config seeds=[8] --cores 1"
+    built.run(f"{line} --until save_config")
+    assert read_yaml(tmp_path / "results/smoke/config.yaml")["seeds"] == [8]
+    (log,) = tmp_path.glob(".snakemake/log/*")
+    assert "Provided cores: 1 " in log.read_text()
+
+
+def test_a_tilde_and_an_exponent_are_read_as_meant(built, tmp_path):
+    settings = "output=~/runs", "agent_steps={curious: 1e6}"
+    output = built.run("snakemake models -n -p --config", *settings, HOME=str(tmp_path))
+    assert f"{tmp_path}/runs/smoke/models/curious-0.safetensors" in output
+    assert '"steps":1000000' in output
+
+
+def test_a_run_prints_a_few_lines(built):
+    printed = (built.folder.parent / "printed.txt").read_text()
+    assert re.search(r"\d+% +\d+ of \d+ jobs +about [\d:]+ left", printed)
+    assert "results/smoke/report.html" in printed
+    assert len(printed.splitlines()) < 100
+
+
+def test_a_failure_shows_its_cause_and_its_log(tmp_path):
+    project = Project.fresh(tmp_path / "project")
+    project.edit("src/fastmapping/report/provenance.py", "yaml.safe_dump", "yaml.safe_dumb")
+    output = project.run("snakemake --cores 1 save_config", fails=True)
+    assert "error: save_config failed: AttributeError" in output
+    assert "safe_dumb" in project.read(re.search("Its log is (.*)", output)[1])
+    assert "Traceback" not in output
+    assert len(output.splitlines()) < 20

@@ -38,8 +38,6 @@ rule unpack_people:
         people=PLAN.unpacked,
     log:
         f"{LOGS}/unpack_people/job.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:
@@ -57,8 +55,6 @@ rule measure_people:
         shown=f"{PLAN.parts}/people.shown.csv",
     log:
         f"{LOGS}/measure_people/job.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:
@@ -75,10 +71,8 @@ rule measure_participants:
         **PLAN.own,
     log:
         f"{LOGS}/measure_participants/job.log",
-    conda:
-        ENVIRONMENT
     resources:
-        **needs(Needs()),
+        **needs(LARGE),
     params:
         **step("experiment.analysis:measure_participants"),
     shell:
@@ -93,8 +87,6 @@ rule score_yardsticks:
         nats=f"{PLAN.parts}/yardsticks.csv",
     log:
         f"{LOGS}/score_yardsticks/job.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:
@@ -111,8 +103,6 @@ rule run_learner:
         nats=f"{PLAN.parts}/{{learner}}.nats.csv",
     log:
         f"{LOGS}/run_learner/{{learner}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(PLAN.learner_needs),
     params:
@@ -126,8 +116,6 @@ rule solve_episodes:
         scores=f"{PLAN.parts}/{{learner}}.episodes.csv",
     log:
         f"{LOGS}/solve_episodes/{{learner}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(PLAN.learner_needs),
     params:
@@ -145,8 +133,6 @@ rule run_biased:
         parameters=f"{PLAN.tables}/{{biased}}.parameters.csv",
     log:
         f"{LOGS}/run_biased/{{biased}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(PLAN.learner_needs),
     params:
@@ -160,8 +146,7 @@ rule train_narrow_rnn:
         accuracy=f"{PLAN.parts}/{{architecture}}-{{width}}.accuracy.csv",
     log:
         f"{LOGS}/train_narrow_rnn/{{architecture}}-{{width}}.log",
-    conda:
-        ENVIRONMENT
+    priority: 3
     resources:
         **needs(PLAN.rnn_needs),
     params:
@@ -179,8 +164,7 @@ rule run_full_size_rnn:
         nats=f"{PLAN.parts}/{{architecture}}.nats.csv",
     log:
         f"{LOGS}/run_full_size_rnn/{{architecture}}.log",
-    conda:
-        ENVIRONMENT
+    priority: 3
     resources:
         **needs(PLAN.rnn_needs),
     params:
@@ -194,8 +178,7 @@ rule train_rnn_control:
         accuracy=f"{PLAN.parts}/{{architecture}}-control.accuracy.csv",
     log:
         f"{LOGS}/train_rnn_control/{{architecture}}.log",
-    conda:
-        ENVIRONMENT
+    priority: 3
     resources:
         **needs(PLAN.control_needs),
     params:
@@ -220,8 +203,6 @@ rule gather_instructions:
         networks=f"{PLAN.tables}/networks.csv",
     log:
         f"{LOGS}/gather_instructions/job.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:

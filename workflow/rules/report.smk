@@ -15,8 +15,6 @@ rule save_config:
         saved=BUILD.saved_config,
     log:
         f"{LOGS}/save_config/job.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:
@@ -35,8 +33,6 @@ rule draw_figure:
         f"{LOGS}/draw_figure/{{figure}}.log",
     wildcard_constraints:
         figure="|".join(BUILD.figures) or "$^",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:
@@ -53,10 +49,8 @@ rule judge_claims:
         claims=f"{OUT}/tables/{{paper}}/claims{{scope}}.csv",
     log:
         f"{LOGS}/judge_claims/{{paper}}{{scope}}.log",
-    conda:
-        ENVIRONMENT
     resources:
-        **needs(Needs()),
+        **needs(LARGE),
     params:
         **planned(BUILD.judging),
     shell:
@@ -70,8 +64,6 @@ rule join_claims:
         claims=report(f"{OUT}/claims{{scope}}.csv", "../captions/claims.rst", "Verdicts"),
     log:
         f"{LOGS}/join_claims/job{{scope}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:
@@ -88,8 +80,6 @@ rule write_part:
         part=f"{OUT}/analysis/{{paper}}/part{{scope}}.html",
     log:
         f"{LOGS}/write_part/{{paper}}{{scope}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:
@@ -107,8 +97,6 @@ rule write_report:
         times=f"{OUT}/tables/times{{scope}}.csv",
     log:
         f"{LOGS}/write_report/job{{scope}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:

@@ -1,6 +1,8 @@
 # Each rule that trains gets a twin, which copies the result from the store. Snakemake prefers the
 # twin, and can use it only if the store has that result.
 
+from pathlib import Path
+
 for trainer in list(workflow.rules):
     if (job := trainer.params.get("job")) in DRIVER.params.stored:
         twin = f"reuse_{trainer.name.partition('_')[2]}"
@@ -15,8 +17,6 @@ for trainer in list(workflow.rules):
                 **dict(trainer.output.items()),
             log:
                 f"{LOGS}/{twin}/{Path(trainer.log[0]).name}",
-            conda:
-                ENVIRONMENT
             resources:
                 **needs(SMALL),
             params:

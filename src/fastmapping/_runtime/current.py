@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from fastmapping._io.files import write_text
-from fastmapping._runtime.receipts import Receipt, receipt_path
+from fastmapping._runtime.receipts import FOLDER, Receipt, receipt_path
 from fastmapping.errors import InputError
 
-LIST = "receipts/current.json"
+LIST = f"{FOLDER}/current.json"
 
 
 def note_current(run: Path, settings_key: str, results: Iterable[str]) -> None:
@@ -24,7 +24,7 @@ def note_current(run: Path, settings_key: str, results: Iterable[str]) -> None:
 
 def current_results(run: Path) -> set[str]:
     """Those files, as paths from the run's folder. All count in a run that has no receipts."""
-    if receipt := Receipt.read(receipt_path(run, run / "config.yaml")):
+    if receipt := Receipt.read(receipt_path(run / "config.yaml")):
         return {name for name in _listed(run, receipt.step.key) if (run / name).exists()}
     return {str(path.relative_to(run)) for path in run.rglob("*")}
 

@@ -37,31 +37,36 @@ class Fingerprints:
     def __init__(self, memo: Memo | None = None) -> None:
         self.memo = memo or Memo()
         self._topic = f"statements-{self.memo.sha256(Path(source.__file__))}"
-        self._hashes: dict[tuple[str, ...], str] = {}
+        self._hash = cache(self._work_out_hash)
         self._our_parts = cache(self._find_our_parts)
         self._our_module = cache(self._read_our_module)
         self._users_parts = cache(self._find_users_parts)
 
-    def of(self, *names: str) -> str:
-        """One hash for all of `names`. Each is `module:name`, or a whole `module`."""
-        if names not in self._hashes:
-            waiting, seen, digests = [name.replace(":", ".") for name in names], set(), set()
-            named = {name.partition(".")[0] for name in waiting}
-            if missing := [name for name in waiting if not self._parts(name, named)[0]]:
-                raise InputError(f"the code of {missing[0]} cannot be found")
-            while waiting:
-                if (name := waiting.pop()) not in seen:
-                    seen.add(name)
-                    found, uses = self._parts(name, named)
-                    digests.update(found)
-                    waiting += uses
-            self._hashes[names] = hashlib.sha256(repr(sorted(digests)).encode()).hexdigest()[:16]
-        return self._hashes[names]
+    def of(self, *names: str, unused: tuple[str, ...] = ()) -> str:
+        """One hash for all of `names`. Each is `module:name`, or a whole `module`.
+
+        `unused` names modules that this code refers to but never calls, such as by a method.
+        """
+        return self._hash(names, unused)
 
     def of_kernels(self) -> str:
         """One hash for all the code that Numba compiles."""
         files = sorted(path for path in PACKAGE.rglob("*.py") if b"\n@njit" in path.read_bytes())
         return self.of(*(_module_name(path, PACKAGE.parent) for path in files))
+
+    def _work_out_hash(self, names: tuple[str, ...], unused: tuple[str, ...]) -> str:
+        waiting, seen, digests = [name.replace(":", ".") for name in names], set(), set()
+        named = {name.partition(".")[0] for name in waiting}
+        if missing := [name for name in waiting if not self._parts(name, named)[0]]:
+            raise InputError(f"the code of {missing[0]} cannot be found")
+        skipped = tuple(f"{module}." for module in unused)
+        while waiting:
+            if (name := waiting.pop()) not in seen and not name.startswith(skipped):
+                seen.add(name)
+                found, uses = self._parts(name, named)
+                digests.update(found)
+                waiting += uses
+        return hashlib.sha256(repr(sorted(digests)).encode()).hexdigest()[:16]
 
     def _parts(self, name: str, named: set[str]) -> Parts:
         top = name.partition(".")[0]

@@ -1,6 +1,6 @@
 """Receipts, in which each job records the settings, code and inputs that made its result.
 
-They lie in the run's own folder, so they stay true when that is copied or restored.
+Each lies in a hidden folder beside its result, so it travels with the result and stays true.
 """
 
 import os
@@ -15,6 +15,8 @@ from fastmapping._io.files import write_text
 from fastmapping._runtime.memo import Memo
 from fastmapping._runtime.settings import Section
 from fastmapping._runtime.steps import Step
+
+FOLDER = ".receipts"
 
 Files = Mapping[str, Sequence[Path]]  # by the name of the function's parameter
 Hashes = dict[str, list[str | None]]  # of such files
@@ -54,7 +56,7 @@ class Receipt(Section):
             return None
 
     def write(self, run: Path) -> None:
-        path = receipt_path(run, run / self.outputs[0].path, bool(self.step.stored_as))
+        path = receipt_path(run / self.outputs[0].path, bool(self.step.stored_as))
         write_text(path, self.model_dump_json(indent=1) + "\n")
 
     def damaged(self, run: Path, memo: Memo) -> list[Path]:
@@ -78,12 +80,11 @@ class Receipt(Section):
         )
 
 
-def receipt_path(run: Path, first_output: Path, is_stored: bool = False) -> Path:
+def receipt_path(first_output: Path, is_stored: bool = False) -> Path:
     """Where the receipt of the job with that first output lies."""
-    folder = run / ("receipts/stored" if is_stored else "receipts")
-    return folder / f"{os.path.relpath(first_output, run)}.json"
+    return first_output.parent / FOLDER / f"{first_output.name}{'.stored' * is_stored}.json"
 
 
 def stored_receipts(run: Path) -> Iterator[Receipt]:
     """The receipts of those results of a run that belong in the store."""
-    yield from filter(None, map(Receipt.read, sorted(run.glob("receipts/stored/**/*.json"))))
+    yield from filter(None, map(Receipt.read, sorted(run.glob(f"**/{FOLDER}/*.stored.json"))))

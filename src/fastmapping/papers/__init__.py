@@ -7,13 +7,14 @@ in this folder is one. A package elsewhere becomes one when the setting `papers`
 import pkgutil
 
 from fastmapping._runtime.fingerprint import module_file
+from fastmapping._runtime.settings import Section
 from fastmapping._runtime.user_code import blaming, find
 from fastmapping.errors import InputError
 from fastmapping.papers.needs import Needs
 from fastmapping.papers.paper import Figure, Paper, Task
 from fastmapping.papers.run import Run
 
-__all__ = ["BUILT_IN", "Figure", "Needs", "Paper", "Run", "Task", "find_paper"]
+__all__ = ["BUILT_IN", "Figure", "Needs", "Paper", "Run", "Section", "Task", "find_paper"]
 
 BUILT_IN = [module.name for module in pkgutil.iter_modules(__path__) if module.ispkg]
 

@@ -23,3 +23,4 @@ class Needs:
 
 
 SMALL = Needs(mem_mb=1000, least_minutes=15)
+LARGE = Needs()

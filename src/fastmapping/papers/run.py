@@ -31,6 +31,7 @@ class Run:
         settings: Mapping[str, Any],
         *,
         code: Iterable[str] = (),
+        unused: tuple[str, ...] = (),
         files: Iterable[Path] = (),
         depends: Iterable[str] = (),
         machine: Mapping[str, Any] | None = None,
@@ -43,6 +44,7 @@ class Run:
             function: `module:name`.
             settings: Its arguments, apart from input and output files.
             code: Further modules, or `module:name`s, that it finds by name.
+            unused: Modules that this code refers to, but that this job never calls.
             files: Files that it reads and that no job makes, such as templates.
             depends: Hashes of anything else that decides its result.
             machine: Further arguments, which change no result.
@@ -53,19 +55,19 @@ class Run:
         return Step(
             function,
             to_jsonable_python(settings),
-            self.fingerprints.of(full_name(function), *code),
+            self.fingerprints.of(full_name(function), *code, unused=unused),
             [*depends, *(str(self.store.memo.sha256(path)) for path in files)],
             to_jsonable_python(machine or {}),
             launcher,
             stored_as,
         )
 
-    def has_data(self, dataset: Dataset, unpacked: str) -> bool:
-        """Whether the authors' data can be had, or an earlier run unpacked it to that file."""
+    def has_data(self, dataset: Dataset, result: str) -> bool:
+        """Whether the authors' data can be had, or an earlier run made `result` from it."""
         try:
             dataset.fetch()
         except Unavailable as reason:
-            earlier = receipt_path(Path(self.folder), Path(unpacked)).exists()
+            earlier = Path(result).exists() and receipt_path(Path(result)).exists()
             consequence = (
                 "The results that an earlier run got from it are kept."
                 if earlier

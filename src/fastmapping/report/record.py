@@ -9,7 +9,7 @@ from PIL import Image
 from fastmapping._io.files import atomic
 from fastmapping._io.outputs import Outputs
 from fastmapping._io.writers import write_table
-from fastmapping._runtime.current import check_finished
+from fastmapping._runtime.current import check_finished, current_results
 from fastmapping.errors import InputError
 from fastmapping.report.checks import Checks
 
@@ -27,7 +27,8 @@ def record_run(
         if folder.resolve() == expected.resolve():
             raise InputError(f"{folder} cannot be recorded into itself")
     patterns = [*KEPT, *(pattern for each in checks for pattern in each.kept), "figures/*.png"]
-    sources = {expected / p.relative_to(run): p for pattern in patterns for p in run.glob(pattern)}
+    names = {str(path.relative_to(run)) for pattern in patterns for path in run.glob(pattern)}
+    sources = {expected / name: run / name for name in sorted(names & current_results(run))}
     tables = {
         expected / name: table
         for each in checks

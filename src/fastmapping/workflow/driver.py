@@ -48,7 +48,6 @@ class Driver:
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
         self.workflow, project = workflow, Path(workflow.basedir)
         self.in_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
-        self.environment = str(project / "envs/jobs.yaml")
         self.display, self.held = Display(), list[object]()
         with plainly():
             if self.in_conda and not CHECKOUT:
@@ -75,7 +74,7 @@ class Driver:
             self.build.store.note_user(self.run)
             for paper in self.build.papers.values():
                 paper.check({job.rule.name for job in jobs})
-            rescue_networks(_planned(jobs).values(), self.run, self.build.store)
+            rescue_networks(_planned(jobs).values(), self.build.store)
         if self.workflow.local_exec and not self.in_conda:
             self.held.append(start_job_server())
         if self._shows_progress:

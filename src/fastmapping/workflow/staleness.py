@@ -20,7 +20,7 @@ class Stale(NamedTuple):
 
 def staleness(job: PlannedJob, run: Path, memo: Memo) -> Stale | None:
     """Why the job must run again, or None. Outputs that are merely missing are left to Snakemake."""
-    if (receipt := receipt_of(job, run)) is None:
+    if (receipt := _receipt_of(job)) is None:
         exists = any(path.exists() for paths in job.outputs.values() for path in paths)
         return Stale("no receipt says how they were made") if exists else None
     if receipt.step.settings != job.step.settings:
@@ -34,16 +34,16 @@ def staleness(job: PlannedJob, run: Path, memo: Memo) -> Stale | None:
     return None
 
 
-def receipt_of(job: PlannedJob, run: Path) -> Receipt | None:
+def _receipt_of(job: PlannedJob) -> Receipt | None:
     first = next(iter(job.outputs.values()))[0]
-    return Receipt.read(receipt_path(run, first, bool(job.step.stored_as)))
+    return Receipt.read(receipt_path(first, bool(job.step.stored_as)))
 
 
-def rescue_networks(jobs: Iterable[PlannedJob], run: Path, store: Store) -> None:
+def rescue_networks(jobs: Iterable[PlannedJob], store: Store) -> None:
     """Store any weights or frames that those jobs would replace and that the store lacks."""
     for job in (job for job in jobs if job.step.stored_as):
         files = {name: path for name, (path,) in job.outputs.items() if path.exists()}
-        earlier = receipt_of(job, run)
+        earlier = _receipt_of(job)
         keys = [job.step.key, *([earlier.step.key] if earlier else [])]
         known = {sha256 for key in keys for sha256 in store.hashes_in(key)}
         precious = [path for path in files.values() if path.suffix != ".csv"]

@@ -8,18 +8,19 @@ import pytest
 import torch
 from markupsafe import escape
 from PIL import Image
-from project import ROOT
+from project import ROOT, configured
 
+from fastmapping._runtime.settings import read_yaml
 from fastmapping.concepts.evaluate import evaluate
 from fastmapping.concepts.settings import Readout
-from fastmapping.config import read_yaml, resolve
 from fastmapping.encoders.encode import mean_colour_code
 from fastmapping.encoders.weights import load_network
-from fastmapping.names import CLASSES, CONCEPTS
 from fastmapping.papers.fcm.departures import find_departures
-from fastmapping.report import instruction_claims
-from fastmapping.report.claims import load_claims
-from fastmapping.tower.world import FLOORS
+from fastmapping.papers.fcm.verdicts import fcm_claims
+from fastmapping.papers.instructions.verdicts import instruction_claims
+from fastmapping.report.departures import departures_in
+from fastmapping.tower.state import FLOORS
+from fastmapping.tower.vocabulary import CLASSES, CONCEPTS
 
 
 def table(built, name):
@@ -77,8 +78,8 @@ def test_tables_have_the_promised_columns(built):
     assert concepts.accuracy.between(0, 1).all()
     assert (concepts.groupby(["source", "encoder"]).size() == len(CONCEPTS)).all()
     own = claims.id.isin(
-        [claim.id_for(s) for claim in load_claims() if claim.own for s in claim.sources]
-        + [claim.full_id for claim in instruction_claims.load_claims() if claim.own]
+        [claim.full_id("fcm", s) for claim in fcm_claims() if claim.own for s in claim.sources]
+        + [c.full_id("instructions", *c.sources) for c in instruction_claims() if c.own]
     )
     assert set(claims.verdict[own]) <= {"holds", "fails", "not run"}
     assert not set(claims.verdict[~own]) & {"holds", "fails"}
@@ -138,10 +139,11 @@ def test_the_report_holds_every_claim_and_figure_and_needs_no_other_file(built):
     page = built.read("results/smoke/report.html")
     assert "retrained numbers mean nothing" in page
     assert page.index("Verdicts") < page.index("<img") < page.index("Run time")
-    for claim in load_claims():
+    for claim in fcm_claims():
         assert f'id="{claim.id}"' in page
         assert claim.cell or escape(claim.statement) in page
-    assert all(f'id="{claim.full_id}"' in page for claim in instruction_claims.load_claims())
+    for claim in instruction_claims():
+        assert f'id="{claim.full_id("instructions", *claim.sources)}"' in page
     pictures = [*built.results.glob("figures/*.png"), *built.results.glob("figures/*.gif")]
     assert all(path.name in page for path in pictures)
     assert page.count('src="data:image') == page.count("src=") == len(pictures)
@@ -160,12 +162,37 @@ def test_every_figure_is_a_png_and_a_pdf_and_the_film_moves(built):
 
 def test_departures_are_off_in_paper_and_listed_otherwise():
     def departures(preset):
-        config = resolve(
-            read_yaml(ROOT / "config.yaml"), {"preset": preset}, ROOT / "workflow/presets"
+        config, paper = (
+            configured(preset).model_dump(),
+            read_yaml(ROOT / "workflow/presets/paper.yaml"),
         )
-        found = find_departures(config, read_yaml(ROOT / "workflow/presets/paper.yaml"))
+        found = find_departures(config, paper) + departures_in(["rnn"], config, paper)
         return {f"{each.section}.{each.key}" for each in found}
 
     assert departures("paper") == set()
     assert departures("laptop") >= {"network.input", "ppo.patience", "tower.frame_size"}
     assert "rnn.presentations" in departures("laptop") - departures("extended")
+
+
+def test_figure_6_shows_the_numbers_of_the_whole_sweep(built, authors_data):
+    keys, scores = ["encoder", "sweep", "setting", "concept"], ["accuracy_low", "accuracy"]
+    quick, whole = (
+        table(built, f"tables/published/{name}.csv").set_index(keys)
+        for name in ("accuracy", "sweeps")
+    )
+    shots = quick.query("sweep == 'shots'")
+    assert len(shots) == 6 * 7
+    pd.testing.assert_frame_equal(shots[scores], whole.loc[shots.index, scores])
+    assert quick.accuracy.equals(whole.accuracy.loc[quick.index])
+
+
+def test_the_report_on_the_authors_data_has_the_same_verdicts_and_nothing_of_ours(built):
+    whole, alone = table(built, "claims.csv"), table(built, "claims-published.csv")
+    pd.testing.assert_frame_equal(
+        whole.query("source == 'published'").reset_index(drop=True), alone
+    )
+    page = built.read("results/smoke/report-published.html")
+    assert "Nothing was trained" in page
+    assert not re.search("-tower|Built-in tower|instructions.models", page)
+    anchors = {f"#{anchor}" for anchor in re.findall(r'id="(.*?)"', page)}
+    assert anchors >= set(re.findall(r'href="(.*?)"', page))

@@ -4,13 +4,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import ttest_1samp
-from sklearn.metrics import roc_auc_score
 
+from fastmapping.claims.estimates import Resampled
 from fastmapping.concepts.resampling import measure
 from fastmapping.concepts.sweeps import LabelledCode, run_sweeps
 from fastmapping.concepts.trials import Cases
-from fastmapping.papers.fcm.projection import auc
-from fastmapping.papers.fcm.results import Results, interval
+from fastmapping.papers.fcm.results import Results
+
+
+def interval(resampled):
+    return resampled.estimate()[1:3]
 
 
 def simulated_results(config, seed, signal, trials=200, **changes):
@@ -25,7 +28,7 @@ def simulated_results(config, seed, signal, trials=200, **changes):
     draws = run_sweeps(
         data, config.concepts.model_copy(update=changes), "held-out", "simulated", full=False
     )
-    return Results(draws.assign(encoder="e", seed=0), pd.DataFrame(), 5)
+    return Results(draws.assign(encoder="e", seed=0), pd.DataFrame(), 5, ["c"])
 
 
 def test_intervals_cover_the_mean_over_fresh_frames_however_many_trials(smoke_config):
@@ -36,8 +39,8 @@ def test_intervals_cover_the_mean_over_fresh_frames_however_many_trials(smoke_co
         for seed in range(40)
     ]
     estimates, (low, high) = (
-        np.array([each[0] for each in draws]),
-        np.transpose([interval(d) for d in draws]),
+        np.array([each.value for each in draws]),
+        np.transpose([interval(each) for each in draws]),
     )
     assert np.mean((low < estimates.mean()) & (estimates.mean() < high)) >= 0.875
     assert 0.8 < np.mean(high - low) / (2 * 1.96 * estimates.std()) < 1.25
@@ -59,7 +62,7 @@ def test_rows_of_one_group_count_as_one_sample():
     draws = measure(
         "mean", lambda rows: repeated[rows].mean(), np.arange(50).repeat(20), 500, 0
     ).value
-    low, high = interval(draws.to_numpy())
+    low, high = interval(Resampled.from_draws(draws.to_numpy()))
     assert (high - low) / 2 == pytest.approx(1.96 * values.std() / np.sqrt(50), rel=0.1)
 
 
@@ -77,15 +80,9 @@ def test_seeds_that_disagree_widen_the_interval():
             recall=0,
             f1=0,
         )
-        return np.ptp(interval(Results(draws, measures, 5).measure("e", "m")))
+        return np.ptp(interval(Results(draws, measures, 5, []).measure("e", "m")))
 
     assert width([2, 2, 2]) == 0
     assert width([1, 2, 3]) == pytest.approx(
         np.ptp(ttest_1samp([1, 2, 3], 0).confidence_interval()), rel=0.1
     )
-
-
-def test_auc_equals_scikit_learns():
-    rng = np.random.default_rng(0)
-    scores, present = rng.integers(5, size=200), rng.random(200) < 0.3
-    assert auc(scores + present, present) == pytest.approx(roc_auc_score(present, scores + present))

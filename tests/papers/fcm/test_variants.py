@@ -1,21 +1,15 @@
 """Variants of the networks: their settings, their seeds, and the controls' fair share."""
 
 import pytest
-from project import ROOT
+from project import configured
 
-from fastmapping.config import read_yaml, resolve
 from fastmapping.errors import InputError
-from fastmapping.names import kind_of
-
-
-def configured(preset="laptop", **overrides):
-    overrides |= {"preset": preset}
-    return resolve(read_yaml(ROOT / "config.yaml"), overrides, ROOT / "workflow/presets")
 
 
 def test_a_name_has_the_longest_kind_that_it_starts_with():
     names = ["rewarded-curious-raw", "rewarded-curiouser", "explorer", "mean-colour"]
-    assert [*map(kind_of, names)] == ["rewarded-curious", "rewarded", "explorer", "mean-colour"]
+    kinds = [*map(configured().kind_of, names)]
+    assert kinds == ["rewarded-curious", "rewarded", "explorer", "mean-colour"]
 
 
 def test_a_variant_changes_its_own_settings_alone():
@@ -40,7 +34,14 @@ def test_a_variant_changes_its_own_settings_alone():
         ({"variants": {"explorer-a": {"ppo": {"gama": 1}}}}, r"(?s)explorer-a.*mean ppo\.gamma"),
         ({"variants": {"rewarded-curious-a": {}}}, "needs agent_steps"),
         ({"one_seed": ["explorer-b"]}, "no network or variant: explorer-b"),
-        ({"sparse": ["robot"]}, "sparse.0"),
+        ({"agent_steps": {"robot": 5}}, "robot is not one of the agents"),
+        ({"agent_steps": {"curious": 0}}, "curious needs more than 0"),
+        ({"objectives": {"mine": "no_such_module"}}, "there is no module no_such_module"),
+        ({"objectives": {"curious": "toy_objective"}}, "is not one of autoencoder"),
+        ({"objectives": {"mine": "toy_world"}}, "defines no OBJECTIVE"),
+        ({"objectives": {"mine": "toy_objective"}, "jitter": {"epohcs": 1}}, "mean jitter.epochs"),
+        ({"papers": ["fmc"]}, "not one of fcm, instructions"),
+        ({"sparse": ["robot"]}, "sparse: robot is not one of"),
     ],
 )
 def test_a_wrong_variant_is_refused_with_its_cause(overrides, message):

@@ -1,22 +1,20 @@
-"""The rules that give verdicts, and `fastmapping verify`."""
-
-import shutil
+"""The verdicts that the claims on fast concept mapping get from made-up results."""
 
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
-from project import ROOT
 
+from fastmapping.claims import verdicts
 from fastmapping.concepts.scoring import SCORES
-from fastmapping.config import merge, read_yaml, resolve
-from fastmapping.names import CONCEPTS
+from fastmapping.papers.fcm.dataset import CONCEPTS
 from fastmapping.papers.fcm.results import Results
-from fastmapping.report import instruction_claims
-from fastmapping.report.claims import judge, load_claims
+from fastmapping.papers.fcm.verdicts import FcmEvidence, fcm_claims
 
-CLAIMS = {claim.id: claim for claim in load_claims()}
-EXPECTED = ROOT / "results/expected/laptop"
+CLAIMS = {claim.id: claim for claim in fcm_claims()}
+
+
+def judge(claim, source, results, is_papers_readout=True):
+    return verdicts.judge(claim, source, FcmEvidence(results, is_papers_readout))
 
 
 def results_with(noise=0.002, **accuracy):
@@ -33,7 +31,7 @@ def results_with(noise=0.002, **accuracy):
                 (encoder, concept, draw, *[v] * 4) for draw, values in draws.items() for v in values
             ]
     table = pd.DataFrame(rows, columns=["encoder", "concept", "draw", *SCORES])
-    return Results(table.assign(seed=0, sweep="shots", setting="5"), pd.DataFrame(), 5)
+    return Results(table.assign(seed=0, sweep="shots", setting="5"), pd.DataFrame(), 5, CONCEPTS)
 
 
 @pytest.mark.parametrize(
@@ -77,13 +75,13 @@ def test_one_seed_behind_fails_although_the_mean_is_ahead():
         results_with(explorer=0.54, autoencoder=0.55),
     ]
     draws = pd.concat(each.draws.assign(seed=seed) for seed, each in enumerate(seeds))
-    results = Results(draws, pd.DataFrame({"seed": []}), 5)
+    results = Results(draws, pd.DataFrame({"seed": []}), 5, CONCEPTS)
     mean, worst = (
         judge(CLAIMS[f"explorer-{name}"], "tower", results)
         for name in ("beats-autoencoder", "ahead-on-each-seed")
     )
     assert (mean.verdict, worst.verdict) == ("holds", "fails")
-    assert (mean.ours, worst.ours) == pytest.approx((9.5, -1))
+    assert (mean.estimate.value, worst.estimate.value) == pytest.approx((9.5, -1))
 
 
 def test_the_papers_means_and_leads_follow_from_its_cells():
@@ -106,110 +104,6 @@ def test_the_papers_means_and_leads_follow_from_its_cells():
     assert derived == pytest.approx({key: CLAIMS[key].paper for key in derived}, abs=0.06)
 
 
-@pytest.fixture
-def run(tmp_path):
-    return shutil.copytree(EXPECTED, tmp_path / "laptop")
-
-
-def change(path, where, column, edit):
-    table = pd.read_csv(path)
-    rows = table.eval(where)
-    assert rows.any()
-    table.loc[rows, column] = edit(table.loc[rows, column])
-    table.to_csv(path, index=False)
-
-
-MODEL = "id == 'instructions.models."
-CELL = "encoder == 'classifier' and concept == 'orb' and source == "
-
-
-@pytest.mark.parametrize(
-    ("file", "where", "column", "edit", "code"),
-    [
-        ("concepts.csv", CELL + "'published'", "accuracy", lambda old: old, 0),
-        ("concepts.csv", CELL + "'published'", "accuracy", lambda old: old + 0.005, 1),
-        ("concepts.csv", CELL + "'tower'", "accuracy", lambda old: old + 0.005, 0),
-        ("concepts.csv", CELL + "'tower'", "accuracy", lambda _: 0.5, 1),
-        ("concepts.csv", CELL + "'tower'", "accuracy", lambda _: np.nan, 1),
-        ("concepts.csv", CELL + "'tower'", "concept", lambda _: "other", 1),
-        ("claims.csv", "id == 'fcm.published.mean-agent'", "ours", lambda old: old + 0.1, 1),
-        ("claims.csv", "id == 'fcm.published.mean-agent'", "verdict", lambda _: "differs", 1),
-        ("claims.csv", "id == 'fcm.tower.classifier-learns'", "ours", lambda old: old + 0.1, 0),
-        ("claims.csv", "id == 'fcm.tower.classifier-learns'", "ours", lambda old: old - 8, 1),
-        ("claims.csv", "id == 'fcm.tower.classifier-learns'", "verdict", lambda _: "fails", 1),
-        ("claims.csv", "id == 'fcm.tower.classifier-learns'", "verdict", lambda _: "not run", 1),
-        ("claims.csv", "id == 'instructions.published.fep'", "ours", lambda old: old - 4, 1),
-        ("claims.csv", MODEL + "lstm-learns-large-set'", "ours", lambda old: old - 1, 0),
-        ("claims.csv", MODEL + "lstm-learns-large-set'", "ours", lambda old: old - 9, 1),
-        ("claims.csv", MODEL + "biased-conflict'", "ours", lambda old: old - 1, 1),
-        ("claims.csv", MODEL + "biased-conflict'", "verdict", lambda _: "not run", 1),
-    ],
-)
-def test_verify_is_tight_on_published_data_and_allows_for_seeds(
-    run, command, file, where, column, edit, code
-):
-    change(run / file, where, column, edit)
-    assert command(f"verify {run} --expected {EXPECTED}").code == code
-
-
-def test_verify_lists_what_was_not_run(run, command):
-    change(run / "claims.csv", "source == 'published'", "verdict", lambda _: "not run")
-    pd.read_csv(run / "concepts.csv").query("source == 'tower'").to_csv(run / "concepts.csv")
-    result = command(f"verify {run} --expected {EXPECTED}")
-    assert result.code == 0
-    assert "fcm.published.mean-agent" in result.out.partition("Not run:")[2]
-
-
-def test_a_smoke_run_equals_its_record_and_differs_from_laptops(built, command, tmp_path):
-    assert command(f"verify {built.results} --expected {tmp_path}").code == 2
-    assert command(f"record {built.results} --expected {tmp_path}").code == 0
-    assert command(f"verify {built.results} --expected {tmp_path}").code == 0
-    assert command(f"verify {built.results} --expected {EXPECTED}").code == 1
-
-
-def test_more_seeds_may_come_from_a_larger_run_but_not_from_other_settings(
-    built, command, tmp_path
-):
-    other = shutil.copytree(built.results, tmp_path / "other")
-    settings = read_yaml(other / "config.yaml")
-
-    def record(changes):
-        (other / "config.yaml").write_text(yaml.safe_dump(merge(settings, changes)))
-        return command(f"record {built.results} --more-seeds {other} --expected {tmp_path}/e").code
-
-    assert record({"seeds": [5], "variants": {"curious-more": {}}}) == 0
-    assert record({"agent_steps": {"explorer": 99}}) == 2
-    assert record({"variants": {"autoencoder-sparse": {"sparse": []}}}) == 2
-
-
-def test_more_seeds_add_only_to_the_networks_that_the_run_has(run, command, tmp_path):
-    (run / "tables").mkdir(exist_ok=True)
-    shutil.copy(EXPECTED / "seeds/claims.csv", run / "tables/claims_by_seed.csv")
-    (run / "report.html").touch()
-    other = shutil.copytree(run, tmp_path / "other")
-    concepts = pd.read_csv(run / "concepts.csv")
-    more = concepts.query("source == 'tower' and encoder == 'curious'").assign(seed=9)
-    # The run has this encoder too, but only on the authors' data.
-    pd.concat([more, more.assign(encoder="rewarded-curious")]).to_csv(
-        other / "concepts.csv", index=False
-    )
-    assert command(f"record {run} --more-seeds {other} --expected {tmp_path}/e").code == 0
-    recorded = pd.read_csv(tmp_path / "e/seeds/concepts.csv")
-    assert set(recorded.query("seed == 9").encoder) == {"curious"}
-    assert len(recorded) == len(concepts) + len(more)
-
-
-@pytest.mark.parametrize("preset", ["laptop", "extended"])
-def test_the_recorded_runs_have_todays_claims_and_settings(preset):
-    recorded = EXPECTED.with_name(preset)
-    settings = read_yaml(recorded / "config.yaml")
-    today = resolve(read_yaml(ROOT / "config.yaml"), {"preset": preset}, ROOT / "workflow/presets")
-    assert settings == today.model_dump()
-    ids = [claim.id_for(source) for claim in CLAIMS.values() for source in claim.sources]
-    ids += [claim.full_id for claim in instruction_claims.load_claims()]
-    assert pd.read_csv(recorded / "claims.csv").id.tolist() == ids
-
-
-def test_the_recorded_runs_are_small_enough_for_git():
-    files = [path for path in EXPECTED.parent.rglob("*") if path.is_file()]
-    assert 0 < sum(path.stat().st_size for path in files) < 15e6
+def test_another_read_out_cannot_reproduce_a_claim():
+    finding = judge(CLAIMS["mean-agent"], "published", results_with(curious=0.645), False)
+    assert (finding.verdict, finding.estimate.value) == ("not run", pytest.approx(64.5))

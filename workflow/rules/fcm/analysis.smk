@@ -16,12 +16,12 @@ rule sweep_encoder:
         draws=f"{PART}.draws.csv",
     log:
         f"{LOGS}/sweep_encoder/{{source}}-{{encoder}}-{{seed}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(ANALYSIS.sweep_needs),
     params:
-        **step("concepts.analyse:sweep_encoder", *NAMED, **SAMPLED, **READOUT, full=ANALYSIS.is_full),
+        **step(
+            "concepts.analyse:sweep_encoder", *NAMED, **SAMPLED, **READOUT, full=ANALYSIS.is_full
+        ),
     shell:
         SHELL
 
@@ -33,10 +33,8 @@ rule score_concept:
         draws=f"{OUT}/analysis/published/{{concept}}.accuracy.csv",
     log:
         f"{LOGS}/score_concept/{{concept}}.log",
-    conda:
-        ENVIRONMENT
     resources:
-        **needs(Needs(3)),
+        **needs(Needs(seconds=3)),
     params:
         **planned(ANALYSIS.scoring),
     shell:
@@ -50,8 +48,6 @@ rule compare_methods:
         measures=f"{PART}.methods.csv",
     log:
         f"{LOGS}/compare_methods/{{source}}-{{encoder}}-{{seed}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(ANALYSIS.sweep_needs),
     params:
@@ -68,10 +64,8 @@ rule trace_encoder:
         trace=f"{OUR_PART}.trace.csv",
     log:
         f"{LOGS}/trace_encoder/{{encoder}}-{{seed}}.log",
-    conda:
-        ENVIRONMENT
     resources:
-        **needs(Needs()),
+        **needs(LARGE),
     params:
         **step("concepts.analyse:trace_encoder", *NAMED, **READOUT),
     shell:
@@ -87,12 +81,17 @@ rule describe_sparsity:
         sample=f"{PART}.{{frames}}.sample.csv",
     log:
         f"{LOGS}/describe_sparsity/{{source}}-{{encoder}}-{{seed}}-{{frames}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:
-        **step("concepts.sparsity:describe_sparsity", *NAMED, **SAMPLED, **RESAMPLING, frames_name=ANALYSIS.frames_name, fixed_activity=CONFIG.concepts.fixed_activity),
+        **step(
+            "concepts.sparsity:describe_sparsity",
+            *NAMED,
+            **SAMPLED,
+            **RESAMPLING,
+            frames_name=ANALYSIS.frames_name,
+            fixed_activity=CONFIG.concepts.fixed_activity,
+        ),
     shell:
         SHELL
 
@@ -105,12 +104,18 @@ rule project_code:
         measures=f"{PART}.distinctness.csv",
     log:
         f"{LOGS}/project_code/{{source}}-{{encoder}}-{{seed}}.log",
-    conda:
-        ENVIRONMENT
     resources:
-        **needs(Needs(1 + CONFIG.projection.frames / 200)),
+        **needs(Needs(seconds=1 + CONFIG.projection.frames / 200)),
     params:
-        **step("papers.fcm.projection:project_code", *NAMED, **RESAMPLING, sampled=ANALYSIS.projected_sampled, concepts=ANALYSIS.concepts, actions=ANALYSIS.actions, projection=CONFIG.projection),
+        **step(
+            "papers.fcm.projection:project_code",
+            *NAMED,
+            **RESAMPLING,
+            sampled=ANALYSIS.projected_sampled,
+            concepts=ANALYSIS.concepts,
+            actions=ANALYSIS.actions,
+            projection=CONFIG.projection,
+        ),
     shell:
         SHELL
 
@@ -122,8 +127,6 @@ rule work_example:
         example=f"{PART}.example.json",
     log:
         f"{LOGS}/work_example/{{source}}-{{encoder}}-{{seed}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:
@@ -139,8 +142,6 @@ rule measure_climbing:
         measures=f"{OUR_PART}.climbing.csv",
     log:
         f"{LOGS}/measure_climbing/{{encoder}}-{{seed}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:
@@ -157,8 +158,6 @@ rule measure_reconstruction:
         measures=f"{OUR_PART}.reconstruction.csv",
     log:
         f"{LOGS}/measure_reconstruction/{{encoder}}-{{seed}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:

@@ -12,8 +12,6 @@ rule unpack_published:
         answers=ANALYSIS.answers("published", "classifier", 0),
     log:
         f"{LOGS}/unpack_published/job.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:
@@ -33,11 +31,10 @@ if not TRAINING.in_unity:
             f"{LOGS}/build_test_set{{variant}}/job.log",
         wildcard_constraints:
             variant="(/[a-z-]+)?",
-        priority: 3
-        conda:
-            ENVIRONMENT
+        # First, so that the renderer is compiled once, and before the agents need it.
+        priority: lambda wildcards: 0 if wildcards.variant else 4
         resources:
-            **needs(Needs(5)),
+            **needs(Needs(seconds=5)),
         params:
             **planned(ANALYSIS.building),
         shell:
@@ -54,10 +51,8 @@ rule encode_frames:
         f"{LOGS}/encode_frames/{{encoder}}-{{seed}}.log",
     wildcard_constraints:
         encoder="|".join(TRAINING.kinds),
-    conda:
-        ENVIRONMENT
     resources:
-        **needs(Needs()),
+        **needs(LARGE),
     params:
         **step("encoders.encode:encode_frames"),
     shell:
@@ -72,10 +67,8 @@ rule encode_stages:
         encodings=f"{CODE}.stages.npy",
     log:
         f"{LOGS}/encode_stages/{{encoder}}-{{seed}}.log",
-    conda:
-        ENVIRONMENT
     resources:
-        **needs(Needs(2)),
+        **needs(Needs(seconds=2)),
     params:
         **step("encoders.encode:encode_stages"),
     shell:
@@ -91,10 +84,8 @@ rule encode_control:
         f"{LOGS}/encode_control/{{control}}-{{seed}}.log",
     wildcard_constraints:
         control="untrained|mean-colour|random",
-    conda:
-        ENVIRONMENT
     resources:
-        **needs(Needs()),
+        **needs(LARGE),
     params:
         **step("encoders.encode:encode_control", "control", "seed", network=CONFIG.network),
     shell:
@@ -109,10 +100,8 @@ rule classify_frames:
         answers=f"{OUT}/{WORLD}/classifier-{{seed}}.answers.csv",
     log:
         f"{LOGS}/classify_frames/{{seed}}.log",
-    conda:
-        ENVIRONMENT
     resources:
-        **needs(Needs()),
+        **needs(LARGE),
     params:
         **step("encoders.encode:classify_frames", classes=TRAINING.world.classes),
     shell:
@@ -128,10 +117,8 @@ rule reconstruct_frames:
         errors=f"{CODE}.errors.csv",
     log:
         f"{LOGS}/reconstruct_frames/{{encoder}}-{{seed}}.log",
-    conda:
-        ENVIRONMENT
     resources:
-        **needs(Needs()),
+        **needs(LARGE),
     params:
         **step("encoders.encode:reconstruct_frames"),
     shell:
@@ -151,8 +138,6 @@ rule run_agent:
     wildcard_constraints:
         encoder="|".join(TRAINING.agents),
     threads: TRAINING.playing_threads
-    conda:
-        ENVIRONMENT
     resources:
         **needs(TRAINING.playing_needs(CONFIG.test_run.frames)),
     params:
@@ -167,8 +152,6 @@ rule run_random_policy:
     log:
         f"{LOGS}/run_random_policy/{{seed}}.log",
     threads: TRAINING.playing_threads
-    conda:
-        ENVIRONMENT
     resources:
         **needs(TRAINING.playing_needs(0)),
     params:
@@ -184,8 +167,6 @@ rule write_film:
         gif=report(f"{OUT}/figures/film-{WORLD}-{{encoder}}.gif", category="Figures"),
     log:
         f"{LOGS}/write_film/{{encoder}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:

@@ -12,10 +12,8 @@ rule gather_sweeps:
         draws=f"{TABLES}/draws.csv",
     log:
         f"{LOGS}/gather_sweeps/{{source}}.log",
-    conda:
-        ENVIRONMENT
     resources:
-        **needs(Needs(3)),
+        **needs(Needs(seconds=3)),
     params:
         **step("papers.fcm.gather:gather_sweeps", **SCORED),
     shell:
@@ -29,12 +27,14 @@ rule gather_for_figure:
         sweeps=f"{OUT}/tables/published/{{table,accuracy|parameters}}.csv",
     log:
         f"{LOGS}/gather_for_figure/{{table}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:
-        **step("papers.fcm.gather:gather_sweeps", shots=CONFIG.concepts.shots, concepts=dataset.CONCEPTS),
+        **step(
+            "papers.fcm.gather:gather_sweeps",
+            shots=CONFIG.concepts.shots,
+            concepts=dataset.CONCEPTS,
+        ),
     shell:
         SHELL
 
@@ -48,8 +48,6 @@ rule gather_measures:
         activity=f"{TABLES}/activity.csv",
     log:
         f"{LOGS}/gather_measures/{{source}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:
@@ -66,8 +64,6 @@ rule gather_methods:
         draws=f"{TABLES}/method_draws.csv",
     log:
         f"{LOGS}/gather_methods/{{source}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:
@@ -84,10 +80,8 @@ rule gather_networks:
         networks=f"{TABLES}/networks.csv",
     log:
         f"{LOGS}/gather_networks/{{source}}.log",
-    conda:
-        ENVIRONMENT
     resources:
-        **needs(Needs()),
+        **needs(LARGE),
     params:
         **step("papers.fcm.gather:gather_networks", shots=CONFIG.concepts.shots, legend=FCM.legend),
     shell:
@@ -102,8 +96,6 @@ rule gather_traces:
         traces=f"{TABLES}/traces.csv",
     log:
         f"{LOGS}/gather_traces/{{source}}.log",
-    conda:
-        ENVIRONMENT
     resources:
         **needs(SMALL),
     params:
@@ -119,10 +111,8 @@ rule gather_concepts:
         concepts=f"{OUT}/concepts{{scope}}.csv",
     log:
         f"{LOGS}/gather_concepts/job{{scope}}.log",
-    conda:
-        ENVIRONMENT
     resources:
-        **needs(Needs()),
+        **needs(LARGE),
     params:
         **planned(FCM.gathering_concepts),
     shell:
@@ -137,10 +127,8 @@ rule judge_seeds:
         by_seed=f"{OUT}/tables/claims_by_seed.csv",
     log:
         f"{LOGS}/judge_seeds/job.log",
-    conda:
-        ENVIRONMENT
     resources:
-        **needs(Needs()),
+        **needs(LARGE),
     params:
         **planned(FCM.judging_seeds),
     shell:

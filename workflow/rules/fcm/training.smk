@@ -10,8 +10,6 @@ rule train_agent:
         encoder="|".join(TRAINING.agents),
     priority: of(TRAINING.priority)
     threads: of(TRAINING.training_threads)
-    conda:
-        ENVIRONMENT
     resources:
         **needs(TRAINING.training_needs),
     params:
@@ -29,8 +27,6 @@ rule collect_frames:
         f"{LOGS}/collect_frames/{{seed}}.log",
     priority: 2
     threads: TRAINING.playing_threads
-    conda:
-        ENVIRONMENT
     resources:
         **needs(TRAINING.playing_needs(CONFIG.collect.frames)),
     params:
@@ -53,8 +49,6 @@ for kind, encoders in TRAINING.passive_kinds.items():
         wildcard_constraints:
             encoder="|".join(encoders),
         priority: of(TRAINING.priority)
-        conda:
-            ENVIRONMENT
         resources:
             **needs(TRAINING.training_needs),
         params:

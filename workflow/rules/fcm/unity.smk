@@ -7,10 +7,8 @@ rule probe_player:
         player=TRAINING.unity.player,
     log:
         f"{LOGS}/probe_player/job.log",
-    conda:
-        ENVIRONMENT
     resources:
-        **needs(Needs()),
+        **needs(LARGE),
     params:
         **planned(lambda: TRAINING.unity.probe),
     shell:
@@ -27,10 +25,8 @@ rule import_test_set:
         cases=ANALYSIS.cases(),
     log:
         f"{LOGS}/import_test_set/job.log",
-    conda:
-        ENVIRONMENT
     resources:
-        **needs(Needs()),
+        **needs(LARGE),
     params:
         **planned(lambda: TRAINING.unity.test_set),
     shell:
@@ -45,10 +41,8 @@ rule import_training_set:
         **TRAINING.unity.training_files,
     log:
         f"{LOGS}/import_training_set/job.log",
-    conda:
-        ENVIRONMENT
     resources:
-        **needs(Needs()),
+        **needs(LARGE),
     params:
         **planned(lambda: TRAINING.unity.training_set),
     shell:

@@ -53,8 +53,10 @@ class Analysis:
 
     def building(self, variant: str) -> Step:
         """`variant` is empty, or a slash and the name of a variant with a tower of its own."""
-        function, test_set = "encoders.testset:build_test_set", self.settings.test_set
-        return self.training.playing(function, variant.lstrip("/"), **test_set.model_dump())
+        world = self.training.world_of(variant.lstrip("/"))
+        settings = {"world": world, **self.settings.test_set.model_dump()}
+        function = "encoders.testset:build_test_set"
+        return self.training.run.step(function, settings, code=[world.factory])
 
     def scoring(self, concept: str) -> Step:
         """Figure 6 needs only a part of each sweep, so it has a quicker job for each concept."""

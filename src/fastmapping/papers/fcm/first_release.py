@@ -35,7 +35,7 @@ def store_its_networks(training: Training) -> None:
         elif (
             step.code in SAME_CODE
             and taken.issuperset(step.depends)
-            and not receipt_path(run, first, is_stored=True).exists()
+            and not receipt_path(first, is_stored=True).exists()
             and all(path.is_file() for path in files.values())
             and _settings_agree(training, encoder, step, first)
         ):
@@ -88,7 +88,7 @@ def _from_snakemake(file: Path, kind: str) -> dict[str, Any]:
 def _from_config(run: Path, encoder: str, kind: str) -> dict[str, Any]:
     """The same from the settings that the run saved, if it finished with them."""
     config, page = run / "config.yaml", run / "report.html"
-    if not (config.exists() and page.exists()) or receipt_path(run, config).exists():
+    if not (config.exists() and page.exists()) or receipt_path(config).exists():
         return {}
     saved = read_yaml(config)
     then = merged(saved, saved.get("variants", {}).get(encoder) or {})

@@ -25,8 +25,8 @@ class Plan(Paper):
         self.analysis = Analysis(self.training)
         self.world = self.training.world.name
         self.own_sources = (self.world,)
-        unpacked = self.analysis.labels(PUBLISHED)
-        self.has_data = run.has_data(dataset.AUTHORS_DATA, unpacked)
+        sweeps = f"{run.folder}/tables/{PUBLISHED}/sweeps.csv"
+        self.has_data = run.has_data(dataset.AUTHORS_DATA, sweeps)
 
     @classmethod
     def settings_class(cls, given: Mapping[str, Any]) -> type[FcmSettings]:

@@ -15,7 +15,8 @@ from fastmapping.world import WorldChoice, load_world
 
 COLLECTOR = "rewarded"  # the agent whose frames the networks that do not act learn from
 FILES = {"weights": "safetensors", "stages": "stages.safetensors", "curve": "curve.csv"}
-FOLDERS_OF_A_RUN = "published models analysis tables figures logs benchmarks receipts".split()
+FOLDERS_OF_A_RUN = "published models analysis tables figures logs benchmarks".split()
+TESTING = ("fastmapping.tower.testset",)  # a method of the tower leads there, but no play does
 STEPS_A_SECOND, FRAMES_A_SECOND = 2400, 3000  # at 84 pixels
 PLAYER_MB = 700
 
@@ -85,12 +86,13 @@ class Training:
         return trained + [p for each in self.frames.values() for p in self.each(each, [COLLECTOR])]
 
     def playing(self, function: str, encoder: str = "", **settings: Any) -> Step:
-        """A step that opens the world of that encoder."""
+        """A step that plays in the world of that encoder."""
         world = self.world_of(encoder)
         return self.run.step(
             function,
             {"world": world, **settings},
             code=[world.factory],
+            unused=TESTING,
             machine=self._machine,
             launcher=self.settings.unity.launcher if self.in_unity else "",
         )
@@ -105,6 +107,7 @@ class Training:
             "encoders.training:train_network",
             settings,
             code=[f"{module}:train", world.factory],
+            unused=TESTING,
             depends=[] if acts else [self._data_of(encoder, seed)[0].key],
             machine={"device": self.settings.device, **self._machine},
             launcher=self.settings.unity.launcher if acts and self.in_unity else "",

@@ -42,7 +42,7 @@ class Plan(Paper):
         super().__init__(name, run, settings)
         self.parts, self.tables = (f"{run.folder}/{each}/{name}" for each in ("analysis", "tables"))
         self.unpacked = f"{run.folder}/published/people.csv"
-        self.has_people = run.has_data(PEOPLE_DATA, self.unpacked)
+        self.has_people = run.has_data(PEOPLE_DATA, f"{self.parts}/people.measures.csv")
         self.people = self.with_people(self.unpacked)
         names = ["rules", *settings.instructions.learners]
         self.learners = {name.replace(":", "."): name for name in names}

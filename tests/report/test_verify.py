@@ -1,0 +1,124 @@
+"""`fastmapping verify`, and the record that it compares with."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+from project import ROOT, configured
+
+from fastmapping._runtime.settings import merged, read_yaml
+from fastmapping.papers.fcm.verdicts import fcm_claims
+from fastmapping.papers.instructions.verdicts import instruction_claims
+
+EXPECTED = ROOT / "results/expected/laptop"
+
+
+@pytest.fixture
+def run(tmp_path):
+    return shutil.copytree(EXPECTED, tmp_path / "laptop")
+
+
+def change(path, where, column, edit):
+    table = pd.read_csv(path)
+    rows = table.eval(where)
+    assert rows.any()
+    table.loc[rows, column] = edit(table.loc[rows, column])
+    table.to_csv(path, index=False)
+
+
+MODEL = "id == 'instructions.models."
+CELL = "encoder == 'classifier' and concept == 'orb' and source == "
+
+
+@pytest.mark.parametrize(
+    ("file", "where", "column", "edit", "code"),
+    [
+        ("concepts.csv", CELL + "'published'", "accuracy", lambda old: old, 0),
+        ("concepts.csv", CELL + "'published'", "accuracy", lambda old: old + 0.005, 1),
+        ("concepts.csv", CELL + "'tower'", "accuracy", lambda old: old + 0.005, 0),
+        ("concepts.csv", CELL + "'tower'", "accuracy", lambda _: 0.5, 1),
+        ("concepts.csv", CELL + "'tower'", "accuracy", lambda _: np.nan, 1),
+        ("concepts.csv", CELL + "'tower'", "concept", lambda _: "other", 1),
+        ("claims.csv", "id == 'fcm.published.mean-agent'", "ours", lambda old: old + 0.1, 1),
+        ("claims.csv", "id == 'fcm.published.mean-agent'", "verdict", lambda _: "differs", 1),
+        ("claims.csv", "id == 'fcm.tower.classifier-learns'", "ours", lambda old: old + 0.1, 0),
+        ("claims.csv", "id == 'fcm.tower.classifier-learns'", "ours", lambda old: old - 8, 1),
+        ("claims.csv", "id == 'fcm.tower.classifier-learns'", "verdict", lambda _: "fails", 1),
+        ("claims.csv", "id == 'fcm.tower.classifier-learns'", "verdict", lambda _: "not run", 1),
+        ("claims.csv", "id == 'instructions.published.fep'", "ours", lambda old: old - 4, 1),
+        ("claims.csv", MODEL + "lstm-learns-large-set'", "ours", lambda old: old - 1, 0),
+        ("claims.csv", MODEL + "lstm-learns-large-set'", "ours", lambda old: old - 9, 1),
+        ("claims.csv", MODEL + "biased-conflict'", "ours", lambda old: old - 1, 1),
+        ("claims.csv", MODEL + "biased-conflict'", "verdict", lambda _: "not run", 1),
+    ],
+)
+def test_verify_is_tight_on_published_data_and_allows_for_seeds(
+    run, command, file, where, column, edit, code
+):
+    change(run / file, where, column, edit)
+    assert command(f"verify {run} --expected {EXPECTED}").code == code
+
+
+def test_verify_lists_what_was_not_run(run, command):
+    change(run / "claims.csv", "source == 'published'", "verdict", lambda _: "not run")
+    pd.read_csv(run / "concepts.csv").query("source == 'tower'").to_csv(run / "concepts.csv")
+    result = command(f"verify {run} --expected {EXPECTED}")
+    assert result.code == 0
+    assert "fcm.published.mean-agent" in result.out.partition("Not run:")[2]
+
+
+def test_a_smoke_run_equals_its_record_and_differs_from_laptops(built, command, tmp_path):
+    assert command(f"verify {built.results} --expected {tmp_path}").code == 2
+    assert command(f"record {built.results} --expected {tmp_path}").code == 0
+    assert command(f"verify {built.results} --expected {tmp_path}").code == 0
+    assert command(f"verify {built.results} --expected {EXPECTED}").code == 1
+
+
+def test_more_seeds_may_come_from_a_larger_run_but_not_from_other_settings(
+    built, command, tmp_path
+):
+    other = shutil.copytree(built.results, tmp_path / "other")
+    settings = read_yaml(other / "config.yaml")
+
+    def record(changes):
+        (other / "config.yaml").write_text(yaml.safe_dump(merged(settings, changes)))
+        return command(f"record {built.results} --more-seeds {other} --expected {tmp_path}/e").code
+
+    assert record({"seeds": [5], "variants": {"curious-more": {}}}) == 0
+    assert record({"agent_steps": {"explorer": 99}}) == 2
+    assert record({"variants": {"autoencoder-sparse": {"sparse": []}}}) == 2
+
+
+def test_more_seeds_add_only_to_the_networks_that_the_run_has(run, command, tmp_path):
+    (run / "tables").mkdir(exist_ok=True)
+    shutil.copy(EXPECTED / "seeds/claims.csv", run / "tables/claims_by_seed.csv")
+    (run / "report.html").touch()
+    other = shutil.copytree(run, tmp_path / "other")
+    concepts = pd.read_csv(run / "concepts.csv")
+    more = concepts.query("source == 'tower' and encoder == 'curious'").assign(seed=9)
+    # The run has this encoder too, but only on the authors' data.
+    pd.concat([more, more.assign(encoder="rewarded-curious")]).to_csv(
+        other / "concepts.csv", index=False
+    )
+    assert command(f"record {run} --more-seeds {other} --expected {tmp_path}/e").code == 0
+    recorded = pd.read_csv(tmp_path / "e/seeds/concepts.csv")
+    assert set(recorded.query("seed == 9").encoder) == {"curious"}
+    assert len(recorded) == len(concepts) + len(more)
+
+
+@pytest.mark.parametrize("preset", ["laptop", "extended"])
+def test_the_recorded_runs_have_todays_claims_and_settings(preset):
+    recorded = EXPECTED.with_name(preset)
+    settings = read_yaml(recorded / "config.yaml")
+    today = configured(preset)
+    assert type(today).model_validate(settings) == today
+    papers = {"fcm": fcm_claims(), "instructions": instruction_claims()}
+    ids = [c.full_id(name, s) for name, claims in papers.items() for c in claims for s in c.sources]
+    assert pd.read_csv(recorded / "claims.csv").id.tolist() == ids
+
+
+def test_the_recorded_runs_are_small_enough_for_git():
+    files = [path for path in EXPECTED.parent.rglob("*") if path.is_file()]
+    assert 0 < sum(path.stat().st_size for path in files) < 15e6

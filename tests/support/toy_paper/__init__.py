@@ -1,0 +1,1 @@
+"""A paper outside the package, with one claim and its figure."""

@@ -1,0 +1,18 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from fastmapping.report.figures import Canvas
+
+
+def toss_coin(tosses: int, measures: Path) -> None:
+    share = np.random.default_rng(0).integers(2, size=tosses).mean()
+    table = pd.DataFrame({"who": ["coin"], "measure": ["heads"], "value": [share]})
+    table.to_csv(measures, index=False)
+
+
+def draw_heads(measures: Path, canvas: Canvas) -> None:
+    share = pd.read_csv(measures).value[0]
+    with canvas.drawing("Heads and tails", "a simulated coin", (5, 3)) as figure:
+        figure.subplots().bar(["Heads", "Tails"], [share, 1 - share])

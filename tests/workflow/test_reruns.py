@@ -1,0 +1,96 @@
+"""An edit reruns what it can change and no more, and a stale result never counts as up to date."""
+
+import shutil
+
+import pytest
+
+PACKAGE = "src/fastmapping"
+AUTOENCODERS = {"autoencoder", "autoencoder-sparse"}
+EXPLORERS = {"explorer", "explorer-floor-light"}
+AGENTS = {"curious", "rewarded", "rewarded-curious", *EXPLORERS}
+EVERYTHING = {*AGENTS, *AUTOENCODERS, "classifier", "frames"}
+RNNS = {"train_narrow_rnn", "run_full_size_rnn", "train_rnn_control"}
+LEARNERS = {"run_learner", "solve_episodes", "run_biased"}
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "retrained"),
+    [
+        ("config.yaml", "learning_rate: 6.0e-4", "learning_rate: 2.0e-4", EVERYTHING),
+        ("config.yaml", "learning_rate: 1.0e-3", "learning_rate: 2.0e-3", AUTOENCODERS),
+        ("config.yaml", "strength: 1", "strength: 2", {"curious", "rewarded-curious"}),
+        ("config.yaml", "memory: 20", "memory: 21", EXPLORERS),
+        ("config.yaml", "sharpness: 6", "sharpness: 5", {*EXPLORERS, "autoencoder-sparse"}),
+        ("config.yaml", "pairs: 10", "pairs: 4", set()),
+        ("config.yaml", "order: 2", "order: 3", set()),
+        (f"{PACKAGE}/encoders/objectives/autoencoder.py", "mse_loss", "l1_loss", AUTOENCODERS),
+        (f"{PACKAGE}/encoders/foresight.py", "RARE = -3.0", "RARE = -2.0", EXPLORERS),
+        (f"{PACKAGE}/encoders/networks.py", "nn.SiLU", "nn.ReLU", EVERYTHING),
+        (f"{PACKAGE}/tower/state.py", "WALL_HEIGHT = 2.2", "WALL_HEIGHT = 3", EVERYTHING),
+        (f"{PACKAGE}/tower/testset.py", "= 0.1, 12", "= 0.2, 12", set()),
+        (f"{PACKAGE}/_io/drawing.py", '"bold"', '"normal"', set()),
+        (f"{PACKAGE}/papers/fcm/figures/accuracy.py", "FCM, triplets", "Triplets", set()),
+        (f"{PACKAGE}/papers/fcm/claims.yaml", "paper: 9.3", "paper: 9.4", set()),
+        (f"{PACKAGE}/papers/fcm/part.html.j2", "Verdicts", "The verdicts", set()),
+        ("config.yaml", "  seed: 0\n\nrnn", "  seed: 1\n\nrnn", LEARNERS),
+        ("config.yaml", "batch: 16", "batch: 8", {"train_rnn_control"}),
+        (f"{PACKAGE}/instructions/rnn/architectures.py", "dropout=0.5", "dropout=0.4", RNNS),
+        (f"{PACKAGE}/instructions/learners/induction.py", "IONS = 4", "IONS = 3", LEARNERS),
+        (f"{PACKAGE}/papers/instructions/claims.yaml", "paper: 2.5", "paper: 2.6", set()),
+    ],
+)
+def test_a_change_retrains_just_what_it_touches(project, file, old, new, retrained):
+    project.edit(file, old, new)
+    jobs = project.planned_jobs()
+    rules = {rule for rule, _ in jobs}
+    assert "write_report" in rules
+    assert trained_in(jobs) | (rules & (RNNS | LEARNERS)) == retrained
+
+
+def trained_in(jobs):
+    """The encoders that the jobs train, with "frames" if they collect those."""
+    trainers = (job for rule, job in jobs if rule.startswith("train_") and "encoder=" in job)
+    encoders = {job.partition("encoder=")[2].partition(",")[0] for job in trainers}
+    return encoders | {"frames" for rule, _ in jobs if rule == "collect_frames"}
+
+
+def test_what_only_informs_people_and_unitys_player_rerun_nothing(project):
+    project.edit(f"{PACKAGE}/encoders/networks.py", "import math\n", "import math  # for fan-in\n")
+    project.edit(f"{PACKAGE}/encoders/networks.py", '"""', '"""Reworded. ')
+    project.edit(f"{PACKAGE}/_runtime/progress.py", " left{postfix}", " to go{postfix}")
+    project.edit(f"{PACKAGE}/encoders/ppo.py", '"steps"', '"moves"')
+    project.edit(f"{PACKAGE}/encoders/collect.py", "rarely sees", "seldom sees")
+    project.edit(f"{PACKAGE}/tower/unity/player.py", "SIGKILL", "SIGTERM")
+    project.edit(f"{PACKAGE}/tower/unity/game.py", "= 5, 100", "= 6, 100")
+    assert project.would_run() == set()
+
+
+def test_a_new_threshold_in_a_new_folder_trains_nothing(built):
+    jobs = built.planned_jobs("--config", "output=elsewhere", "concepts={threshold: 0.3}")
+    rules = {rule for rule, _ in jobs}
+    assert rules >= {"reuse_agent", "reuse_frames", "reuse_narrow_rnn", "sweep_encoder"}
+    assert not trained_in(jobs) | (rules & RNNS)
+
+
+def test_results_speak_for_themselves_when_snakemakes_records_are_lost(project):
+    shutil.rmtree(project.folder / ".snakemake/metadata")
+    assert project.would_run() == set()
+    assert {"save_config", "gather_sweeps"} <= project.would_run("--config", "seeds=[8]")
+    assert "sweep_encoder" in project.would_run("--config", "concepts={pairs: 4}")
+    # Every file that this needs exists, and only the lists of inputs have changed.
+    fewer = project.would_run("--config", "variants={autoencoder-sparse: null}")
+    assert "gather_sweeps" in fewer
+    assert "sweep_encoder" not in fewer
+
+
+def test_damaged_results_are_named_and_made_again(project):
+    names = "report.html", "analysis/tower/random-0.draws.csv", "models/curious-0.safetensors"
+    files = [project.results / name for name in names]
+    before = [file.read_bytes() for file in files]
+    for file, content in zip(files, before, strict=True):
+        file.write_bytes(content[: len(content) // 2] * (file.suffix != ".html"))
+    planning = project.run("snakemake --dry-run")
+    assert all(f"{name} is damaged" in planning for name in names)
+    assert not any(rule.startswith("train_") for rule in project.ran("snakemake --cores all"))
+    assert [file.read_bytes() for file in files[1:]] == before[1:]
+    assert "what held" in files[0].read_text()
