@@ -83,14 +83,14 @@ def _joined_class(given: Mapping[str, Any]) -> type[Config]:
     """`Config` with the keys of our papers, and of any other paper that `given` names."""
     chosen = given.get("papers")
     names = dict.fromkeys([*BUILT_IN, *map(str, chosen if isinstance(chosen, list) else [])])
-    bases: list[type[Section]] = [Config]
+    bases: list[Any] = [Config]
     for name in names:
         section = find_paper(name).settings_class(given)
         taken = {key for base in bases for key in base.model_fields}
         if clashes := taken & section.model_fields.keys():
             raise InputError(f"the key {min(clashes)} of {name} belongs to another section already")
         bases += [section] if section.model_fields else []
-    return create_model("Config", __base__=tuple(reversed(bases)))  # type: ignore[return-value]
+    return create_model("Config", __base__=tuple(reversed(bases)))
 
 
 def _as_meant(value: Any) -> Any:

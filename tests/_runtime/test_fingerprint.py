@@ -125,7 +125,7 @@ def test_missing_or_broken_code_is_named(folder):
     with pytest.raises(InputError, match=r"broken.py, line 2"):
         Fingerprints().of("broken:f")
     for name in ("absent:f", "fastmapping.config:absent"):
-        with pytest.raises(InputError, match="absent.* cannot be found"):
+        with pytest.raises(InputError, match=r"absent.* cannot be found"):
             Fingerprints().of(name)
 
 

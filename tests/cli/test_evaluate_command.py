@@ -6,10 +6,10 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from fastmapping.report.claims import load_claims
 
 from fastmapping.concepts.labels import read_labels
 from fastmapping.errors import InputError
-from fastmapping.report.claims import load_claims
 
 CLEAN = "cat,dog\n1,0\n0,1\n1,1\n0,0\n"
 SAVED_AS = {

@@ -18,12 +18,11 @@ from fastmapping.instructions.battery import predict_people, simulate
 from fastmapping.instructions.crossvalidation import run_biased
 from fastmapping.instructions.fitting import PARAMETERS, PRIOR_MEAN, Fitter
 from fastmapping.instructions.learners.biased import Biased
-from fastmapping.instructions.settings import FITTED
 from fastmapping.instructions.learners.rules import Rules
 from fastmapping.instructions.likelihood import nats_by_unit
 from fastmapping.instructions.measures import measure_responses
 from fastmapping.instructions.responses import ITEMS, read_responses, sittings, write_responses
-from fastmapping.instructions.settings import BIASES, VARIANTS
+from fastmapping.instructions.settings import BIASES, FITTED, VARIANTS
 from fastmapping.papers.instructions.gather import ITEM_MEASURES
 
 SHIPPED = json.loads(FITTED.read_text())

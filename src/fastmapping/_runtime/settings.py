@@ -44,7 +44,7 @@ def merged(base: Mapping[str, Any], *changes: Mapping[str, Any]) -> dict[str, An
 
 def flattened(settings: Mapping[str, Any]) -> dict[str, Any]:
     """Each value under its dotted key, such as `ppo.gamma`."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in settings.items():
         if isinstance(value, Mapping) and value:
             flat |= {f"{key}.{inner}": each for inner, each in flattened(value).items()}

@@ -29,7 +29,7 @@ def read_statements(path: Path, module: str) -> list[Statement]:
         imported = _imported(node, package)
         if isinstance(node, ast.Import | ast.ImportFrom):
             statements += [Statement([name], [target], "") for name, target in imported]
-            own |= {name: target for name, target in imported}
+            own |= dict(imported)
         else:
             mentioned: set[str] = set()
             digest = hashlib.sha256(_spelt_out(node, mentioned).encode()).hexdigest()[:16]
@@ -45,7 +45,7 @@ def run_only(path: Path, module: str, name: str) -> Any:
 
     This reads a declaration from a file without waiting for the libraries that the file imports.
     """
-    nodes, wanted, chosen = parse(path).body, {name}, []
+    nodes, wanted, chosen = parse(path).body, {name}, list[ast.stmt]()
     for node in reversed(nodes):
         if wanted & {*_defined(node), *(name for name, _ in _imported(node, "", deep=False))}:
             chosen.insert(0, node)

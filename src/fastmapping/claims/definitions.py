@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import yaml
-from pydantic import ValidationError, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from fastmapping._runtime.settings import Section, explain
 from fastmapping.claims.rules import Rule
@@ -38,8 +38,8 @@ class Claim(Section):
     measured: str = ""  # the measure in words
     bounds: tuple[float, float] = (-1e9, 1e9)  # its possible values, to which the interval is cut
     rule: Rule | None = None
-    rule_in: dict[str, Rule] = {}  # takes the place of `rule` for these sources
-    needs: Call = {}  # conditions without which the rule says nothing
+    rule_in: dict[str, Rule] = Field(default_factory=dict)  # in place of `rule`, by source
+    needs: Call = Field(default_factory=dict)  # conditions without which the rule says nothing
     beside: tuple[str, Call] | None = None  # a sentence and its measure, added to the reason
     note: str = ""  # added to the reason
     unreleased: str = ""  # why the authors' data cannot check it

@@ -55,7 +55,8 @@ def snakemake_arguments(
     options: list[str], lists: dict[str, list[str]], more: list[str]
 ) -> list[str]:
     """Join our own arguments with `more`, the user's, which win where both give a value."""
-    lists, theirs, collecting = {flag: [*given] for flag, given in lists.items()}, [], "--config"
+    lists, theirs = {flag: [*given] for flag, given in lists.items()}, list[str]()
+    collecting = "--config"  # since Typer takes only the first setting after its own --config
     for word in more:
         flag, _, value = word.partition("=")
         if word.startswith("-"):

@@ -67,15 +67,8 @@ def lines_from_solver(method: str, rows: np.ndarray, present: np.ndarray) -> Lin
         return (-coefficients @ vectors)[0], -bias[0]  # libsvm's positive side is the first class.
 
     def fit_logistic(trial: np.ndarray) -> tuple[np.ndarray, float]:
-        is_sparse, solver, tolerance, c, iterations, seed, epsilon = (
-            False,
-            0,
-            1e-4,
-            1.0,
-            100,
-            0,
-            0.1,
-        )
+        is_sparse, solver, tolerance, c = False, 0, 1e-4, 1.0
+        iterations, seed, epsilon = 100, 0, 0.1
         problem = trial, classes, is_sparse, solver, tolerance, BIAS_SCALE, c, by_class
         weights, _ = _liblinear.train_wrap(*problem, iterations, seed, epsilon, by_row)
         return weights[0, :-1], BIAS_SCALE * weights[0, -1]

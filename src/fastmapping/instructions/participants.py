@@ -10,9 +10,9 @@ from scipy.special import ndtr, ndtri
 
 from fastmapping.errors import InputError
 from fastmapping.instructions import stimuli
+from fastmapping.instructions.intervals import mean_share
 from fastmapping.instructions.measures import ANSWERS, CELL_OF, Measure, measure_responses
 from fastmapping.instructions.responses import Response
-from fastmapping.papers.instructions.gather import mean_share
 
 FUNCTIONS = [stage.name for stage in stimuli.CURRICULUM[:3]]
 PREDICTORS = ("counter-evidence", "pool size")

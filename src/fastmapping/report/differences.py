@@ -30,7 +30,7 @@ class Results:
     @classmethod
     def read(cls, folder: Path, checks: Collection[Checks]) -> "Results":
         settings = flattened(read_yaml(existing(folder / "config.yaml")))
-        current, verdicts, numbers = current_results(folder), {}, {}
+        current, verdicts, numbers = current_results(folder), {}, dict[str, float]()
         for each in checks:
             numbers |= each.numbers(folder, current)
         for name in [name for name in CLAIM_TABLES if name in current][:1]:

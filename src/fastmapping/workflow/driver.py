@@ -126,7 +126,7 @@ class Driver:
             if create_inventory and not (self.workflow.output_settings.dryrun or len(dag)):
                 self._note_results()
 
-        DAG.update_needrun = update_needrun  # type: ignore[method-assign, assignment]
+        DAG.update_needrun = update_needrun
         if self._shows_progress:
             for handler in logger.handlers:
                 if isinstance(handler, ColorizingTextHandler):

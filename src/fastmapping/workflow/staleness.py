@@ -19,7 +19,7 @@ class Stale(NamedTuple):
 
 
 def staleness(job: PlannedJob, run: Path, memo: Memo) -> Stale | None:
-    """Why the job must run again, or None. Outputs that are merely missing are left to Snakemake."""
+    """Why the job must run again, or None. Missing outputs are left to Snakemake."""
     if (receipt := _receipt_of(job)) is None:
         exists = any(path.exists() for paths in job.outputs.values() for path in paths)
         return Stale("no receipt says how they were made") if exists else None

@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
+from fastmapping.report.instruction_claims import judge, load_claims
 from sklearn.linear_model import LogisticRegression
 
 from fastmapping.instructions import stimuli
@@ -14,7 +15,6 @@ from fastmapping.instructions.measures import measure_responses, share
 from fastmapping.instructions.responses import Response, responses_to, sittings
 from fastmapping.instructions.yardsticks import yardsticks
 from fastmapping.papers.instructions.people import read_people
-from fastmapping.report.instruction_claims import judge, load_claims
 
 COUNTS = {
     "accuracy fep": (22, 25),

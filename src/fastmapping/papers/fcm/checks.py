@@ -1,4 +1,4 @@
-"""How runs on fast concept mapping are verified and recorded. docs/workflow.md has the tolerances."""
+"""How runs on fast concept mapping are verified, recorded and compared."""
 
 from pathlib import Path
 from typing import Any

@@ -66,7 +66,7 @@ def _candidates(training: Training) -> Iterator[tuple[str, Step, dict[str, Path]
 
 def _settings_agree(training: Training, encoder: str, step: Step, file: Path) -> bool:
     kind, now = training.kinds.get(encoder, ""), step.settings
-    wanted = {name: now[name] for name in ("steps", "collect") if name in now}
+    wanted: dict[str, Any] = {name: now[name] for name in ("steps", "collect") if name in now}
     wanted |= now.get("sections", {})
     if not encoder or encoder in training.agents:
         wanted["tower"] = training.networks.get(encoder, training.settings).tower.model_dump()

@@ -11,7 +11,7 @@ from fastmapping.papers.fcm.gallery import Gallery
 from fastmapping.papers.fcm.legend import CONTROL_LABELS, SOURCE_NAMES, Legend
 from fastmapping.papers.fcm.settings import FcmSettings, settings_class
 from fastmapping.papers.fcm.training import Training
-from fastmapping.papers.paper import PUBLISHED, suffix_for
+from fastmapping.papers.paper import PUBLISHED, Inputs, suffix_for
 
 
 class Plan(Paper):
@@ -74,7 +74,7 @@ class Plan(Paper):
         keys = self.settings_class({"objectives": self.settings.objectives}).model_fields
         settings = {"config": self.settings.model_dump(include={*keys}), "world": self.world}
         settings |= {"paper_preset": self.run.paper_preset}
-        inputs = {
+        inputs: Inputs = {
             "concepts": f"{self.run.folder}/concepts{suffix_for(sources)}.csv" if at_hand else [],
             "networks": self.tables("networks", [self.world])[0] if self.world in sources else [],
         }

@@ -84,7 +84,7 @@ class Results:
         swept = dict.fromkeys(cell[1:4] for cell in self._rows if not cell.is_permuted)
         for encoder, sweep, setting in swept:
             for concept in (*self.concepts, None):
-                row = {"encoder": encoder, "sweep": sweep, "setting": setting}
+                row: dict[str, object] = {"encoder": encoder, "sweep": sweep, "setting": setting}
                 row["concept"] = concept or "mean"
                 for score in SCORES:
                     found = self.score(encoder, concept, sweep, setting, score).estimate()

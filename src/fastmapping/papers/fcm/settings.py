@@ -34,7 +34,7 @@ class FcmSettings(Section):
     one_seed: list[str]
     device: encoders.Device = "auto"
     world: str = Field(default="tower", pattern=r"^(tower|[\w.]+:\w+)$")
-    objectives: dict[str, str] = {}
+    objectives: dict[str, str] = Field(default_factory=dict)
     tower: TowerSettings
     unity: UnitySettings = UnitySettings()
     network: encoders.NetworkSettings
@@ -86,7 +86,7 @@ class FcmSettings(Section):
         if refused := [section for section in changes if section not in allowed]:
             raise ValueError(f"variants.{name} may change {', '.join(allowed)}; not {refused[0]}")
         try:
-            plain = self.model_dump() | {"variants": {}, "one_seed": []}
+            plain: dict[str, Any] = self.model_dump() | {"variants": {}, "one_seed": []}
             varied = self.model_validate(merged(plain, changes))
         except ValidationError as error:
             raise ValueError(f"variants.{name}:\n{explain(error, type(self))}") from None

@@ -15,7 +15,7 @@ from fastmapping.world import WorldChoice, load_world
 
 COLLECTOR = "rewarded"  # the agent whose frames the networks that do not act learn from
 FILES = {"weights": "safetensors", "stages": "stages.safetensors", "curve": "curve.csv"}
-FOLDERS_OF_A_RUN = "published models analysis tables figures logs benchmarks".split()
+FOLDERS_OF_A_RUN = ("published", "models", "analysis", "tables", "figures", "logs", "benchmarks")
 TESTING = ("fastmapping.tower.testset",)  # a method of the tower leads there, but no play does
 STEPS_A_SECOND, FRAMES_A_SECOND = 2400, 3000  # at 84 pixels
 PLAYER_MB = 700

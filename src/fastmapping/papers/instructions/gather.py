@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from fastmapping._io.writers import write_table
 from fastmapping.instructions import stimuli
+from fastmapping.instructions.intervals import mean_share, total_of
 from fastmapping.instructions.likelihood import UNIT
 from fastmapping.instructions.measures import Measure, measure_responses
 from fastmapping.instructions.responses import read_responses
@@ -74,9 +74,9 @@ def likelihood_measures(nats: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
     by_who = nats.astype({"experiment": int, "nats": float}).pivot_table("nats", UNIT, "who")
     for experiment, units in by_who.groupby("experiment"):
         for who, own in units.dropna(axis=1).items():
-            yield who, _total(f"likelihood {experiment}", own)
+            yield who, total_of(f"likelihood {experiment}", own)
             if "biased" in units and who != "biased":
-                yield who, _total(f"behind biased {experiment}", units["biased"] - own)
+                yield who, total_of(f"behind biased {experiment}", units["biased"] - own)
 
 
 def _item_correlations(measures: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
@@ -96,18 +96,3 @@ def _network_measures(accuracy: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
         )
     tests = [seeds for key, seeds in runs.items() if key[:2] == ("paper", "test")]
     yield "networks", mean_share("best test accuracy", max(tests, key=np.mean))
-
-
-def _margin(values: pd.Series) -> float:
-    """Half of Student's 95% interval for their mean; NaN when they show no spread to go by."""
-    return stdtrit(len(values) - 1, 0.975) * (values.sem() or np.nan)
-
-
-def mean_share(name: str, shares: pd.Series) -> Measure:
-    mean, margin = shares.mean(), _margin(shares)
-    return Measure(name, mean, *np.clip([mean - margin, mean + margin], 0, 1))
-
-
-def _total(name: str, values: pd.Series) -> Measure:
-    total, margin = values.sum(), len(values) * _margin(values)
-    return Measure(name, total, total - margin, total + margin)

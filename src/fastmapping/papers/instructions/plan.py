@@ -153,7 +153,9 @@ class Plan(Paper):
         return Task(step, {"measures": measures})
 
     def reporting(self, sources: list[str]) -> Task:
-        settings = {"config": self.settings.model_dump(include={*Settings.model_fields})}
+        settings: dict[str, Any] = {
+            "config": self.settings.model_dump(include={*Settings.model_fields})
+        }
         settings |= {"paper_preset": self.run.paper_preset, "has_people": self.has_people}
         inputs: Inputs = {
             "measures": self.measures,

@@ -35,8 +35,8 @@ def instruction_claims() -> list[Claim]:
 def judge_instructions(
     sources: list[str], full_length: bool, smoke: bool, claims: Path, measures: Path | None = None
 ) -> None:
-    """Write the verdicts on `sources`. `full_length` says if the RNNs trained as the paper's did."""
+    """Write the verdicts on `sources`. With `full_length`, the RNNs trained as in the paper."""
     found = InstructionEvidence(measures, full_length) if measures else None
-    evidence = dict.fromkeys(sources, found)
+    evidence: dict[str, InstructionEvidence | None] = dict.fromkeys(sources, found)
     evidence[PUBLISHED] = found if found and found.has_people else None
     write_verdicts(claims, "instructions", instruction_claims(), evidence, smoke)
