@@ -9,7 +9,7 @@ import sys
 import pytest
 from processes import assert_all_end, wait_until
 
-from fastmapping._runtime.forking import ADDRESS
+from fastmapping._runtime.hand_over import ADDRESS
 from fastmapping.workflow.job_server import start_job_server
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the server")

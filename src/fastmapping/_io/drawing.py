@@ -52,6 +52,7 @@ class Canvas:
                 undated = {"CreationDate": None} if file.suffix == ".pdf" else None
                 with atomic(file) as scratch:
                     figure.savefig(scratch, dpi=self.dpi, metadata=undated)
+                figure.set_layout_engine("none")  # the layout takes most of the time, and is done
 
 
 def words(name: str) -> str:

@@ -125,8 +125,8 @@ def module_file(module: str) -> Path | None:
     top, *inner = module.split(".")
     if (place := find_top_level(top)) is None:
         return None
-    base = place.with_suffix("").joinpath(*inner)
-    return next((p for p in (base / "__init__.py", base.with_suffix(".py")) if p.is_file()), None)
+    base = "/".join([str(place).removesuffix(".py"), *inner])
+    return next(filter(Path.is_file, map(Path, (f"{base}/__init__.py", f"{base}.py"))), None)
 
 
 def _files_in(place: Path) -> Iterator[Path]:

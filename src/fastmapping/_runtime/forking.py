@@ -1,12 +1,12 @@
 """Spares local jobs the seconds that importing PyTorch, pandas and matplotlib takes.
 
 A server imports each job's module once for the whole run, and forks a process for the job. The
-job's own command only hands over its arguments, environment and output, and waits. So this module
-imports little.
+job's own command only hands over its arguments, environment and output, and waits.
 """
 
 import gc
 import importlib
+import io
 import json
 import os
 import select
@@ -17,33 +17,6 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
-
-ADDRESS = "FASTMAPPING_JOB_SERVER"
-# What a module imports only when it is first used, and so would import in every job.
-LATE_IMPORTS = {
-    "torch": ["torch._dynamo"],
-    "matplotlib": ["matplotlib.backends.backend_agg", "matplotlib.backends.backend_pdf", "pandas"],
-    "fastmapping.concepts.sweeps": ["sklearn.svm", "sklearn.linear_model"],
-}
-
-
-def hand_over(arguments: list[str]) -> int | None:
-    """Have the server run `fastmapping ARGUMENTS`. Returns the exit status, or None if it can't."""
-    # Libraries read their number of threads when they are imported, and the server's have one.
-    if ADDRESS not in os.environ or os.environ.get("OMP_NUM_THREADS") != "1":
-        return None
-    with socket.socket(socket.AF_UNIX) as server:
-        try:
-            server.connect(os.environ[ADDRESS])
-            socket.send_fds(server, [b" "], [1, 2])
-            server.sendall(json.dumps([arguments, dict(os.environ)]).encode() + b"\n")
-        except OSError:
-            return None
-        with suppress(OSError):
-            if status := server.recv(1):
-                return status[0]
-    print("error: the job was killed, perhaps for lack of memory", file=sys.stderr)
-    return 1
 
 
 def serve(listener: socket.socket, main: Callable[[], None]) -> None:
@@ -67,9 +40,8 @@ def serve(listener: socket.socket, main: Callable[[], None]) -> None:
 def _import_for(function: str) -> None:
     with suppress(Exception):  # the job will meet the same failure, and report it in its own log
         importlib.import_module(f"fastmapping.{function.partition(':')[0]}")
-        for module in [name for name in LATE_IMPORTS if name in sys.modules]:
-            for late in LATE_IMPORTS.pop(module):
-                importlib.import_module(late)
+        for library in [name for name in WARM_UPS if name in sys.modules]:
+            WARM_UPS.pop(library)()
     gc.freeze()  # so that a job does not search all those modules for garbage
 
 
@@ -104,3 +76,30 @@ def _work(
             sys.stderr.flush()
             client.sendall(bytes([bool(status)]))
         os._exit(0)
+
+
+def _warm_up_matplotlib() -> None:
+    import pandas  # noqa: F401 (every figure reads a table)
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(1, 1))
+    figure.suptitle("Text")
+    with rc_context({"pdf.fonttype": 42}):
+        for kind in ("png", "pdf"):
+            figure.savefig(io.BytesIO(), format=kind)
+
+
+def _warm_up_numba() -> None:
+    import numba
+
+    numba.njit(lambda: 0)()
+
+
+# These libraries load much only when they are first used, which would happen in every job.
+WARM_UPS: dict[str, Callable[[], object]] = {
+    "matplotlib": _warm_up_matplotlib,
+    "numba": _warm_up_numba,
+    "torch": lambda: importlib.import_module("torch._dynamo"),
+    "fastmapping.concepts.comparison": lambda: importlib.import_module("sklearn.svm"),
+}

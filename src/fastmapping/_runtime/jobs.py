@@ -63,7 +63,7 @@ def run_job(function: str, arguments: dict[str, Any], job: Job, log: Path) -> No
     else:
         call(function, arguments)
     Receipt.of(step, job.run, hashes, outputs, memo).write(job.run)
-    benchmark = job.run / "benchmarks" / log.parent.name / log.with_suffix(".tsv").name
+    benchmark = job.run / "benchmarks" / log.relative_to(job.run / "logs").with_suffix(".tsv")
     write_text(benchmark, f"s\tmax_rss\n{time.monotonic() - began:.2f}\t{_peak_mb():.0f}\n")
 
 

@@ -3,7 +3,9 @@
 import sys
 import warnings
 from collections import Counter
+from functools import cache
 from itertools import takewhile
+from typing import Any
 
 import typer
 
@@ -41,6 +43,12 @@ for run_command in (runs.run, results.compare, results.verify, results.record, r
 app.command(hidden=True)(runs.serve_jobs)
 
 
+@cache
+def root_command() -> Any:
+    """Building it takes Typer a while, and a run's jobs inherit it."""
+    return typer.main.get_command(app)
+
+
 def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
@@ -51,7 +59,7 @@ def main() -> None:
             # The commands match a file's columns to a mapper's themselves.
             warnings.filterwarnings("ignore", "X does not have valid feature names")
             _refuse_repeats(sys.argv[1:])
-            app(prog_name="fastmapping")
+            root_command()(prog_name="fastmapping")
     except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)
@@ -60,7 +68,7 @@ def main() -> None:
 def _refuse_repeats(words: list[str]) -> None:
     """Typer would keep only the last of `--layer 0 --layer 1`, without a word."""
     words = [*takewhile("--".__ne__, words)]
-    command = typer.main.get_command(app)
+    command = root_command()
     for word in words:
         command = getattr(command, "commands", {}).get(word, command)
     flags = Counter(word.partition("=")[0] for word in words if word.startswith("--"))

@@ -38,8 +38,9 @@ def versions() -> dict[str, str]:
 def run_times(benchmarks: Path) -> pd.DataFrame:
     """The number of jobs, their minutes and their peak memory, for each rule."""
     jobs = [
-        pd.read_csv(path, sep="\t").assign(rule=path.parent.name)
-        for path in benchmarks.glob("*/*.tsv")
+        pd.read_csv(path, sep="\t").assign(rule=rule.name)
+        for rule in benchmarks.glob("*/")
+        for path in rule.rglob("*.tsv")
     ]
     if not jobs:
         return pd.DataFrame(columns=["rule", "jobs", "minutes", "peak_mb"])

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fastmapping._runtime.forking import ADDRESS
+from fastmapping._runtime.hand_over import ADDRESS
 from fastmapping._runtime.steps import Step
 from fastmapping.papers import Needs, Task
 from fastmapping.workflow.build import Build

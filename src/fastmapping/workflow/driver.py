@@ -4,6 +4,7 @@ This is the only module that reaches into Snakemake's own objects. It adds the j
 results to those that Snakemake is forced to run, and filters what Snakemake prints.
 """
 
+import gc
 import os
 import shlex
 import sys
@@ -46,6 +47,7 @@ class Driver:
     """`workflow` and `config` are the Snakefile's globals of those names."""
 
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
+        gc.freeze()  # or Python searches all of Snakemake's modules for garbage, again and again
         self.workflow, project = workflow, Path(workflow.basedir)
         self.in_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
         self.display, self.held = Display(), list[object]()

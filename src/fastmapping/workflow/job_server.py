@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 
-from fastmapping._runtime.forking import ADDRESS
+from fastmapping._runtime.hand_over import ADDRESS
 
 THREAD_COUNTS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
 LONGEST_SOCKET_PATH = 107

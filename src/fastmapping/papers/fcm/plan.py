@@ -71,8 +71,9 @@ class Plan(Paper):
 
     def reporting(self, sources: list[str]) -> Task:
         at_hand = self.at_hand(sources)
-        keys = self.settings_class({"objectives": self.settings.objectives}).model_fields
-        settings = {"config": self.settings.model_dump(include={*keys}), "world": self.world}
+        own = (key for each in self.settings.registry.values() for key in each.objective.sections)
+        keys = {*FcmSettings.model_fields, *own}
+        settings = {"config": self.settings.model_dump(include=keys), "world": self.world}
         settings |= {"paper_preset": self.run.paper_preset}
         inputs: Inputs = {
             "concepts": f"{self.run.folder}/concepts{suffix_for(sources)}.csv" if at_hand else [],
