@@ -108,7 +108,7 @@ def test_the_hash_is_the_same_on_every_python(folder):
     write(
         {"a.py": "def f(x, /, *y):\n    return f'{x!r:>{y}} é {x:.2f}' 'and', lambda: (*y,), 1e3\n"}
     )
-    assert read_statements(Path("a.py"), "a")[0].digest == "DIGEST"
+    assert read_statements(Path("a.py"), "a")[0].digest == "95b4ec0f4150f942"
 
 
 def test_the_hash_does_not_depend_on_where_the_package_lies(folder, monkeypatch):

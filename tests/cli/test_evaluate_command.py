@@ -6,10 +6,10 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from fastmapping.report.claims import load_claims
 
 from fastmapping.concepts.labels import read_labels
 from fastmapping.errors import InputError
+from fastmapping.papers.fcm.verdicts import fcm_claims
 
 CLEAN = "cat,dog\n1,0\n0,1\n1,1\n0,0\n"
 SAVED_AS = {
@@ -247,7 +247,5 @@ def test_the_authors_five_shot_table_comes_out_within_two_points(
     command("published labels --out theirs.csv")
     command("concepts evaluate code.npy theirs.csv --protocol authors --trials 1000 --out out.csv")
     ours = 100 * pd.read_csv("out.csv").groupby("concept", sort=False).accuracy.mean()
-    theirs = [
-        claim.paper for claim in load_claims() if claim.id.startswith(f"five-shot.{encoder}.")
-    ]
+    theirs = [claim.paper for claim in fcm_claims() if claim.id.startswith(f"five-shot.{encoder}.")]
     assert ours.tolist() == pytest.approx(theirs, abs=2)

@@ -122,8 +122,7 @@ class Driver:
         async def update_needrun(dag: DAG, create_inventory: bool = False) -> None:
             if create_inventory:  # which only the first call does
                 self._force_stale_jobs(dag)
-                # The quick results come first.
-                dag.priorityfiles.add(f"{self.run}/report-published.html")
+                self._arrange(dag)
             await UPDATE_NEEDRUN(dag, create_inventory)
             if create_inventory and not (self.workflow.output_settings.dryrun or len(dag)):
                 self._note_results()
@@ -133,6 +132,12 @@ class Driver:
             for handler in logger.handlers:
                 if isinstance(handler, ColorizingTextHandler):
                     handler.addFilter(self.display)
+
+    def _arrange(self, dag: DAG) -> None:
+        """Put the quick results first, and drop the rate limit, whose timers slow local runs."""
+        dag.priorityfiles.add(f"{self.run}/report-published.html")
+        if self.workflow.local_exec and self.workflow.scheduling_settings:
+            self.workflow.scheduling_settings.max_jobs_per_timespan = None
 
     def _force_stale_jobs(self, dag: DAG) -> None:
         causes = Counter[str]()

@@ -1,12 +1,10 @@
 """The paper's numbers, from the raw responses."""
 
 import shutil
-from collections import Counter
 
 import numpy as np
 import pandas as pd
 import pytest
-from fastmapping.report.instruction_claims import judge, load_claims
 from sklearn.linear_model import LogisticRegression
 
 from fastmapping.instructions import stimuli
@@ -15,6 +13,7 @@ from fastmapping.instructions.measures import measure_responses, share
 from fastmapping.instructions.responses import Response, responses_to, sittings
 from fastmapping.instructions.yardsticks import yardsticks
 from fastmapping.papers.instructions.people import read_people
+from fastmapping.papers.instructions.verdicts import instruction_claims, judge_instructions
 
 COUNTS = {
     "accuracy fep": (22, 25),
@@ -44,7 +43,7 @@ COUNTS = {
     "free concatenation": (23, 29),
     "free exclusivity": (22, 23),
 }
-CLAIMS = {claim.id: claim for claim in load_claims()}
+CLAIMS = {claim.id: claim for claim in instruction_claims()}
 COLOUR = {colour[0]: colour for colour in stimuli.COLOURS[:6]}
 
 
@@ -168,15 +167,19 @@ def test_intervals_count_participants_and_not_responses():
     assert share("", [True] * 20, 20).low < 0.85
 
 
-def test_verdicts_on_the_authors_data(people):
-    table = measure_responses(people).assign(who="people").set_index(["who", "measure"])
-    verdicts = {c.id: judge(c, table, True) for c in CLAIMS.values() if c.source == "published"}
-    assert set(Counter(each.verdict for each in verdicts.values())) == {
-        "reproduced",
-        "not checkable",
-    }
-    assert verdicts["mean-accuracy"].verdict == "not checkable"
-    assert verdicts["mean-accuracy"].ours == pytest.approx(100 * 100 / 117)
+def judged(table, source, full_length, folder):
+    table.reset_index().to_csv(folder / "measures.csv")
+    files = folder / "claims.csv", folder / "measures.csv"
+    judge_instructions([source], full_length, False, *files)
+    verdicts = pd.read_csv(files[0]).query("source == @source")
+    return verdicts.set_index(verdicts.id.str.removeprefix(f"instructions.{source}."))
+
+
+def test_verdicts_on_the_authors_data(people, tmp_path):
+    verdicts = judged(measure_responses(people).assign(who="people"), "published", True, tmp_path)
+    assert set(verdicts.verdict) == {"reproduced", "not checkable"}
+    assert verdicts.verdict["mean-accuracy"] == "not checkable"
+    assert verdicts.ours["mean-accuracy"] == pytest.approx(100 * 100 / 117, abs=0.001)
 
 
 @pytest.mark.parametrize(
@@ -194,5 +197,6 @@ def test_verdicts_on_the_authors_data(people):
         ("biased-concatenation", {"biased__concatenation": 0.8, "people__a": 1}, True, "fails"),
     ],
 )
-def test_verdicts_follow_the_numbers(claim, measures, full_length, verdict):
-    assert judge(CLAIMS[claim], as_measures(**measures), full_length).verdict == verdict
+def test_verdicts_follow_the_numbers(claim, measures, full_length, verdict, tmp_path):
+    verdicts = judged(as_measures(**measures), *CLAIMS[claim].sources, full_length, tmp_path)
+    assert verdicts.verdict[claim] == verdict
