@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import event, given, settings
+from hypothesis import event, example, given, settings
 from hypothesis import strategies as st
 
 from fastmapping.concepts.encodings import read_encodings
@@ -51,8 +51,15 @@ def save(path, table, file_name, rows, index, has_names, sep):
     return bool((rows == np.arange(ROWS)).all())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["fcm", "prototype"])
 @settings(derandomize=True, deadline=None, max_examples=120)
+@example(
+    x={"rows": np.arange(ROWS), "index": "none", "has_names": True, "sep": ","},
+    y={"rows": np.arange(ROWS), "index": "episodes", "has_names": False, "sep": ","},
+    file_name=FILE_NAMES[0],
+    classes=CLASS_NAMES[:3],
+)
 @given(
     x=sides,
     y=sides,

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from visitors import Visitor, new_study, read_as_text, take_part
 
@@ -107,7 +107,9 @@ def test_comments_stay_as_text(store, export):
         assert set(table.response[table.instruction == "comments"]) == set(safe.values())
 
 
+@pytest.mark.slow
 @settings(max_examples=30, deadline=None)
+@example([" '="])
 @given(st.lists(st.text() | st.text("'\"=+-@,;|\t\n 1eNA\ufeff\u0301"), min_size=1, max_size=3))
 def test_any_comment_reads_back_as_no_change_of_the_labs(tmp_path_factory, comments):
     folder = tmp_path_factory.mktemp("comments")

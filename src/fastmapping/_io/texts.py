@@ -10,7 +10,7 @@ from fastmapping.errors import InputError
 
 # This matches a cell that a spreadsheet would take for a formula. A small negative whole number,
 # such as a class -1, is harmless and does not match.
-FORMULA = re.compile(r"'*\s*(?!-[1-9][0-9]{0,8}\Z)[=+@-]")
+FORMULA = re.compile(r"['\s]*(?!-[1-9][0-9]{0,8}\Z)[=+@-]")
 
 
 def read_text(path: Path, megabytes: int) -> str:

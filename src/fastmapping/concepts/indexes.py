@@ -63,7 +63,8 @@ def match_rows(
     problem = None
     for (heading, ours), (other, theirs) in product(*(keys.items() for keys in named)):
         are_numbers = _are_numbers(ours), _are_numbers(theirs)
-        is_mixed, repeat = are_numbers[0] != are_numbers[1], repeats(ours) or repeats(theirs)
+        is_mixed = are_numbers[0] != are_numbers[1] or _are_numeric(ours) != _are_numeric(theirs)
+        repeat = repeats(ours) or repeats(theirs)
         if (all(are_numbers) and heading != other) or (repeat and (is_mixed or problem)):
             continue
         sought, names = _alike(theirs, ours)
@@ -131,6 +132,11 @@ def _check_order(whose: Path | str, cells: list[str], others: Keys) -> None:
 
 def _are_numbers(cells: list[str]) -> bool:
     return None not in map(number, cells)
+
+
+def _are_numeric(cells: list[str]) -> bool:
+    """Return whether the cells hold only numbers, perhaps several, as joined index columns do."""
+    return _are_numbers([part for cell in cells for part in cell.split()])
 
 
 def counts_up(cells: list[str]) -> bool:
