@@ -26,6 +26,7 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("option", ["--out o.csv", "--figure o.svg"])
 def test_a_command_replaces_its_own_output_until_someone_edits_it(command, option):
     path = Path(option.split()[1])

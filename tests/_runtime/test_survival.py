@@ -58,6 +58,7 @@ def test_a_trainer_that_is_killed_at_random_ends_as_an_unbroken_one(name, tmp_pa
     assert train(folder) == unbroken
 
 
+@pytest.mark.slow
 def test_a_full_disk_names_the_file_and_leaves_the_last_checkpoint(tmp_path, monkeypatch):
     train, folder = TRAINERS["classifier"], tmp_path / "full"
     interrupt(lambda: train(folder), monkeypatch)
@@ -95,6 +96,7 @@ def test_the_store_keeps_only_the_checkpoints_of_unfinished_training(tmp_path, m
     assert [path.parents[2].name for path in left] == [unfinished.key]
 
 
+@pytest.mark.slow
 def test_frames_are_never_all_in_memory(tmp_path):
     frames, (weights, *_) = tmp_path / "frames.npy", outputs(tmp_path)
     settings = FitSettings(epochs=1, learning_rate=1e-3, anneal=False)

@@ -222,6 +222,7 @@ def test_a_runs_own_files_give_the_runs_scores(built, tmp_path, command):
     assert ours.to_dict() == pytest.approx(dict(recorded[["concept", "accuracy"]].values), abs=0.03)
 
 
+@pytest.mark.slow
 def test_it_runs_without_torch(folder):
     line = [sys.executable, "-X", "importtime", "-m", "fastmapping", "concepts", "evaluate"]
     result = subprocess.run(
@@ -231,6 +232,7 @@ def test_it_runs_without_torch(folder):
     assert "torch" not in result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("encoder", "file"),
     [("curious", "EncInt"), ("autoencoder", "EncAE"), ("classifier", "EncC"), ("random", None)],

@@ -17,6 +17,7 @@ from fastmapping.concepts.encodings import write_encodings
 from fastmapping.concepts.trials import draw_others
 
 
+@pytest.mark.slow
 def test_the_worked_example_runs_as_written(tmp_path):
     page = (ROOT / "docs/digits.md").read_text(encoding="utf-8")
     model, prepare, commands = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)

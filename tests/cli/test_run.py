@@ -13,7 +13,7 @@ from fastmapping.config import own_settings
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("--config a=1 b=2", {"config": ["a=1", "b=2"], "targets": []}),
+        ("--config a=1 b=2", {"config": ["a=1", "b=2"], "targets": set()}),
         ("published --config a=1 b=2", {"config": ["a=1", "b=2"], "targets": ["published"]}),
         ("--config a=1 -- -n -C b=2 c=3 -p", {"config": ["a=1", "b=2", "c=3"], "dryrun": True}),
         ("--preset smoke -- --config=b=2", {"config": ["preset=smoke", "b=2"]}),

@@ -47,6 +47,7 @@ def test_a_table_reads_the_same_however_saved(text, encoding, tmp_path):
     np.testing.assert_array_equal(read_encodings(tmp_path / "code.CSV").values, CODE)
 
 
+@pytest.mark.slow
 def test_arrays_read_the_same_in_every_format(tmp_path):
     np.save(tmp_path / "a.npy", np.asfortranarray(CODE.astype(">f4")))
     np.save(tmp_path / "maps.npy", CODE[:, :, None, None])

@@ -66,6 +66,7 @@ def test_learning_and_detection_equal_the_oracle(seed, units, density, shots, or
         assert concept.detect(new, k / 20).tolist() == [e >= Fraction(k, 20) for e in evidence]
 
 
+@pytest.mark.slow
 @settings(repeatable, max_examples=60)
 @problems
 def test_the_sweep_kernel_equals_the_oracle(seed, units, density, shots, order, pairs):

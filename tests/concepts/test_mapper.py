@@ -43,6 +43,7 @@ def taught(method, names=("ant", "bee"), **settings):
     return mapper
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", METHODS)
 def test_five_examples_find_a_concept_in_new_rows_whatever_the_batch(method):
     mapper, (new, classes) = taught(method), world(60, seed=1)
@@ -224,6 +225,7 @@ def test_mistakes_are_named_and_leave_the_mapper_as_it_was():
     )
 
 
+@pytest.mark.slow
 def test_the_mapper_does_not_import_torch_and_help_imports_nothing_heavy():
     script = (
         "import sys, fastmapping.cli\n"

@@ -79,6 +79,7 @@ def test_shifting_or_scaling_any_unit_changes_no_score(method):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", FILES.values())
 def test_it_loses_little_to_the_papers_rule_on_the_authors_codes(file, authors_data):
     code, labels = np.load(authors_data / f"{file}.npy"), published_labels()

@@ -52,6 +52,7 @@ def gpu(monkeypatch):
     return lambda fault="": monkeypatch.setattr(runtime, "GPU_TRIAL", fault + on_the_cpu)
 
 
+@pytest.mark.slow
 def test_auto_takes_a_gpu_that_works(gpu):
     gpu()
     assert choose_device("auto").type == "cuda"
@@ -74,6 +75,7 @@ torch.conv2d = conv2d
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [(TOO_OLD, "CUDA error: no kernel image is available"), ("import os; os._exit(9)", "status 9")],

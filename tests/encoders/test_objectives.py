@@ -77,6 +77,7 @@ def test_frames_and_the_test_set_have_the_worlds_own_labels(data):
     assert np.load(data / "test.npy").shape == (60, 84, 84, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agent", AGENTS)
 def test_each_agent_trains_and_plays_in_the_toy_world(agent, tmp_path):
     train_agent(tmp_path, agent, world=TOY)
@@ -95,6 +96,7 @@ def test_each_agent_trains_and_plays_in_the_toy_world(agent, tmp_path):
     assert np.load(files["encodings"]).shape == (100, 256)
 
 
+@pytest.mark.slow
 def test_an_agent_resumes_exactly_in_the_toy_world(tmp_path, monkeypatch):
     def run(name):
         return train_agent(tmp_path / name, "explorer", world=TOY)

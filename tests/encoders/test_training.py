@@ -146,6 +146,7 @@ def test_patience_restarts_a_world_without_ending_its_episode():
     assert not rollout.ended.any()
 
 
+@pytest.mark.slow
 def test_ppo_makes_a_rewarded_action_likelier():
     settings, generator = PPO, torch.Generator().manual_seed(0)
     policy, rollout = seeded(Policy(84, "contrast")), Rollout(8, 8, 84, PAPER_SIZES)
@@ -182,6 +183,7 @@ def test_the_two_curiosity_rewards():
     assert (run("released", 1e6)[1] == 1).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agent", AGENTS)
 def test_only_rewarded_agents_feel_the_games_reward(agent, tmp_path, monkeypatch):
     plain = train_agent(tmp_path / "plain", agent)
@@ -196,6 +198,7 @@ def test_only_rewarded_agents_feel_the_games_reward(agent, tmp_path, monkeypatch
     assert unmoved == (agent in ("curious", "explorer"))
 
 
+@pytest.mark.slow
 def test_the_explorer_learns_nothing_from_the_ground_truth(tmp_path, monkeypatch):
     weights, _curve, stages = train_agent(tmp_path / "plain", "explorer")
     real_observe = Episodes.observe
@@ -208,6 +211,7 @@ def test_the_explorer_learns_nothing_from_the_ground_truth(tmp_path, monkeypatch
     assert train_agent(tmp_path / "blind", "explorer")[::2] == [weights, stages]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [
@@ -232,6 +236,7 @@ def test_an_agent_refuses_the_settings_of_another(tmp_path):
         train(tmp_path, "rewarded", {"ppo": PPO, "curiosity": CURIOSITY}, steps=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("train", TRAINERS.values(), ids=TRAINERS)
 def test_the_stages_all_differ_and_end_with_the_finished_encoder(train, tmp_path):
     train(tmp_path)
@@ -240,6 +245,7 @@ def test_the_stages_all_differ_and_end_with_the_finished_encoder(train, tmp_path
     assert len({code.numpy().tobytes() for code in codes}) == len(codes) == 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["autoencoder", "classifier"])
 def test_the_penalty_makes_a_controls_code_sparser(kind, tmp_path):
     def share_on(penalty):
@@ -250,6 +256,7 @@ def test_the_penalty_makes_a_controls_code_sparser(kind, tmp_path):
     assert share_on(10) < 0.5 * share_on(0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("train", TRAINERS.values(), ids=TRAINERS)
 def test_resumed_training_ends_as_unbroken_training_does(train, tmp_path, monkeypatch, capsys):
     unbroken = train(tmp_path / "unbroken")
@@ -265,6 +272,7 @@ def test_resumed_training_ends_as_unbroken_training_does(train, tmp_path, monkey
     assert "Going on from" not in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_two_trainers_cannot_share_weights(tmp_path):
     with (
         FileLock(tmp_path / ".checkpoints/net.safetensors/lock"),

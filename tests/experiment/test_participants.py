@@ -97,6 +97,7 @@ def test_simulated_rows_never_count_among_people(export, tmp_path):
     assert set(tables["measures"].who) == {"own"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reason", ["pilot", "Outside aid"])
 def test_a_labs_exclusion_counts_and_outlasts_the_next_export(export, tmp_path, command, reason):
     def one_row(table):

@@ -57,6 +57,7 @@ def test_knowing_an_id_gives_no_access_and_no_address_is_kept(study):
     assert study.db.stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.slow
 def test_size_and_rate_are_limited_for_each_participant(study):
     greedy, other = Client(study.url), Client(study.url)
     greedy.enrol(3, "greedy"), other.enrol(3, "other")
@@ -73,6 +74,7 @@ def test_size_and_rate_are_limited_for_each_participant(study):
     assert "Traceback" not in study.log.read_text()
 
 
+@pytest.mark.slow
 def test_a_hundred_at_once_lose_nothing_when_the_server_is_killed(study):
     acknowledged, outages, all_here = [], [], threading.Barrier(100)
 

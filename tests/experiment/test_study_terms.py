@@ -20,6 +20,7 @@ def finish(url, name):
     return "\n\n".join(consent), place["page"]["code"]
 
 
+@pytest.mark.slow
 def test_a_restart_goes_on_as_before_and_a_change_must_be_asked_for(study, command, tmp_path):
     (consent := tmp_path / "consent.txt").write_text("Our text.")
     assert "trial run" in study.log.read_text()

@@ -41,6 +41,7 @@ def measures_of(learner, participants=150):
     return measure_responses(responses).set_index("measure").value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", TASKS, ids=lambda task: task.name)
 @pytest.mark.parametrize("biases", [BIASES, (), ("one-to-one",), ("exclusivity",)])
 def test_samples_come_as_often_as_their_probabilities_say(task, biases):
@@ -71,6 +72,7 @@ def test_a_probability_worked_out_by_hand():
     assert probability(even, stimuli.EXCLUSIVITY[2, 0], [("GREEN",)]) == pytest.approx(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("off", "falls", "stays"),
     [
@@ -102,6 +104,7 @@ def test_no_learner_knows_the_papers_words_or_colours(learner):
         assert not {*names, "stimuli"} & set(re.findall(r"\w+", path.read_text())), path
 
 
+@pytest.mark.slow
 def test_a_fit_recovers_the_parameters_of_simulated_participants():
     truth = SHIPPED | {"slip": -2.5, "unreversed": -1, "counter_evidence": 1.5, "one_to_one": 0}
     responses = simulate(Biased(parameters=truth), 150, np.random.default_rng(0))
@@ -117,18 +120,21 @@ def fitter(people):
     return Fitter(sittings(people), BIASES)
 
 
+@pytest.mark.slow
 def test_the_shipped_parameters_are_the_fit_to_all_three_experiments(fitter):
     assert len(SHIPPED) <= 12
     assert fitter.fit(fitter.people) == pytest.approx(SHIPPED, abs=0.02)
     assert fitter.fit([]) == dict(zip(PARAMETERS, PRIOR_MEAN, strict=True))
 
 
+@pytest.mark.slow
 def test_the_fit_scores_as_the_battery_scores_any_learner(fitter):
     tokens = predict_people(Biased(), fitter.people, np.random.default_rng(0))
     total = nats_by_unit(tokens, lapse=1 / (1 + np.exp(-SHIPPED["lapse"]))).nats.sum()
     assert total == pytest.approx(sum(fitter.nats(each, SHIPPED) for each in fitter.people))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("variant", "blind"), [("biased", "fold 0"), ("biased-transfer", "experiment 1")]
 )
@@ -145,6 +151,7 @@ def test_held_out_responses_do_not_reach_the_parameters_that_score_them(tmp_path
     assert list(fits[0].index[(fits[0] == fits[1]).all(axis=1)]) == [blind]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["biased", "biased-transfer"])
 def test_each_unit_is_predicted_by_the_fit_that_left_it_out(tmp_path, monkeypatch, variant):
     """A stand-in fit is flawless if it saw `zup fep` and participant 0, and else always slips."""

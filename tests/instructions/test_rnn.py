@@ -54,6 +54,7 @@ def tokens(networks, item):
     ]
 
 
+@pytest.mark.slow
 @each_architecture
 @pytest.mark.parametrize("max_norm", [5.0, 0.5])
 def test_training_equals_pytorchs_layers_autograd_and_clipping(design, max_norm, monkeypatch):
@@ -76,6 +77,7 @@ def test_training_equals_pytorchs_layers_autograd_and_clipping(design, max_norm,
         )
 
 
+@pytest.mark.slow
 @each_architecture
 @pytest.mark.parametrize("batch", [1, 3])
 def test_a_stacked_run_equals_the_same_seeds_run_singly(design, batch):
@@ -111,6 +113,7 @@ def test_probabilities_are_those_of_picking_one_network(design):
     assert np.concatenate(logs).sum() == pytest.approx(np.log(np.exp(-np.array(losses)).mean()))
 
 
+@pytest.mark.slow
 def test_a_network_learns_the_study_items():
     networks = ensemble(ARCHITECTURES["attention"], 0)
     networks.train(stimuli.STUDY, 700)

@@ -76,6 +76,7 @@ def test_the_posterior_equals_brute_force(study, monkeypatch):
     induce.cache_clear()
 
 
+@pytest.mark.slow
 def test_on_random_episodes_it_believes_a_grammar_that_fits_and_is_mostly_right():
     right = []
     for number in range(600):

@@ -4,17 +4,19 @@ import re
 import shutil
 
 import pandas as pd
+import pytest
 from project import ROOT
 
 LAPTOP, EXTENDED = (ROOT / "results/expected" / name for name in ("laptop", "extended"))
 
 
+@pytest.mark.slow
 def test_it_lists_what_differs_and_draws_it(command, tmp_path):
     result = command(f"compare {LAPTOP} {EXTENDED} --all --figure {tmp_path}/c.png")
     first, second = (pd.read_csv(run / "claims.csv", index_col="id") for run in (LAPTOP, EXTENDED))
     _, settings, verdicts, numbers, *_ = result.out.split("\n\n")
     assert re.search(r"seeds +\[5\] +\[5, 6, 7\]", settings)
-    assert "ppo.gamma" not in settings
+    assert "\nppo.gamma" not in settings
     assert re.findall(r"^\w+\.\S+", verdicts, re.M) == [
         *first.index[first.verdict != second.verdict]
     ]

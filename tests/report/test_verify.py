@@ -32,6 +32,7 @@ MODEL = "id == 'instructions.models."
 CELL = "encoder == 'classifier' and concept == 'orb' and source == "
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "where", "column", "edit", "code"),
     [
@@ -91,6 +92,7 @@ def test_more_seeds_may_come_from_a_larger_run_but_not_from_other_settings(
     assert record({"variants": {"autoencoder-sparse": {"sparse": []}}}) == 2
 
 
+@pytest.mark.slow
 def test_more_seeds_add_only_to_the_networks_that_the_run_has(run, command, tmp_path):
     (run / "tables").mkdir(exist_ok=True)
     shutil.copy(EXPECTED / "seeds/claims.csv", run / "tables/claims_by_seed.csv")

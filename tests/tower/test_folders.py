@@ -92,6 +92,7 @@ def test_a_frame_that_is_also_filed_under_puzzle_is_trained_on_and_not_tested(tm
     assert (trained.puzzle & trained.orb).any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path",
     [

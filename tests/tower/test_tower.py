@@ -151,6 +151,7 @@ def test_the_solver_finishes_a_thousand_floors():
         assert solve(game) >= 1
 
 
+@pytest.mark.slow
 def test_no_wandering_makes_a_floor_unsolvable():
     game, rng = Game(1), np.random.default_rng(1)
     for n in range(60):

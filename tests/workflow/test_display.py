@@ -2,7 +2,7 @@
 
 import logging
 
-from snakemake_interface_logger_plugins.common import LogEvent
+from snakemake.logging import LogEvent
 
 from fastmapping._runtime.progress import Progress
 from fastmapping.workflow.display import Display, Shown

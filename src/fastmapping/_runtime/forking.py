@@ -62,6 +62,11 @@ def _work(
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         for standard, descriptor in enumerate(streams, start=1):
             os.dup2(descriptor, standard)
+        # New objects, since the old ones remember what kind of file they were opened on.
+        sys.stdout, sys.stderr = (
+            os.fdopen(standard, "w", buffering=1, errors="backslashreplace", closefd=False)
+            for standard in (1, 2)
+        )
         os.environ.update(environment)
         sys.argv[1:] = arguments
         threading.Thread(target=end_with_the_command, daemon=True).start()

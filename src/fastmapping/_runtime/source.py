@@ -36,6 +36,8 @@ def read_statements(path: Path, module: str) -> list[Statement]:
             names = own | dict(imported)
             parts = (dotted.partition(".") for dotted in mentioned)
             uses = {names[first] + dot + rest for first, dot, rest in parts if first in names}
+            # A user's function may import a module only for what importing it does.
+            uses |= {target for _, target in imported if not target.startswith("fastmapping.")}
             statements.append(Statement(_defined(node), sorted(uses), digest))
     return statements
 

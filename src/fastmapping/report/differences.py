@@ -14,7 +14,7 @@ from fastmapping.report.checks import Checks, existing, read_result
 from fastmapping.report.verify import PLACES
 
 CLAIM_TABLES = ("claims.csv", "claims-published.csv")
-MOST_NUMBERS_PRINTED = 30
+MOST_NUMBERS_PRINTED, WIDEST_CELL = 30, 70
 
 
 @dataclass(frozen=True)
@@ -101,4 +101,5 @@ def _differing(first: dict[str, Any], second: dict[str, Any]) -> pd.DataFrame:
 
 
 def _block(title: str, table: pd.DataFrame) -> str:
-    return f"{title}\n{table.to_string(float_format='{:.4g}'.format)}" if len(table) else title
+    shown = table.to_string(float_format="{:.4g}".format, max_colwidth=WIDEST_CELL)
+    return f"{title}\n{shown}" if len(table) else title

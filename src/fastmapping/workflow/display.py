@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from snakemake_interface_logger_plugins.common import LogEvent
+from snakemake.logging import LogEvent
 from tqdm import tqdm
 
 SECONDS_BETWEEN_LINES = {True: 0.5, False: 30}  # on a terminal, and in a file

@@ -31,6 +31,7 @@ def simulated_results(config, seed, signal, trials=200, **changes):
     return Results(draws.assign(encoder="e", seed=0), pd.DataFrame(), 5, ["c"])
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_mean_over_fresh_frames_however_many_trials(smoke_config):
     draws = [
         simulated_results(smoke_config, seed, 0.4, 2000, resamples=30, permutations=0).score(
@@ -46,6 +47,7 @@ def test_intervals_cover_the_mean_over_fresh_frames_however_many_trials(smoke_co
     assert 0.8 < np.mean(high - low) / (2 * 1.96 * estimates.std()) < 1.25
 
 
+@pytest.mark.slow
 def test_permutations_find_a_signal_and_not_noise(smoke_config):
     def p_value(seed, signal):
         return simulated_results(smoke_config, seed, signal, resamples=0).p_above_chance("e", "c")
