@@ -54,14 +54,12 @@ install: $(INSTALLED)
 unity: .venv-unity/installed ## Unity's package, in an environment of its own
 
 smoke-slurm: $(INSTALLED) ## smoke from empty, through a one-node Slurm that it starts and ends
-	rm -rf results/slurm
 	.ci/with-slurm $(BIN)/snakemake --profile profiles/slurm --slurm-status-command squeue \
 	  --slurm-init-seconds-before-status-checks 1 --seconds-between-status-checks 1 \
-	  --retries 0 --config preset=smoke output=results/slurm store=results/slurm/store
+	  --retries 0 --forceall --config preset=smoke output=results/slurm store=results/slurm/store
 
 smoke-conda: $(INSTALLED) ## smoke from empty, with every job in conda's environment
-	rm -rf results/conda
-	$(SNAKEMAKE) --sdm conda --config preset=smoke output=results/conda store=results/conda/store
+	$(SNAKEMAKE) --sdm conda --forceall --config preset=smoke output=results/conda store=results/conda/store
 
 expected: $(INSTALLED) ## Record laptop and extended, whose further seeds give verify its tolerances
 	$(SNAKEMAKE) --config preset=laptop

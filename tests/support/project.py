@@ -52,7 +52,9 @@ class Project:
         return project
 
     def copy(self, folder):
-        shutil.copytree(self.folder, folder)
+        # Other tests' dry runs may be writing these just now.
+        passing = shutil.ignore_patterns("*.partial*", "iocache", "log", "tmp*", "locks")
+        shutil.copytree(self.folder, folder, ignore=passing)
         return Project(folder)
 
     def read(self, name):

@@ -37,6 +37,12 @@ def test_a_forgotten_option_loses_nothing_and_pruning_takes_only_the_unused(proj
     assert before - stored(project) == {changed}
 
 
+def test_forcing_trains_again_and_sets_the_earlier_network_aside(project):
+    assert project.ran(f"snakemake --cores 1 {WEIGHTS} --forceall") == {"train_agent"}
+    assert "100%" in project.read("results/smoke/logs/train_agent/curious-0.log")
+    assert "earlier curious, seed 0" in project.run("fastmapping networks list")
+
+
 def test_weights_that_someone_put_in_place_of_a_runs_are_kept(project):
     (project.folder / WEIGHTS).write_bytes(b"someone's own")
     project.run(f"snakemake --cores 1 {WEIGHTS}")

@@ -42,7 +42,7 @@ def test_a_figure_needs_only_what_it_shows(built, authors_data, target, work):
 
 
 def test_a_figure_without_its_data_says_so(built, tmp_path):
-    line = f"snakemake --cores 1 fcm_figure6 --config output={tmp_path}/o store={tmp_path}/s"
+    line = f"fastmapping run fcm_figure6 --dir {tmp_path}"
     output = built.run(line, fails=True, FASTMAPPING_DATA=str(tmp_path / "empty"))
     assert "unpack_published failed: FASTMAPPING_OFFLINE is set" in output
 

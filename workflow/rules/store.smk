@@ -12,7 +12,7 @@ for trainer in list(workflow.rules):
             name:
                 twin
             input:
-                ancient(DRIVER.params.store_entry(job)),
+                ancient(DRIVER.store_entry(trainer)),
             output:
                 **dict(trainer.output.items()),
             log:

@@ -75,11 +75,17 @@ class Store:
                 self.add(receipt.step, {each.name: run / each.path for each in receipt.outputs})
             self.note_user(run)
 
-    def rescue(self, files: Named) -> None:
-        """Store files that are about to be replaced, when nothing says what made them."""
+    def rescue(self, files: Named, title: str) -> None:
+        """Store files that are about to be replaced, under a hash of their content."""
         hashes = [str(self.memo.sha256(path)) for path in files.values()]
-        title = f"found as {next(iter(files.values()))}"
         self.add(Step("", {}, "", hashes, stored_as=title), files)
+
+    def set_aside(self, key: str) -> None:
+        """Free an entry's place for a network that is to be trained again, and keep its files."""
+        if (path := self.entry_file(key)) and (receipt := Receipt.read(path)):
+            files = {each.name: path.parent / each.path for each in receipt.outputs}
+            self.rescue(files, f"earlier {receipt.step.stored_as}")
+            path.unlink()
 
     def note_user(self, run: Path) -> None:
         """Remember a run's folder, so that its networks are not pruned."""

@@ -61,7 +61,7 @@ class Params:
 
     def __init__(self, build: Build, python: str) -> None:
         self.build, self.python = build, python
-        self.stored: dict[object, Callable[[Wildcards], Step]] = {}
+        self.stored: dict[object, Callable[[Wildcards], Step]] = {}  # by the param from `kept`
 
     def step(self, function: str, *wildcards: str, **settings: Any) -> dict[str, Any]:
         """The job calls `function` with its named files, those wildcards and those settings.
@@ -91,11 +91,6 @@ class Params:
         params = self.planned(planner)
         self.stored[params["job"]] = of(planner)
         return params
-
-    def store_entry(self, job: object) -> Callable[[Wildcards], str]:
-        """The input of a rule that reuses a stored result. It exists only if the result does."""
-        find, store = self.stored[job], self.build.store
-        return lambda wildcards: str(store.entry_file(find(wildcards).key) or store.folder / "none")
 
     def _params(self, find: Callable[[Wildcards], Step]) -> dict[str, Any]:
         # Snakemake keeps no record of a param that takes `input`. The job's receipt is its record.

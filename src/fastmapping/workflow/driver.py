@@ -9,7 +9,7 @@ import os
 import shlex
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -23,10 +23,11 @@ from fastmapping._runtime import locks
 from fastmapping._runtime.current import note_current
 from fastmapping._runtime.installed import CHECKOUT
 from fastmapping._runtime.settings import merged
+from fastmapping._runtime.store import USUAL_FOLDER
 from fastmapping.config import own_settings, resolve
 from fastmapping.errors import InputError
 from fastmapping.workflow.build import Build
-from fastmapping.workflow.directives import Params, PlannedJob
+from fastmapping.workflow.directives import Params, PlannedJob, Wildcards
 from fastmapping.workflow.display import Display, Shown
 from fastmapping.workflow.job_server import start_job_server
 from fastmapping.workflow.staleness import rescue_networks, staleness
@@ -67,6 +68,16 @@ class Driver:
                 self._watch()
         self.params = Params(self.build, "python" if self.in_conda else shlex.quote(sys.executable))
 
+    def store_entry(self, trainer: Any) -> Callable[[Wildcards], str]:
+        """The input of the rule that reuses what `trainer` makes. It exists only if that is stored."""
+        find, store = self.params.stored[trainer.params.job], self.build.store
+
+        def entry(wildcards: Wildcards) -> str:
+            found = not self._is_forced(trainer) and store.entry_file(find(wildcards).key)
+            return str(found or store.folder / "none")
+
+        return entry
+
     def start(self) -> None:
         """Call from `onstart`."""
         dag = self.workflow.dag
@@ -77,6 +88,9 @@ class Driver:
             for paper in self.build.papers.values():
                 paper.check({job.rule.name for job in jobs})
             rescue_networks(_planned(jobs).values(), self.build.store)
+            for job, planned in _planned(jobs).items():
+                if planned.step.stored_as and self._is_forced(job.rule):
+                    self.build.store.set_aside(planned.step.key)
         if self.workflow.local_exec and not self.in_conda:
             self.held.append(start_job_server())
         if self._shows_progress:
@@ -99,6 +113,11 @@ class Driver:
         output = self.workflow.output_settings
         return not (output.dryrun or output.verbose or output.printshellcmds)
 
+    def _is_forced(self, rule: Any) -> bool:
+        """Whether the user asked for all of the rule's jobs to run, stored or not."""
+        asked = self.workflow.dag_settings
+        return asked.forceall or rule.name in asked.forcerun
+
     def _set_environment(self) -> None:
         kernels = Path(".snakemake/numba", self.build.run.fingerprints.of_kernels())
         os.environ |= {
@@ -113,8 +132,10 @@ class Driver:
 
     def _fill_store(self) -> None:
         """Networks that came by `dvc pull` or from an earlier release are not in the store yet."""
-        for run in {self.run, *Path("results").glob("*/")}:
-            self.build.store.add_run(run)
+        store = self.build.store
+        neighbours = store.folder.parent.glob("*/") if store.folder == Path(USUAL_FOLDER) else []
+        for run in {self.run, *neighbours}:
+            store.add_run(run)
         for paper in self.build.papers.values():
             paper.prepare()
 

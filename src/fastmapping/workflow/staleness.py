@@ -48,4 +48,4 @@ def rescue_networks(jobs: Iterable[PlannedJob], store: Store) -> None:
         known = {sha256 for key in keys for sha256 in store.hashes_in(key)}
         precious = [path for path in files.values() if path.suffix != ".csv"]
         if any(store.memo.sha256(path) not in known for path in precious):
-            store.rescue(files)
+            store.rescue(files, f"found as {precious[0]}")

@@ -19,8 +19,9 @@ exclusivity:
   title: Mutual exclusivity (Figure 4)
   caption: >-
     How often a new word gets any meaning other than the one that the studied words share. A
-    contradiction is a second or third word with that meaning. `rules` has no such bias: its rate
-    rises with the pool by chance alone. Each network has one response a seed.
+    contradiction is a second or third word with that meaning. Where our learners stand beside
+    people, `rules` has no such bias: its rate rises with the pool by chance alone. Each network has
+    one response a seed.
 
 networks:
   title: The networks
