@@ -1,5 +1,6 @@
 """An edit reruns what it can change and no more, and a stale result never counts as up to date."""
 
+import os
 import shutil
 
 import pytest
@@ -74,6 +75,8 @@ def test_a_new_threshold_in_a_new_folder_trains_nothing(built):
 
 def test_results_speak_for_themselves_when_snakemakes_records_are_lost(project):
     shutil.rmtree(project.folder / ".snakemake/metadata")
+    for path in project.results.rglob("*"):  # DVC has given them dates in no order
+        os.utime(path, (0, 1e9))
     assert project.would_run() == set()
     assert {"save_config", "gather_sweeps"} <= project.would_run("--config", "seeds=[8]")
     assert "sweep_encoder" in project.would_run("--config", "concepts={pairs: 4}")

@@ -69,7 +69,7 @@ class Driver:
         self.params = Params(self.build, "python" if self.in_conda else shlex.quote(sys.executable))
 
     def store_entry(self, trainer: Any) -> Callable[[Wildcards], str]:
-        """The input of the rule that reuses what `trainer` makes. It exists only if that is stored."""
+        """The input of the rule that reuses what `trainer` makes. It exists if that is stored."""
         find, store = self.params.stored[trainer.params.job], self.build.store
 
         def entry(wildcards: Wildcards) -> str:
