@@ -47,6 +47,7 @@ bench: $(INSTALLED) ## Speed, each figure beside its peer
 	$(BIN)/python benchmarks/concepts.py
 	$(BIN)/python benchmarks/encode.py
 	$(BIN)/python benchmarks/scaling.py
+	$(BIN)/python benchmarks/workflow_times.py
 	$(MALLOC) $(BIN)/python benchmarks/instructions.py
 
 install: $(INSTALLED)

@@ -3,8 +3,8 @@ rerun-incomplete: true
 # A network comes from training or from the store, and so from other inputs. The jobs' receipts
 # tell when an input has really changed.
 rerun-triggers: [mtime, params, code, software-env]
-# Files restored by DVC have new dates. With a checksum for every input, that reruns nothing.
-max-checksum-file-size: 100000000000
+# The receipts hold the checksums, so Snakemake need not compute its own.
+max-checksum-file-size: 0
 # Jobs start strictly by priority, so that the results on the authors' data come first.
 scheduler: greedy
 # Snakemake's lock would outlive a kill. The workflow holds one that cannot.

@@ -3,6 +3,7 @@
 import json
 import pkgutil
 import re
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from trainers import AGENTS, EXPLORER, FIT, PPO, interrupt, outputs, train, trai
 from fastmapping._io.tensors import read_tensors
 from fastmapping.encoders import encode, episodes, objectives
 from fastmapping.encoders.collect import collect_frames
+from fastmapping.encoders.registry import find_objectives
 from fastmapping.encoders.testset import build_test_set
 from fastmapping.encoders.weights import load_network
 from fastmapping.errors import InputError
@@ -159,3 +161,37 @@ def test_the_agent_in_the_recipe_trains(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     train(tmp_path, "restless", {"ppo": PPO}, 0, TOY, "my_agent", steps=64)
     assert (pd.read_csv(outputs(tmp_path)[1]).reward > 0).all()
+
+
+@pytest.mark.parametrize(
+    ("example", "old", "new", "cause"),
+    [
+        (0, "return -torch.cosine", "return (batch.codes - 9).log().sum() #", "its loss is nan"),
+        (0, "return -torch.cosine", "return (batch.codes * 0).sqrt().sum() #", "diverged"),
+        (0, "    fit(training", "    (training", "wrote no network"),
+        (0, "torch.randn", "F.randn", r"NameError.*mistaken\.py, line \d+"),
+        (0, "epochs: int", "epochs", r"mistaken\.py, line \d+"),
+        (0, '"frames"', '"frame"', "must be one of acting, frames, labels"),
+        (1, "def reward(", "def rewards(", "Restless.rewards is not one of the hooks"),
+        (1, "mean(axis=(1, 2, 3))", "mean()", "one number for each game"),
+        (1, "np.abs(change)", "(change * np.nan)", "diverged"),
+    ],
+)
+def test_a_mistake_in_an_objective_is_named(example, old, new, cause, data, tmp_path, monkeypatch):
+    source = examples_in("add-an-objective.md")[example]
+    (tmp_path / "mistaken.py").write_text(source.replace(old, new))
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "mistaken", raising=False)
+    sections, given = [({}, {"frames": data / "frames.npy"}), ({"ppo": PPO}, {"steps": 64})][
+        example
+    ]
+    with pytest.raises(InputError, match=cause):
+        train(tmp_path, "mine", sections, 0, TOY, "mistaken", **given)
+
+
+def test_an_objective_that_cannot_train_is_refused_before_any_job(tmp_path, monkeypatch):
+    source = examples_in("add-an-objective.md")[1].replace("def train", "def learn")
+    (tmp_path / "no_train.py").write_text(source)
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match="defines no train"):
+        find_objectives({"mine": "no_train"})

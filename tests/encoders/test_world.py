@@ -9,7 +9,8 @@ import pytest
 import toy_world
 
 from fastmapping.errors import InputError
-from fastmapping.world import Episodes, View, WorldChoice, load_world
+from fastmapping.simple_world import View
+from fastmapping.world import Episodes, WorldChoice, load_world
 
 TOY = WorldChoice(factory="toy_world:Toy")
 LIGHT = """

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fastmapping.world import SimpleWorld, View
+from fastmapping.simple_world import SimpleWorld, View
 
 ROWS, COLUMNS = np.ogrid[-42:42, -42:42]
 SHAPES = {

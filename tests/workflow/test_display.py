@@ -27,3 +27,13 @@ def test_the_time_left_follows_finished_jobs_and_a_running_jobs_own_progress(tmp
     assert display.line() == " 40%  1 of 2 jobs  about 10:00 left  long"
     assert capsys.readouterr().err == "warning: look at this\n"
     assert tell(display, None, logging.WARNING, msg="Snakemake's own warning")
+
+
+def test_an_interrupted_job_is_not_told_as_a_failure(tmp_path, capsys):
+    (tmp_path / "log").write_text("Traceback\nKeyboardInterrupt\n")
+    display = Display()
+    display.jobs = {1: Shown("training", 20, tmp_path / "log")}
+    tell(display, LogEvent.JOB_INFO, jobid=1)
+    assert not tell(display, LogEvent.JOB_ERROR, logging.ERROR, jobid=1)
+    assert not tell(display, None, logging.ERROR, msg="At least one job did not complete")
+    assert capsys.readouterr().err == ""

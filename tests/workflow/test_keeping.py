@@ -93,3 +93,8 @@ def test_the_first_releases_weights_are_known_to_be_todays(tower, tmp_path, monk
     training = Build(config, ROOT / "workflow").papers["fcm"].training
     steps = [training.collecting(0), *(training.training(name, 0) for name in training.plain)]
     assert {step.stored_as: step.code for step in steps if step.code not in SAME_CODE} == {}
+
+
+def test_a_renamed_run_still_holds_its_networks(project):
+    project.results.rename(project.results.with_name("first"))
+    assert "Every stored network is in use" in project.run("fastmapping networks prune --yes")

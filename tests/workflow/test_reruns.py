@@ -86,6 +86,12 @@ def test_results_speak_for_themselves_when_snakemakes_records_are_lost(project):
     assert "sweep_encoder" not in fewer
 
 
+def test_deleting_what_lies_between_does_not_hide_a_changed_setting(project):
+    for folder in ("analysis/tower", "tower"):
+        shutil.rmtree(project.results / folder)
+    assert "gather_sweeps" in project.would_run("--config", "protocol={tower: authors}")
+
+
 def test_damaged_results_are_named_and_made_again(project):
     names = "report.html", "analysis/tower/random-0.draws.csv", "models/curious-0.safetensors"
     files = [project.results / name for name in names]
@@ -97,3 +103,12 @@ def test_damaged_results_are_named_and_made_again(project):
     assert not any(rule.startswith("train_") for rule in project.ran("snakemake --cores all"))
     assert [file.read_bytes() for file in files[1:]] == before[1:]
     assert "what held" in files[0].read_text()
+
+
+def test_a_copied_run_is_up_to_date_whatever_its_dates(project):
+    copy = project.folder / "copy/smoke"
+    shutil.copytree(project.results, copy, copy_function=shutil.copyfile)
+    for weights in copy.glob("models/*"):
+        weights.touch()
+    rules = project.would_run("--config", "output=copy")
+    assert rules == {"save_config", "write_report"}

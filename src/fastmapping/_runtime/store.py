@@ -94,11 +94,16 @@ class Store:
         if not note.exists():
             write_text(note, place)
 
+    def neighbours(self) -> list[Path]:
+        """The folders beside a store in its usual place. They may be renamed or pulled runs."""
+        return [*self.folder.parent.glob("*/")] if self.folder == Path(USUAL_FOLDER) else []
+
     def runs(self) -> list[Path]:
         """The folders of the runs that have used this store, and still exist."""
         places = (path.read_text("utf-8") for path in self.folder.glob("runs/[!.]*"))
-        folders = ((self.folder / place).resolve() for place in places)
-        return sorted(filter(Path.is_dir, folders))
+        folders = [self.folder / place for place in places]
+        folders += [folder for folder in self.neighbours() if any(stored_receipts(folder))]
+        return sorted({folder.resolve() for folder in folders if folder.is_dir()})
 
     def entries(self) -> Iterator[Entry]:
         """Every entry, including those whose training has not finished."""

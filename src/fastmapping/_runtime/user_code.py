@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+import sysconfig
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +11,8 @@ from typing import Any
 
 from fastmapping.errors import InputError
 
-OURS = str(Path(__file__).parents[1])
+# Where the code of this package, of Python and of installed libraries lies.
+NOT_THEIRS = (str(Path(__file__).parents[1]), "<", *map(sysconfig.get_path, ("stdlib", "purelib")))
 
 
 def find(name: str) -> Any:
@@ -44,7 +46,7 @@ def blaming(what: str) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        is_theirs = not frame.filename.startswith((OURS, "<"))
-        place = f" ({frame.filename}, line {frame.lineno})" if is_theirs else ""
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [each for each in frames if not each.filename.startswith(NOT_THEIRS)]
+        place = f" ({theirs[-1].filename}, line {theirs[-1].lineno})" if theirs else ""
         raise InputError(f"{what}: {type(error).__name__}: {error}{place}") from error

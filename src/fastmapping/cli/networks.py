@@ -1,6 +1,7 @@
 """`fastmapping networks`: the store in which trained networks are kept."""
 
 import os
+import time
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -22,7 +23,7 @@ Folder = Annotated[
 
 @app.command("list")
 def list_networks(folder: Folder = None) -> None:
-    """List each stored network, with its size and the runs that use it."""
+    """List each stored network, with its date, its size and the runs that use it."""
     entries = list(_open(folder).entries())
     _show(entries)
     unused = [entry for entry in entries if not entry.runs]
@@ -66,7 +67,8 @@ def _open(folder: Path | None) -> "Store":
 def _show(entries: list["Entry"]) -> None:
     for entry in sorted(entries, key=lambda entry: entry.title):
         runs = ", ".join(map(os.path.relpath, entry.runs)) or "unused"
-        print(f"{entry.folder.name}  {entry.title:<48}  {_size([entry]):>10}  {runs}")
+        date = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.folder.stat().st_mtime))
+        print(f"{entry.folder.name}  {entry.title:<48}  {date}  {_size([entry]):>10}  {runs}")
 
 
 def _size(entries: list["Entry"]) -> str:

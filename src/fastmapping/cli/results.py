@@ -79,5 +79,7 @@ def _checks_of(run: Path) -> dict[str, "Checks"]:
     from fastmapping.papers import find_paper
     from fastmapping.report.checks import existing
 
+    if not (run / "config.yaml").exists() and (inner := sorted(run.glob("*/config.yaml"))):
+        raise InputError(f"{run} is not a run's folder, but {inner[0].parent} is")
     papers = read_yaml(existing(run / "config.yaml")).get("papers", [])
     return {name: find(find_paper(name).checks)() for name in papers}

@@ -69,6 +69,7 @@ def fit(
                 (loss + sparsity.penalty_at(done) * activity).backward()
                 optimiser.step()
                 losses.append(loss.item())
+                training.check_finite(losses[-1])
                 stages.keep(encoder, len(losses), updates)
                 progress.update(len(losses), loss=np.mean(losses[-20:]))
                 if checkpoint.due() or len(losses) == updates:

@@ -1,5 +1,7 @@
 """The loop that trains every agent by proximal policy optimisation (PPO), and its hooks."""
 
+from inspect import isfunction
+
 import numpy as np
 import torch
 from torch import nn
@@ -26,6 +28,16 @@ class Agent(nn.Module):
     The hooks are listed in the order in which `train_agent` calls them. Any module that a subclass
     adds as an attribute is initialised, optimised and checkpointed along with the policy.
     """
+
+    def __init_subclass__(cls) -> None:
+        """Refuse a misspelt hook, which would never be called."""
+        methods = [name for name, value in vars(cls).items() if isfunction(value)]
+        if strays := [name for name in methods if name[0] != "_" and not hasattr(Agent, name)]:
+            hooks = ", ".join(name for name in vars(Agent) if name[0] != "_")
+            raise InputError(
+                f"{cls.__name__}.{strays[0]} is not one of the hooks {hooks}. The name of any "
+                "other method must start with an underscore"
+            )
 
     def __init__(self, training: Training, envs: Episodes) -> None:
         super().__init__()
@@ -113,6 +125,7 @@ def train_agent(training: Training, agent_class: type[Agent]) -> None:
                 code_loss=code_loss,
                 advantage_floor=agent.advantage_floor,
             )
+            training.check_finite(figures["value_loss"])
             stages.keep(policy.encoder, update + 1, updates)
 
             # Games with restart options may begin on any floor, so theirs is no achievement.

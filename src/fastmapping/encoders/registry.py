@@ -3,10 +3,11 @@
 import pkgutil
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from fastmapping._runtime.fingerprint import module_file
-from fastmapping._runtime.source import run_only
+from fastmapping._runtime.source import read_statements, run_only
 from fastmapping._runtime.user_code import blaming, search_working_folder
 from fastmapping.encoders import objectives
 from fastmapping.encoders.objectives import Objective
@@ -45,12 +46,14 @@ def find_objectives(outside: Mapping[str, str]) -> dict[str, Registered]:
 def _declared(name: str, module: str) -> Objective:
     if not re.fullmatch(r"\w+(\.\w+)*", module) or (path := module_file(module)) is None:
         raise InputError(
-            f"objectives.{name}: there is no module {module}. For my_file.py in the working "
-            "folder, write my_file"
+            f"objectives.{name}: there is no module {module}. For my_file.py in {Path.cwd()}, "
+            "where the workflow runs, write my_file"
         )
     search_working_folder(module)
     with blaming(f"the objective {module} could not be loaded"):
         objective = run_only(path, module, "OBJECTIVE")
     if not isinstance(objective, Objective):
         raise InputError(f"OBJECTIVE in {path} must be an Objective: see docs/add-an-objective.md")
+    if not any("train" in each.defines for each in read_statements(path, module)):
+        raise InputError(f"{path} defines no train")
     return objective

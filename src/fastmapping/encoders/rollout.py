@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from fastmapping.encoders.networks import CODE_UNITS, Policy, Sizes, one_hot
+from fastmapping.errors import InputError
 from fastmapping.world import Episodes
 
 
@@ -86,6 +87,8 @@ def play(
         observation, rewards, ended, _, truth = envs.step(actions.numpy())
         if reward:
             rewards = reward(Step(before, actions.numpy(), observation, restarting), rewards)
+            if np.shape(rewards) != ended.shape or not isinstance(rewards, np.ndarray):
+                raise InputError("reward must return a NumPy array with one number for each game")
         rollout.rewards[:, step] = torch.from_numpy(rewards)
         rollout.ended[:, step] = torch.from_numpy(ended)
         if patience:

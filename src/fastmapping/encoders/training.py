@@ -1,6 +1,8 @@
 """The job that trains one network by any objective, and what it hands to that objective."""
 
 import json
+import math
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -8,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 import torch
 
+from fastmapping._io.tensors import read_tensors
 from fastmapping._runtime.settings import Section
 from fastmapping._runtime.user_code import blaming, find
 from fastmapping.encoders.runtime import choose_device, seeds_for
@@ -60,6 +63,11 @@ class Training:
         """Return the frame size, input and sharpness of an encoder for the collected frames."""
         return self.images().shape[1], self.network.input, self.sparsity.sharpness
 
+    def check_finite(self, loss: float) -> None:
+        """Stop a training that has diverged, since its code would look like one at chance."""
+        if not math.isfinite(loss):
+            raise InputError(f"{self} has diverged: its loss is {loss}")
+
     def __str__(self) -> str:
         return f"the {self.kind} {'agent' if self.steps else 'network'}"
 
@@ -106,4 +114,10 @@ def train_network(
         raise InputError(f"{training} takes no {' or '.join(strays)} settings")
     # An objective's own layers may draw their first weights from PyTorch's global generator.
     torch.default_generator.manual_seed(seeds_for(seed, f"{kind} layers", 1)[0])
-    train(training)
+    is_ours = objective.startswith("fastmapping.")
+    with nullcontext() if is_ours else blaming(f"the objective {objective} failed"):
+        train(training)
+    if not all(path.exists() for path in (weights, stages, curve)):
+        raise InputError(f"train in {objective} wrote no network: call fit or train_agent in it")
+    if not all(tensor.isfinite().all() for tensor in read_tensors(weights)[0].values()):
+        raise InputError(f"{training} has diverged: some of its weights are not finite")

@@ -35,6 +35,7 @@ class Display(logging.Filter):
         self.running: set[int] = set()
         self.finished: set[int] = set()
         self.began, self.is_terminal = time.monotonic(), sys.stderr.isatty()
+        self.was_interrupted = False
         self.ended, self.lock = threading.Event(), threading.RLock()
 
     def start(self, jobs: dict[int, Shown]) -> None:
@@ -63,7 +64,7 @@ class Display(logging.Filter):
                 self._fail(fields["jobid"], fields.get("rule_msg"))
         # Snakemake would repeat a failed job's whole command, twice.
         is_told = event == LogEvent.JOB_ERROR or "CalledProcessError" in str(record.msg)
-        is_shown = record.levelno > logging.INFO and not is_told
+        is_shown = record.levelno > logging.INFO and not (is_told or self.was_interrupted)
         if is_shown and self.is_terminal:
             print("\r\x1b[K", end="", file=sys.stderr)
         return is_shown
@@ -106,7 +107,9 @@ class Display(logging.Filter):
             log = _tail(job.log).strip()
             ours = re.search("^error: (.*)", log, re.MULTILINE | re.DOTALL)
             cause = ours[1] if ours else message or log.rpartition("\n")[2] or "it gave no message"
-            self.say(f"error: {job.title} failed: {cause}\n  Its log is {job.log}")
+            self.was_interrupted |= cause == "KeyboardInterrupt"
+            if not self.was_interrupted:
+                self.say(f"error: {job.title} failed: {cause}\n  Its log is {job.log}")
 
 
 def _share_done(job: Shown) -> float:

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from snakemake.dag import DAG
+from snakemake.jobs import Job
 from snakemake.logging import ColorizingTextHandler, logger
 from snakemake.settings.types import DeploymentMethod
 from tqdm import tqdm
@@ -23,7 +24,6 @@ from fastmapping._runtime import locks
 from fastmapping._runtime.current import note_current
 from fastmapping._runtime.installed import CHECKOUT
 from fastmapping._runtime.settings import merged
-from fastmapping._runtime.store import USUAL_FOLDER
 from fastmapping.config import own_settings, resolve
 from fastmapping.errors import InputError
 from fastmapping.workflow.build import Build
@@ -32,7 +32,7 @@ from fastmapping.workflow.display import Display, Shown
 from fastmapping.workflow.job_server import start_job_server
 from fastmapping.workflow.staleness import rescue_networks, staleness
 
-UPDATE_NEEDRUN = DAG.update_needrun
+UPDATE_NEEDRUN, OUTPUT_DATE = DAG.update_needrun, Job.output_mintime
 
 
 @contextmanager
@@ -51,6 +51,8 @@ class Driver:
         gc.freeze()  # or Python searches all of Snakemake's modules for garbage, again and again
         self.workflow, project = workflow, Path(workflow.basedir)
         self.in_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+        if not project.samefile("."):  # Snakemake searches it for modules, but the jobs do not
+            sys.path[:] = [folder for folder in sys.path if folder != str(project)]
         self.display, self.held = Display(), list[object]()
         with plainly():
             if self.in_conda and not CHECKOUT:
@@ -132,10 +134,8 @@ class Driver:
 
     def _fill_store(self) -> None:
         """Networks that came by `dvc pull` or from an earlier release are not in the store yet."""
-        store = self.build.store
-        neighbours = store.folder.parent.glob("*/") if store.folder == Path(USUAL_FOLDER) else []
-        for run in {self.run, *neighbours}:
-            store.add_run(run)
+        for run in {self.run, *self.build.store.neighbours()}:
+            self.build.store.add_run(run)
         for paper in self.build.papers.values():
             paper.prepare()
 
@@ -148,7 +148,11 @@ class Driver:
             if create_inventory and not (self.workflow.output_settings.dryrun or len(dag)):
                 self._note_results()
 
-        DAG.update_needrun = update_needrun
+        async def output_date(job: Job) -> float | None:
+            """Copying a run changes its dates, so a job with a receipt goes by that alone."""
+            return None if _is_planned(job) else await OUTPUT_DATE.__get__(job)
+
+        DAG.update_needrun, Job.output_mintime = update_needrun, property(output_date)
         if self._shows_progress:
             for handler in logger.handlers:
                 if isinstance(handler, ColorizingTextHandler):
@@ -161,9 +165,10 @@ class Driver:
             self.workflow.scheduling_settings.max_jobs_per_timespan = None
 
     def _force_stale_jobs(self, dag: DAG) -> None:
-        causes = Counter[str]()
-        for job, planned in _planned(dag.jobs).items():
-            if stale := staleness(planned, self.run, self.build.memo):
+        causes, jobs = Counter[str](), _planned(dag.jobs)
+        for job, planned in jobs.items():
+            readers = (jobs[each] for each in dag.depending[job] if each in jobs)
+            if stale := staleness(planned, readers, self.run, self.build.memo):
                 dag.forcefiles.update(job.output)
                 if stale.is_damage:
                     print(f"warning: {stale.cause}", file=sys.stderr)
@@ -185,7 +190,11 @@ class Driver:
 
 def _planned(jobs: Iterable[Any]) -> dict[Any, PlannedJob]:
     with plainly():
-        return {job: job.params.job for job in jobs if "job" in job.rule.params.keys()}  # noqa: SIM118
+        return {job: job.params.job for job in jobs if _is_planned(job)}
+
+
+def _is_planned(job: Any) -> bool:
+    return "job" in job.rule.params.keys()  # noqa: SIM118
 
 
 def _shown(job: Any) -> Shown:

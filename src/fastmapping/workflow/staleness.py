@@ -18,11 +18,19 @@ class Stale(NamedTuple):
     is_damage: bool = False
 
 
-def staleness(job: PlannedJob, run: Path, memo: Memo) -> Stale | None:
-    """Why the job must run again, or None. Missing outputs are left to Snakemake."""
+def staleness(
+    job: PlannedJob, readers: Iterable[PlannedJob], run: Path, memo: Memo
+) -> Stale | None:
+    """Why the job must run again, or None. `readers` are the jobs that read its outputs.
+
+    Outputs that are merely missing are left to Snakemake, which makes them when they are needed.
+    """
     if (receipt := _receipt_of(job)) is None:
         exists = any(path.exists() for paths in job.outputs.values() for path in paths)
-        return Stale("no receipt says how they were made") if exists else None
+        # If its folder was deleted, what was made from it may have had other settings.
+        can_vary = job.inputs or job.step.settings
+        is_in_doubt = exists or (can_vary and any(map(_receipt_of, readers)))
+        return Stale("no receipt vouches for them") if is_in_doubt else None
     if receipt.step.settings != job.step.settings:
         return Stale("their settings have changed")
     if receipt.step.code != job.step.code:

@@ -9,9 +9,12 @@ therefore depend on a module that imports PyTorch.
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from fastmapping._runtime.settings import Section
+from fastmapping.errors import InputError
+
+LearnsFrom = Literal["acting", "frames", "labels"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,13 @@ class Objective:
     """
 
     label: str
-    learns_from: Literal["acting", "frames", "labels"]
+    learns_from: LearnsFrom
     sections: Mapping[str, type[Section]] = field(default_factory=dict)
     unused: Callable[[Mapping[str, Any]], Collection[str]] = lambda _sections: ()
+
+    def __post_init__(self) -> None:
+        if self.learns_from not in get_args(LearnsFrom):
+            raise InputError(
+                f"learns_from of {self.label} must be one of {', '.join(get_args(LearnsFrom))}; "
+                f"not {self.learns_from!r}"
+            )

@@ -13,7 +13,8 @@ progress:
   title: Along training
   caption: >-
     Accuracy and sparsity on the test set at eight evenly spaced stages of training. Every other
-    number is from the last stage; none is picked from these curves.
+    number is from the last stage; none is picked from these curves. Variants of the agents are left
+    out.
 
 accuracy:
   title: Accuracy by concept (the paper's Figure 6)

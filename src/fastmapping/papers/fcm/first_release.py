@@ -22,19 +22,19 @@ from fastmapping.papers.fcm.training import COLLECTOR, Training
 # that changes no weight must replace its hash here. Any other edit must remove it.
 SAME_CODE = {
     "3e1dcce57bfa0b59",  # frames, tower
-    "c9a8639567b87e77",  # curious, tower
-    "88c0566be590947b",  # explorer, tower
-    "0b22abfc0dbe52a7",  # rewarded, tower
-    "a7096b4c517380de",  # rewarded-curious, tower
-    "09f8a9a814e21e9b",  # autoencoder, tower
-    "7bd1638224a79918",  # classifier, tower
+    "12033167af337ea4",  # curious, tower
+    "6170e4a45c0c9ffa",  # explorer, tower
+    "709da632d2b464d2",  # rewarded, tower
+    "3ca8295a22034651",  # rewarded-curious, tower
+    "1d30e5601cf1b20c",  # autoencoder, tower
+    "d37c3db4f2d94509",  # classifier, tower
     "5a98f719a287a9c0",  # frames, Unity
-    "79cd415a91930c34",  # curious, Unity
-    "7fe2358cb5d6e3cc",  # explorer, Unity
-    "6880f6d73ab2a576",  # rewarded, Unity
-    "508981d7a4f0ff31",  # rewarded-curious, Unity
-    "0aaaad79123bb416",  # autoencoder, Unity
-    "fd886b1cfe20b385",  # classifier, Unity
+    "0fa73bd7dd0558a9",  # curious, Unity
+    "fe4e91e001b61096",  # explorer, Unity
+    "a307d61a2938ca7b",  # rewarded, Unity
+    "a317912a1b979f50",  # rewarded-curious, Unity
+    "edeeb1ad1f23d81f",  # autoencoder, Unity
+    "070d9e67b7673a18",  # classifier, Unity
 }
 
 

@@ -43,6 +43,9 @@ def draw_learning(
                 _line(panels[encoder], curve.presentations, curve.loss, looks[encoder])
                 title = f"{legend.labels[encoder]}'s loss"
                 panels[encoder].set(title=title, xlabel="Frames shown (millions)")
+        for axes in panels.values():
+            axes.locator_params("x", nbins=4)
+        panels["top_floor"].sharex(panels["entropy"])  # since no episode may have ended
         panels["reward"].set_yscale("log")
         chance = pd.concat(map(pd.read_csv, random_policy)).top_floor.mean()
         panels["top_floor"].axhline(chance, color=GREY, linestyle=":", label="Random policy")

@@ -22,7 +22,9 @@ MARKS = {
     "mean-colour": (GREY, "P"),
     "random": (GREY, "."),
 }
-SPARE_MARKS = [*zip((PINK, BLUE, GREEN, RED, SKY, ORANGE), "*X<>p8", strict=True)]
+# For added objectives. These colours are from Paul Tol's colour-blind-safe "muted" scheme.
+SPARE_COLOURS = ("#332288", "#999933", "#882255", "#44AA99", "#AA4499", "#117733")
+SPARE_MARKS = [*zip(SPARE_COLOURS, "*X<>p8", strict=True)]
 
 
 def encoder_looks(legend: Legend) -> Looks:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.ticker import MultipleLocator
+from matplotlib.ticker import MaxNLocator
 
 from fastmapping._io import drawing as s
 from fastmapping._io.drawing import Canvas
@@ -33,7 +33,7 @@ def draw_variants(legend: Legend, networks: Path, shots: int, canvas: Canvas) ->
             axes.axvline(50 if "%" in label else 0, color=s.PALE, zorder=0)
             if "%" in label:
                 axes.axvline(control[measure], color="grey", linestyle=":", linewidth=1, zorder=0)
-                axes.xaxis.set_major_locator(MultipleLocator(10))
+                axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
             axes.set(xlabel=label, ylim=(len(encoders) - 0.5, -0.5))
         panels[0].set_yticks(range(len(encoders)), encoders)
 
@@ -58,8 +58,9 @@ def draw_progress(legend: Legend, traces: Path, shots: int, canvas: Canvas) -> N
                         (lines[encoder],) = axes.plot(seed.seen / 1e6, seed[measure], **look)
             unit = "Steps" if heading == "Agents" else "Frames shown"
             panels[0].set_title(heading)
-            panels[-1].set(xlabel=f"{unit} (millions)", xlim=(0, None))
-            below: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.28)}
+            panels[-1].set(xlabel=f"{unit}\n(millions)", xlim=(0, None))
+            panels[-1].locator_params("x", nbins=3)
+            below: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.4)}
             panels[-1].legend(lines.values(), lines.keys(), handlelength=3.5, **below)
         for row, label in zip(grid, measures.values(), strict=True):
             row[0].set_ylabel(label)
