@@ -182,9 +182,8 @@ def test_a_mistake_in_an_objective_is_named(example, old, new, cause, data, tmp_
     (tmp_path / "mistaken.py").write_text(source.replace(old, new))
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "mistaken", raising=False)
-    sections, given = [({}, {"frames": data / "frames.npy"}), ({"ppo": PPO}, {"steps": 64})][
-        example
-    ]
+    sections = {"ppo": PPO} if example else {}
+    given = {"steps": 64} if example else {"frames": data / "frames.npy"}
     with pytest.raises(InputError, match=cause):
         train(tmp_path, "mine", sections, 0, TOY, "mistaken", **given)
 
