@@ -152,6 +152,7 @@ rnn:
     updates: 1500
     batch: 16
     seeds: 1 # the first so many
+  repeat: {lstm: [], attention: [], seeds: 20} # widths to train again, on so many fresh seeds
 
 experiment:
   export: null # the CSV from `fastmapping experiment export`, to add your participants to the report

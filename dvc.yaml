@@ -31,4 +31,3 @@ stages:
       - ${output}/${preset}/provenance-published.json: *persist
       - ${output}/${preset}/report-published.html: *persist
       - ${output}/${preset}/.receipts: *persist
-      - .snakemake/metadata: *persist # with which the new dates of restored files rerun nothing

@@ -20,4 +20,7 @@ one_seed: [rewarded-curious, explorer-floor-light, explorer-curiosity, explorer-
            explorer-dense, explorer-no-foresight, explorer-no-wanderers, explorer-paper-ppo,
            explorer-any-direction, explorer-no-clock, autoencoder-long, classifier-sparse]
 instructions: {participants: 2000}
-rnn: {presentations: 10_000, control: {seeds: 5}}
+rnn:
+  presentations: 10_000
+  control: {seeds: 5}
+  repeat: {lstm: [25, 50, 100]} # the widths that get any test item right on the first five seeds

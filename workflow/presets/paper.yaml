@@ -27,7 +27,7 @@ classifier: {epochs: 226, learning_rate: 1.0e-4, anneal: false} # 7.9 million pr
 variants: {autoencoder-sparse: null, classifier-sparse: null}
 test_set: {frames_per_concept: 250}
 test_run: {frames: 8400}
-concepts: {shots: 5, pairs: 10, threshold: 0.2}
+concepts: {method: fcm, shots: 5, pairs: 10, order: 2, threshold: 0.2, activity: paper}
 protocol: {published: authors, tower: authors}
 projection: {frames: 8400}
 instructions: {participants: 2000}

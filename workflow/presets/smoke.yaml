@@ -9,12 +9,13 @@ variants: {classifier-sparse: null, explorer-floor-light: {tower: {light_by: flo
 test_set: {frames_per_concept: 40}
 test_run: {episodes: 3, frames: 200}
 concepts:
-  sweeps: {shots: [1, 5, 10], pairs: [1, 2, 10], threshold: [0, 0.1, 0.2, 0.5, 1]}
-  trials: 50
+  sweeps: {shots: [1, 5, 10]}
+  trials: 100
   resamples: 5
   permutations: 39
   trials_per_resample: 4
 projection: {frames: 200}
 instructions: {participants: 20, folds: 2, episodes: 10}
-rnn: {presentations: 10, narrowest: 100, seeds: [0, 1], control: {updates: 3}}
+rnn: {presentations: 10, narrowest: 100, seeds: [0, 1], control: {updates: 3},
+      repeat: {lstm: [6], seeds: 3}}
 figures: {dpi: 70}

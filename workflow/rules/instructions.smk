@@ -155,6 +155,20 @@ rule train_narrow_rnn:
         SHELL
 
 
+rule train_rnn_again:
+    output:
+        accuracy=f"{PLAN.parts}/{{architecture}}-{{width}}-again.accuracy.csv",
+    log:
+        f"{LOGS}/train_rnn_again/{{architecture}}-{{width}}.log",
+    priority: 3
+    resources:
+        **needs(PLAN.again_needs),
+    params:
+        **kept(PLAN.training_again),
+    shell:
+        SHELL
+
+
 rule run_full_size_rnn:
     input:
         people=PLAN.people,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import yaml
 from pydantic import Field, ValidationError, model_validator
@@ -25,61 +25,64 @@ class Cell(Section):
 
 
 class Claim(Section):
-    """One statement, and how it is decided."""
+    """One statement, and how it is decided on one source."""
 
     id: str
+    source: str
     statement: str
     figure: str  # the section of the report in which it stands
+    kind: Literal["claim", "value", "own"] = "claim"  # the paper's, one of its numbers, or ours
+    where: str = ""  # the place in the paper that makes it
     unit: str = ""
     paper: float | None = None  # the paper's value
-    sources: tuple[str, ...] = (PUBLISHED,)  # it gets a verdict on each
-    own: bool = False  # ours and not the paper's, so that it holds or fails
     ours: Call | None = None  # the measure
     measured: str = ""  # the measure in words
     bounds: tuple[float, float] = (-1e9, 1e9)  # its possible values, to which the interval is cut
     rule: Rule | None = None
-    rule_in: dict[str, Rule] = Field(default_factory=dict)  # in place of `rule`, by source
     needs: Call = Field(default_factory=dict)  # conditions without which the rule says nothing
+    same_file: bool = False  # the paper's value was counted from the file that we read
     beside: tuple[str, Call] | None = None  # a sentence and its measure, added to the reason
     note: str = ""  # added to the reason
-    unreleased: str = ""  # why the authors' data cannot check it
-    nearest: Call | None = None  # the measure that is shown in that case
+    uncheckable: str = ""  # why this source cannot check it; `ours` is then only shown
     cell: Cell | None = None
 
     @model_validator(mode="after")
     def _can_be_decided(self) -> Self:
-        for source in self.sources:
-            if source == PUBLISHED and self.unreleased:
-                continue
-            if not (self.ours and (rule := self.rule_for(source))):
-                raise ValueError("a claim needs `ours` and `rule`")
-            if rule.within is not None and self.paper is None:
-                raise ValueError("the rule `within` needs the paper's value, in `paper`")
+        if self.uncheckable:
+            return self
+        if not (self.ours and self.rule):
+            raise ValueError("a claim needs `ours` and `rule`")
+        if self.rule.needs_papers_value and self.paper is None:
+            raise ValueError("the rules `within` and `recount` need the paper's value, in `paper`")
+        if self.rule.recount is not None and self.source != PUBLISHED:
+            raise ValueError("only the authors' data can give a `recount`")
         return self
 
-    def rule_for(self, source: str) -> Rule | None:
-        return self.rule_in.get(source, self.rule)
-
-    def full_id(self, paper: str, source: str) -> str:
+    def full_id(self, paper: str) -> str:
         """Its id in claims.csv."""
-        return f"{paper}.{source}.{self.id}"
+        return f"{paper}.{self.source}.{self.id}"
 
 
 def load_claims(path: Path, renamed: Mapping[str, str] | None = None) -> list[Claim]:
-    """The claims in a file. `renamed` maps the file's names of sources to those of a run."""
+    """The claims in a file, one for each of an entry's sources.
+
+    `renamed` maps the file's names of sources to those of a run.
+    """
     try:
         entries = yaml.safe_load(path.read_bytes())
     except yaml.YAMLError as error:
         raise InputError(f"{path} is not valid YAML: {error}") from None
-    claims: dict[str, Claim] = {}
-    for fields in _expanded(entries or []):
-        name = fields.get("id")
-        try:
-            claim = Claim.model_validate(_with_sources_renamed(fields, renamed or {}))
-        except ValidationError as error:
-            raise InputError(f"{path}, claim {name}:\n{explain(error, Claim)}") from None
-        if claims.setdefault(claim.id, claim) is not claim:
-            raise InputError(f"{path} has two claims with the id {name}")
+    claims: dict[tuple[str, str], Claim] = {}
+    for entry in _expanded(entries or []):
+        name, changes = entry.get("id"), entry.pop("in_source", {})
+        for source in entry.pop("sources", [PUBLISHED]):
+            named = {"source": (renamed or {}).get(source, source)}
+            try:
+                claim = Claim.model_validate(entry | changes.get(source, {}) | named)
+            except ValidationError as error:
+                raise InputError(f"{path}, claim {name}:\n{explain(error, Claim)}") from None
+            if claims.setdefault((claim.id, source), claim) is not claim:
+                raise InputError(f"{path} has two claims with the id {name}")
     return list(claims.values())
 
 
@@ -101,12 +104,16 @@ def _cells(entry: dict[str, Any]) -> Iterator[dict[str, Any]]:
         for column, paper in zip(table["columns"], values, strict=True):
             heading = table.get("headings", {}).get(column, str(column).replace("_", " "))
             place = {"row": row, "column": column, "heading": heading}
+            name = ".".join(filter(None, [entry["id"], row, heading]))
+            sentence, measure = entry.get("beside") or ("", None)
             yield entry | {
-                "id": ".".join(filter(None, [entry["id"], row, heading.replace(" ", "-")])),
-                "statement": _filled(entry["statement"], place),
+                "id": name.replace(" ", "-").replace("_", "-"),
+                "kind": "value",
+                "statement": _filled(entry["statement"], place).replace("_", " "),
                 "paper": paper,
                 "ours": _filled(entry["ours"], place),
-                "cell": {"table": table.get("title", ""), "row": row, "heading": heading},
+                "beside": measure and (sentence, _filled(measure, place)),
+                "cell": {"table": table["title"], "row": row.replace("_", " "), "heading": heading},
             }
 
 
@@ -118,11 +125,3 @@ def _filled(template: Any, place: dict[str, Any]) -> Any:
     if template == "{column}":  # a number stays a number
         return place["column"]
     return template.format(**place) if isinstance(template, str) else template
-
-
-def _with_sources_renamed(fields: dict[str, Any], renamed: Mapping[str, str]) -> dict[str, Any]:
-    sources, rules = fields.get("sources", [PUBLISHED]), fields.get("rule_in", {})
-    return fields | {
-        "sources": [renamed.get(source, source) for source in sources],
-        "rule_in": {renamed.get(source, source): rule for source, rule in rules.items()},
-    }

@@ -2,18 +2,19 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from fastmapping.claims.definitions import Call, Claim, load_claims
 from fastmapping.claims.estimates import Estimate
-from fastmapping.claims.verdicts import Objection, write_verdicts
+from fastmapping.claims.verdicts import write_verdicts
 from fastmapping.errors import InputError
 
-OPTIONAL = ("low", "high", "hits", "total")
+OPTIONAL = ("low", "high", "hits", "total", "seeds")
 
 
 class MeasureTable:
-    """Evidence from a table of `who, measure, value`, and optionally `low, high, hits, total`.
+    """Evidence from a table of `who, measure, value`, and any of the columns in OPTIONAL.
 
     A claim names a row as `{measure: [who, measure]}`. Shares are fractions in the table.
     """
@@ -21,18 +22,15 @@ class MeasureTable:
     def __init__(self, path: Path) -> None:
         self.table = read_measures(path)
 
-    def estimate(self, measure: Call, claim: Claim) -> Estimate | None:
+    def estimate(self, measure: Call, claim: Claim) -> Estimate:
         if list(measure) != ["measure"]:
             raise InputError(f"claim {claim.id}: name its row as {{measure: [who, measure]}}")
         if (key := tuple(measure["measure"])) not in self.table.index:
-            return None
+            return Estimate(np.nan)
         row = self.table.loc[key]
         value, low, high = (round(scale_of(claim) * row[n], 6) for n in ("value", "low", "high"))
         counted = f"{row.hits:,.0f} of {row.total:,.0f}." if row.total > 0 else ""
-        return Estimate(value, low, high, counted)
-
-    def objection(self, claim: Claim) -> Objection | None:
-        return None
+        return Estimate(value, low, high, counted, row.seeds)
 
 
 def read_measures(path: Path) -> pd.DataFrame:

@@ -1,21 +1,25 @@
-"""The rules by which a claim passes or fails."""
+"""The rules by which a claim passes, fails or is inconclusive."""
 
-from typing import Self
+from typing import Literal, Self
 
-from pydantic import model_validator
+import numpy as np
+from pydantic import NonNegativeFloat, PositiveFloat, model_validator
 
 from fastmapping._runtime.settings import Section
 from fastmapping.claims.estimates import Estimate
+
+Outcome = Literal["passes", "fails", "inconclusive"]
 
 
 class Rule(Section):
     """What a measure must do for its claim to pass. Exactly one of the fields is set."""
 
-    within: float | None = None  # of the paper's value
     above: float | None = None
     below: float | None = None
     between: tuple[float, float] | None = None
-    clearly_above: float | None = None  # over its whole interval
+    within: PositiveFloat | None = None  # of the paper's value
+    equal_within: PositiveFloat | None = None  # the margin around 0 of an equivalence test
+    recount: NonNegativeFloat | None = None  # the tolerance for the paper's number, worked out anew
 
     @model_validator(mode="after")
     def _one_is_set(self) -> Self:
@@ -23,36 +27,40 @@ class Rule(Section):
             raise ValueError(f"a rule has exactly one of {', '.join(type(self).model_fields)}")
         return self
 
-    def apply(self, estimate: Estimate, paper: float | None) -> tuple[bool, str]:
-        """Whether the rule is met, and a sentence that says why."""
-        ours, low = estimate.value, estimate.low
-        if self.within is not None and paper is not None:
-            gap, side = abs(ours - paper), "above" if ours > paper else "below"
-            return (
-                gap <= self.within,
-                f"It is {gap:.2f} {side} the paper's value; {self.within:g} is allowed.",
-            )
-        if self.clearly_above is not None:
-            met = low > self.clearly_above
-            return (
-                met,
-                f"Its interval starts at {low:.2f}; above {self.clearly_above:g} is needed.",
-            )
-        if self.between is not None:
-            met = self.between[0] <= ours <= self.between[1]
-        elif self.above is not None:
-            met = ours > self.above
-        else:
-            met = self.below is not None and ours < self.below
-        return met, f"{ours:.3g} is {'' if met else 'not '}{self}."
+    @property
+    def needs_papers_value(self) -> bool:
+        return self.within is not None or self.recount is not None
+
+    def apply(self, estimate: Estimate, paper: float = np.nan) -> tuple[Outcome, str]:
+        """The outcome, and a sentence that says why."""
+        if self.recount is not None:  # of the same data, so its interval has no bearing
+            gap, side = abs(estimate.value - paper), "above" if estimate.value > paper else "below"
+            reason = f"It is {gap:.2f} {side} the paper's value; {self.recount:g} is allowed."
+            return "passes" if gap <= self.recount else "fails", reason
+        if np.isnan(estimate.low):
+            return "inconclusive", "It has no interval."
+        lowest, highest = self._allowed(paper)
+        if lowest < estimate.low and estimate.high < highest:
+            return "passes", f"Its whole interval is {self}."
+        if estimate.high <= lowest or highest <= estimate.low:
+            return "fails", f"No part of its interval is {self}."
+        return "inconclusive", f"Only part of its interval is {self}."
+
+    def _allowed(self, paper: float) -> tuple[float, float]:
+        if self.within:
+            return paper - self.within, paper + self.within
+        if self.equal_within:
+            return -self.equal_within, self.equal_within
+        lowest = -np.inf if self.above is None else self.above
+        return self.between or (lowest, np.inf if self.below is None else self.below)
 
     def __str__(self) -> str:
-        if self.between is not None:
-            wording = "exactly {:g}" if len(set(self.between)) == 1 else "between {:g} and {:g}"
-            return wording.format(*self.between)
+        if self.between:
+            return "between {:g} and {:g}".format(*self.between)
         ((kind, bound),) = self.model_dump(exclude_none=True).items()
         wordings = {
-            "within": "within {:g} of the paper",
-            "clearly_above": "above {:g} over its whole interval",
+            "within": "within {:g} of the paper's value",
+            "equal_within": "within {:g} of zero",
+            "recount": "a recount within {:g} of the paper's value",
         }
         return wordings.get(kind, kind + " {:g}").format(bound)

@@ -9,9 +9,12 @@ import pandas as pd
 
 from fastmapping._io.writers import write_table
 from fastmapping.claims.definitions import PUBLISHED, Call, Claim
-from fastmapping.claims.estimates import Estimate
+from fastmapping.claims.estimates import Caveat, Estimate
 
 COLUMNS = ["id", "source", "statement", "paper", "ours", "low", "high", "verdict", "reason"]
+COLUMNS += ["kind", "seeds"]
+PASSED, FAILED = ("reproduced", "holds", "consistent"), ("differs", "fails")
+LEAST_SEEDS = 3
 NO_DATA = "The authors' data was not available. The next run that can get it will check this."
 SMOKE = "The smoke preset is too small for this to mean anything."
 
@@ -20,24 +23,14 @@ class NotRun(LookupError):
     """The run did not compute what a claim needs. The message is the verdict's reason."""
 
 
-class Objection(NamedTuple):
-    """Why a claim's rule is not applied, although its measure is known."""
-
-    reason: str
-    fails: bool = False  # the claim then fails; otherwise it is `not run`
-
-
 class Evidence(Protocol):
     """The results from one source, as a paper offers them to the engine."""
 
-    def estimate(self, measure: Call, claim: Claim) -> Estimate | None:
-        """The measure in the claim's unit, or None if the data leave it undefined.
+    def estimate(self, measure: Call, claim: Claim) -> Estimate:
+        """The measure in the claim's unit, with a caveat for each of its `needs` that is not met.
 
-        It raises `NotRun` if the run did not compute it.
+        The value is NaN if the data leave it undefined. It raises `NotRun` if the run lacks it.
         """
-
-    def objection(self, claim: Claim) -> Objection | None:
-        """Whichever of the claim's `needs` is not met."""
 
 
 class Finding(NamedTuple):
@@ -46,17 +39,43 @@ class Finding(NamedTuple):
     estimate: Estimate = Estimate(np.nan)
 
 
-def judge(claim: Claim, source: str, evidence: Evidence | None) -> Finding:
-    """The claim's verdict on one source. `evidence` is None if that source was not available."""
+def judge(claim: Claim, evidence: Evidence | None) -> Finding:
+    """The claim's verdict. `evidence` is None if its source was not available."""
     if evidence is None:
         return Finding("not run", NO_DATA)
     try:
-        if source == PUBLISHED and claim.unreleased:
-            nearest = _measured(claim, claim.nearest, evidence) or Estimate(np.nan)
-            return Finding("not checkable", _joined(nearest.counted, claim.unreleased), nearest)
-        return _decide(claim, source, evidence)
+        estimate = evidence.estimate(claim.ours, claim) if claim.ours else Estimate(np.nan)
     except NotRun as missing:
         return Finding("not run", str(missing))
+    low, high = np.clip([estimate.low, estimate.high], *claim.bounds)
+    verdict, reason = decide(claim, estimate := estimate._replace(low=low, high=high))
+    more = [] if verdict == "not run" else [_aside(claim, evidence), claim.note]
+    return Finding(verdict, _joined(estimate.counted, reason, *more), estimate)
+
+
+def decide(claim: Claim, estimate: Estimate) -> tuple[str, str]:
+    """The verdict that an estimate gives the claim, and its reason."""
+    if estimate.seeds < LEAST_SEEDS:
+        few = f"A way of training needs {LEAST_SEEDS} seeds, and this has {estimate.seeds:g}."
+        estimate = estimate.with_caveat(Caveat("deciding", few))
+
+    def blocking(what: str) -> str:
+        return _joined(*sorted(each.reason for each in estimate.caveats if each.blocks == what))
+
+    if reason := blocking("judging"):
+        return "not run", reason
+    if claim.uncheckable or not claim.rule:
+        return "not checkable", claim.uncheckable
+    if np.isnan(estimate.value):
+        return "inconclusive", "The data leave it undefined."
+    if reason := blocking("deciding"):
+        return "inconclusive", reason
+    outcome, reason = claim.rule.apply(estimate, np.nan if claim.paper is None else claim.paper)
+    if outcome == "passes" and (doubt := blocking("passing")):
+        return "inconclusive", doubt
+    words = {"passes": "consistent" if claim.same_file else "reproduced", "fails": "differs"}
+    words |= {"passes": "holds", "fails": "fails"} if claim.kind == "own" else {}
+    return words.get(outcome, outcome), reason
 
 
 def write_verdicts(
@@ -66,14 +85,14 @@ def write_verdicts(
     evidence: Mapping[str, Evidence | None],
     smoke: bool,
 ) -> None:
-    """Judge each claim on those of its sources that are keys of `evidence`, and write the table."""
+    """Judge the claims whose sources are keys of `evidence`, and write the table."""
     rows = []
-    for claim in claims:
-        for source in filter(evidence.__contains__, claim.sources):
-            verdict, reason, estimate = judge(claim, source, evidence[source])
-            reason = _joined(reason, SMOKE if smoke and source != PUBLISHED else "")
-            about = claim.full_id(paper, source), source, claim.statement, claim.paper
-            rows.append((*about, estimate.value, estimate.low, estimate.high, verdict, reason))
+    for claim in (claim for claim in claims if claim.source in evidence):
+        verdict, reason, found = judge(claim, evidence[claim.source])
+        reason = _joined(reason, SMOKE if smoke and claim.source != PUBLISHED else "")
+        about = claim.full_id(paper), claim.source, claim.statement, claim.paper
+        numbers = found.value, found.low, found.high
+        rows.append((*about, *numbers, verdict, reason, claim.kind, found.seeds))
     write_table(path, pd.DataFrame(rows, columns=COLUMNS).round(3))
 
 
@@ -82,26 +101,15 @@ def join_claims(parts: list[Path], claims: Path) -> None:
     write_table(claims, pd.concat(map(pd.read_csv, parts)))
 
 
-def _decide(claim: Claim, source: str, evidence: Evidence) -> Finding:
-    agreed, refused = ("holds", "fails") if claim.own else ("reproduced", "differs")
-    if (estimate := _measured(claim, claim.ours, evidence)) is None:
-        return Finding(refused, "These responses leave it undefined.")
-    if objection := evidence.objection(claim):
-        return Finding(refused if objection.fails else "not run", objection.reason, estimate)
-    rule, aside = claim.rule_for(source), ""
-    assert rule
-    passed, reason = rule.apply(estimate, claim.paper)
-    if claim.beside and (other := evidence.estimate(claim.beside[1], claim)):
-        aside = claim.beside[0].format(other.value)
-    reason = _joined(estimate.counted, reason, aside, claim.note)
-    return Finding(agreed if passed else refused, reason, estimate)
-
-
-def _measured(claim: Claim, measure: Call | None, evidence: Evidence) -> Estimate | None:
-    if not measure or (estimate := evidence.estimate(measure, claim)) is None:
-        return None
-    low, high = np.clip([estimate.low, estimate.high], *claim.bounds)
-    return estimate._replace(low=low, high=high)
+def _aside(claim: Claim, evidence: Evidence) -> str:
+    """The claim's `beside`, which decides nothing, and so may be missing."""
+    if not claim.beside:
+        return ""
+    try:
+        value = evidence.estimate(claim.beside[1], claim).value
+    except NotRun:
+        return ""
+    return "" if np.isnan(value) else claim.beside[0].format(value)
 
 
 def _joined(*sentences: str) -> str:

@@ -13,13 +13,15 @@ import pandas as pd
 from fastmapping._io.files import write_text
 from fastmapping._io.writers import write_table
 from fastmapping.concepts.cases import read_cases
+from fastmapping.concepts.draws import LabelledCode
 from fastmapping.concepts.fcm import active_units, learn_concept
 from fastmapping.concepts.linear import NEED_NEGATIVES
 from fastmapping.concepts.readers import Reader
 from fastmapping.concepts.scoring import SCORES
 from fastmapping.concepts.settings import PAPER_THRESHOLD, ConceptSettings, Protocol
-from fastmapping.concepts.sweeps import LabelledCode, run_sweeps, run_usual_readout
+from fastmapping.concepts.sweeps import run_sweeps, run_usual_readout
 from fastmapping.concepts.trials import draw_trials
+from fastmapping.concepts.tuning import run_tuning
 from fastmapping.errors import InputError
 
 
@@ -45,6 +47,8 @@ def sweep_encoder(
     said = _read_answers(answers) if answers else None
     data = LabelledCode(np.load(encodings), read_cases(cases), groups, said)
     table = run_sweeps(data, concepts, protocol, f"{encoder} seed {seed}", full)
+    if full:
+        table = pd.concat([table, run_tuning(data, concepts)])
     write_table(draws, table.assign(encoder=encoder, seed=seed))
 
 

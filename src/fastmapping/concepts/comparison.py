@@ -19,7 +19,7 @@ from fastmapping.concepts import linear
 from fastmapping.concepts.cases import read_cases
 from fastmapping.concepts.linear import NEED_NEGATIVES
 from fastmapping.concepts.probes import probe_lines
-from fastmapping.concepts.resampling import bootstrap_copies
+from fastmapping.concepts.resampling import bootstrap_copies, mean_and_noise
 from fastmapping.concepts.scoring import SCORES, Code, score_fcm, score_lines, score_svm
 from fastmapping.concepts.settings import (
     ON_ACTIVE_UNITS,
@@ -107,9 +107,9 @@ def compare_methods(
         for pool, tested in _pools(condition, tasks, groups, concepts.seed):
             reader = _PooledReader(code, method, concepts, code[pool])
             accuracies += [_accuracies(reader, task, copies, concepts, economy) for task in tested]
-        values = 100 * np.mean(accuracies, axis=0)
-        rows = {"measure": f"{method}, {condition}", "number": range(len(values)), "value": values}
-        tables.append(pd.DataFrame(rows))
+        values, noise, trials = np.mean(accuracies, axis=0).T
+        rows = {"measure": f"{method}, {condition}", "number": range(len(values))}
+        tables.append(pd.DataFrame(rows).assign(value=values, noise=noise, trials=trials))
         progress.update(done)
     write_table(measures, pd.concat(tables).assign(encoder=encoder, seed=seed))
 
@@ -137,12 +137,15 @@ def _accuracies(
     copies: list[np.ndarray],
     concepts: ConceptSettings,
     economy: int,
-) -> list[float]:
-    """Return the accuracy in each sample. All methods and encoders use the same seeds."""
+) -> list[tuple[np.ndarray, np.ndarray, int]]:
+    """Return each sample's accuracy (%), its noise and its number of trials.
+
+    All methods and encoders use the same seeds.
+    """
     accuracies = []
     for number, each in enumerate(copies):
         count = -(-(concepts.trials_per_resample if number else concepts.trials) // economy)
         rng = np.random.default_rng([concepts.seed, number, task.positives.sum()])
         scores = reader.score(task.repeated(each), count, rng)
-        accuracies.append(scores[:, SCORES.index("accuracy")].mean())
+        accuracies.append((*mean_and_noise(100 * scores[:, SCORES.index("accuracy")]), count))
     return accuracies

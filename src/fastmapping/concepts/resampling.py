@@ -21,6 +21,19 @@ def bootstrap_copies(groups: np.ndarray, resamples: int, seed: int) -> Iterator[
         yield np.bincount(rng.integers(len(names), size=len(names)), minlength=len(names))[group_of]
 
 
+def mean_and_noise(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the mean over trials (the first axis), leaving out NaN, and a draw of its noise.
+
+    The noise is half the difference between the means of the even and the odd trials. It varies
+    as much as the mean does between sets of trials, so an interval can leave that variance out.
+    """
+    is_defined = ~np.isnan(scores)
+    count = np.where(is_defined.any(axis=0), is_defined.sum(axis=0), np.nan)
+    mean = np.nansum(scores, axis=0) / count
+    deviations = np.where(is_defined, scores - mean, 0)
+    return mean, (deviations[::2].sum(axis=0) - deviations[1::2].sum(axis=0)) / count
+
+
 def measure(
     name: str,
     statistic: Callable[[np.ndarray], float],

@@ -97,11 +97,11 @@ def score_answers(answers: np.ndarray, trials: Trials) -> np.ndarray:
 def scores_of(detections: np.ndarray, tested_a_side: np.ndarray) -> np.ndarray:
     """Turn hits and false alarms [..., side] into scores [..., score].
 
-    Precision and F1 are 0 when nothing is detected.
+    Precision is undefined, and so NaN, when nothing is detected.
     """
     hits, false_alarms = detections[..., 0], detections[..., 1]
     tested = np.maximum(tested_a_side, 1)
     accuracy = 0.5 + (hits - false_alarms) / (2 * tested)
-    precision = hits / np.maximum(hits + false_alarms, 1)
+    precision = hits / np.where(hits + false_alarms, hits + false_alarms, np.nan)
     f1 = 2 * hits / (hits + false_alarms + tested)
     return np.stack([accuracy, precision, hits / tested, f1], axis=-1)

@@ -107,12 +107,6 @@ class ConceptSettings(Section):
     trials_per_resample: Trials
     seed: int = Field(ge=0)
 
-    @property
-    def is_papers_readout(self) -> bool:
-        """Whether the usual read-out is the paper's method, with any shots, pairs and threshold."""
-        is_papers = (self.method, self.order, self.activity) == ("fcm", 2, "paper")
-        return is_papers and self.threshold is not None
-
     def readout(self, **changes: Any) -> Readout:
         """Return the usual read-out, with `changes` to these settings.
 

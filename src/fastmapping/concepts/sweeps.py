@@ -6,7 +6,6 @@ labels.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
@@ -14,28 +13,17 @@ import numpy as np
 import pandas as pd
 
 from fastmapping._runtime.progress import Progress
+from fastmapping.concepts.draws import COLUMNS, Draw, LabelledCode, Row, all_draws
 from fastmapping.concepts.readers import Reader
-from fastmapping.concepts.resampling import bootstrap_copies
-from fastmapping.concepts.scoring import SCORES, score_answers, score_fcm_at, score_svm
+from fastmapping.concepts.scoring import score_answers, score_fcm_at, score_svm
 from fastmapping.concepts.settings import ConceptSettings, Protocol
-from fastmapping.concepts.trials import Cases, Trials, draw_trials
+from fastmapping.concepts.trials import Trials, draw_trials
 
-COLUMNS = ("concept", "sweep", "setting", "draw", "number", *SCORES)
 # Neighbouring settings differ by less than the noise of a few trials. So the sweeps of pairs and
 # threshold, and the bootstrap samples at the usual shots, get this many times the trials.
 PRECISION = 10
 SVM_ECONOMY = 4  # The SVM is far slower than FCM, so it gets a quarter of the trials.
 Result = tuple[str, Any, np.ndarray]  # The sweep, its setting, and the scores [trial, score].
-
-
-@dataclass(frozen=True)
-class LabelledCode:
-    """A test set as one encoder sees it."""
-
-    encodings: np.ndarray
-    concepts: list[Cases]
-    groups: np.ndarray  # For each frame, the independently sampled unit that it belongs to.
-    answers: dict[str, np.ndarray] | None = None  # A classifier's own answers, by concept.
 
 
 def run_sweeps(
@@ -46,7 +34,7 @@ def run_sweeps(
     Only the shots are swept unless `full` is set. `name` labels the progress line.
     """
     sweeper = _Sweeper(data, settings, full)
-    draws = list(_draws(data.concepts, data.groups, settings))
+    draws = list(all_draws(data.concepts, data.groups, settings))
     progress, rows = Progress(name, len(draws), "draws"), []
     for draw in draws:
         for index in range(len(data.concepts)):
@@ -66,8 +54,8 @@ def run_usual_readout(
     """
     test_set = next(iter(codes.values()))
     readers = {name: Reader(data.encodings, settings.readout()) for name, data in codes.items()}
-    rows: dict[str, list[tuple[Any, ...]]] = {name: [] for name in codes}
-    draws = _draws(test_set.concepts, test_set.groups, settings)
+    rows: dict[str, list[Row]] = {name: [] for name in codes}
+    draws = all_draws(test_set.concepts, test_set.groups, settings)
     progress = Progress(test_set.concepts[index].concept, settings.resamples + 1, "draws")
     with_negatives = next(iter(readers.values())).needs_negatives
     for draw in takewhile(lambda draw: draw.kind != "permutation", draws):
@@ -93,27 +81,6 @@ def run_usual_readout(
     return {name: pd.DataFrame(each, columns=COLUMNS) for name, each in rows.items()}
 
 
-@dataclass(frozen=True)
-class _Draw:
-    """The test set itself, one bootstrap sample of it, or one permutation of its labels."""
-
-    kind: str
-    number: int  # It counts within its kind.
-    place: int  # It counts over all draws, from 1.
-    concepts: list[Cases]
-
-
-def _draws(concepts: list[Cases], groups: np.ndarray, settings: ConceptSettings) -> Iterator[_Draw]:
-    yield _Draw("estimate", 0, 1, concepts)
-    resamples = bootstrap_copies(groups, settings.resamples, settings.seed)
-    for number, copies in enumerate(resamples, start=1):
-        yield _Draw("bootstrap", number, 1 + number, [each.repeated(copies) for each in concepts])
-    rng = np.random.default_rng([settings.seed, 0])
-    for number in range(1, settings.permutations + 1):
-        place = 1 + settings.resamples + number
-        yield _Draw("permutation", number, place, [each.permuted(rng) for each in concepts])
-
-
 class _Plan:
     """The trials and random streams of one concept in one draw.
 
@@ -122,11 +89,11 @@ class _Plan:
     """
 
     def __init__(
-        self, draw: _Draw, index: int, settings: ConceptSettings, protocol: Protocol
+        self, draw: Draw, index: int, settings: ConceptSettings, protocol: Protocol
     ) -> None:
         self.draw, self.cases = draw, draw.concepts[index]
         self.settings, self.protocol = settings, protocol
-        self.count = settings.trials if draw.kind == "estimate" else settings.trials_per_resample
+        self.count = draw.trials(settings)
         self._seeds = np.random.SeedSequence([settings.seed, draw.place, index]).spawn(3)
         self._trial_rng = np.random.default_rng(self._seeds[0])
 
@@ -152,11 +119,8 @@ class _Plan:
     def for_readouts(self) -> Trials:
         return self._trials(self.settings.shots, self.count)
 
-    def row(self, sweep: str, setting: Any, scores: np.ndarray) -> tuple[Any, ...]:
-        """Average the scores over trials, and label them as in COLUMNS."""
-        label = setting if isinstance(setting, str) else f"{setting:g}"
-        draw = self.draw
-        return self.cases.concept, sweep, label, draw.kind, draw.number, *scores.mean(axis=0)
+    def row(self, sweep: str, setting: Any, scores: np.ndarray) -> Row:
+        return self.draw.row(self.cases.concept, sweep, setting, scores)
 
     def _trials(self, shots: int, count: int, with_negatives: bool = False) -> Trials:
         return draw_trials(self.cases, shots, count, self.protocol, self._trial_rng, with_negatives)

@@ -25,7 +25,8 @@ from fastmapping.experiment.reading import read_export
 from fastmapping.experiment.settings import OWN, OWN_SIMULATED
 from fastmapping.experiment.wording import SURVEY
 from fastmapping.instructions.grammar import words_of
-from fastmapping.instructions.measures import Measure, measure_responses
+from fastmapping.instructions.intervals import Measure
+from fastmapping.instructions.measures import measure_responses
 from fastmapping.instructions.participants import mean_over_participants, mixed_model
 from fastmapping.instructions.responses import Response
 from fastmapping.instructions.tallies import tally_responses

@@ -3,65 +3,55 @@
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 from statsmodels.discrete.discrete_model import Logit
-from statsmodels.stats.proportion import proportion_confint
+from statsmodels.stats.proportion import confint_proportions_2indep
 from statsmodels.tools.sm_exceptions import ConvergenceWarning, PerfectSeparationWarning
 
 from fastmapping.instructions import biases, stimuli
 from fastmapping.instructions.episodes import Item
+from fastmapping.instructions.intervals import Measure, mean_of, share, wilson
 from fastmapping.instructions.responses import INVALID, Response, Sitting, sittings
 
 ANSWERS = dict(stimuli.TEST)
 CELL_OF = {trial.name: cell for cell, trial in stimuli.EXCLUSIVITY.items()}
 # These are the measures that a sitting counts towards, each with whether it is a hit.
 Outcomes = Iterator[tuple[str, bool]]
-
-
-class Measure(NamedTuple):
-    """A named value with its 95% interval. A share also has its counts of hits and cases."""
-
-    measure: str
-    value: float
-    low: float = np.nan
-    high: float = np.nan
-    hits: float = np.nan
-    total: float = np.nan
+Tally = dict[str, list[bool]]  # the outcomes of one measure, by participant
+NO_ID = ""
 
 
 def measure_responses(responses: list[Response]) -> pd.DataFrame:
     """Return a table with a row for each `Measure` that the responses allow."""
-    found = list(sittings(responses))
-    asked = Counter(sitting.task for sitting in found)
-    outcomes, participants = defaultdict(list), Counter[str]()
-    for sitting in found:
+    by_participant, outcomes = defaultdict(list), defaultdict[str, Tally](lambda: defaultdict(list))
+    for response in responses:
+        by_participant[response.participant].append(response)
+    found = [(who, sitting) for who, own in by_participant.items() for sitting in sittings(own)]
+    asked, participants = Counter(sitting.task for _, sitting in found), Counter[str]()
+    for who, sitting in found:
         count = {1: _few_shot, 2: _bias_trial, 3: free_form_outcomes}[sitting.task.experiment]
         for name, outcome in count(sitting):
             # An invalid answer shows no bias, even where its length or its symbol would fit one.
-            outcomes[name].append(outcome and INVALID not in sitting.responses)
+            outcomes[name][who].append(outcome and INVALID not in sitting.responses)
             participants[name] = max(participants[name], asked[sitting.task])
-    shares = {
-        name: share(name, each, min(participants[name], len(each)))
-        for name, each in outcomes.items()
-    }
-    measures = [*shares.values(), *_weakening(shares), *_regression(outcomes)]
-    if any(invalid := [response.symbols == INVALID for response in responses]):
-        measures.append(share("invalid answers", invalid, len({r.participant for r in responses})))
+    measures = [_share(name, tally, participants[name]) for name, tally in outcomes.items()]
+    if CELL_OF.keys() <= outcomes.keys():
+        measures += [*_weakening(outcomes), *_regression(outcomes)]
+    if any(response.symbols == INVALID for response in responses):
+        invalid = {who: [r.symbols == INVALID for r in own] for who, own in by_participant.items()}
+        measures.append(_share("invalid answers", invalid, len(invalid)))
     return pd.DataFrame(measures, columns=Measure._fields)
 
 
-def share(name: str, outcomes: list[bool], participants: int) -> Measure:
-    """Return the share of true outcomes, with Wilson's interval for the number of participants.
-
-    The interval treats all responses of one participant as alike. That is exact if each gave one
-    response, and too wide if they gave more.
-    """
-    value = float(np.mean(outcomes))
-    low, high = proportion_confint(value * participants, participants, method="wilson")
-    return Measure(name, value, low, high, sum(outcomes), len(outcomes))
+def _share(name: str, tally: Tally, participants: int) -> Measure:
+    """Without ids, one participant's responses count as all alike, which errs on the wide side."""
+    hits, cases = [*map(sum, tally.values())], [*map(len, tally.values())]
+    if NO_ID in tally:
+        return wilson(name, sum(hits), sum(cases), min(participants, sum(cases)))
+    return share(name, hits, cases)
 
 
 def _few_shot(sitting: Sitting) -> Outcomes:
@@ -100,29 +90,35 @@ def free_form_outcomes(sitting: Sitting) -> Outcomes:
         yield "free exclusivity", bool(exclusive)
 
 
-def _weakening(shares: dict[str, Measure]) -> Iterator[Measure]:
-    """Yield how far exclusivity falls with two contradictions, and with the larger pool."""
-    if CELL_OF.keys() <= shares.keys():
-        for name, factor, first, last in (("counter-evidence", 1, 0, 2), ("pool size", 0, 2, 6)):
-            before, after = (
-                np.mean([shares[n].value for n, cell in CELL_OF.items() if cell[factor] == level])
-                for level in (first, last)
-            )
-            yield Measure(f"exclusivity lost to {name}", float(before - after))
+def _weakening(outcomes: dict[str, Tally]) -> Iterator[Measure]:
+    """Yield how far exclusivity falls with two contradictions, and with the larger pool.
+
+    Without ids, the two sides count as independent, which errs on the wide side.
+    """
+    for cause, factor, levels in (("counter-evidence", 1, (0, 2)), ("pool size", 0, (2, 6))):
+        name, sides = f"exclusivity lost to {cause}", [defaultdict(list), defaultdict(list)]
+        for trial, cell in CELL_OF.items():
+            for who, kept in outcomes[trial].items() if cell[factor] in levels else ():
+                sides[levels.index(cell[factor])][who] += kept
+        before, after = sides
+        if NO_ID in before:
+            counts = [count(side[NO_ID]) for side in sides for count in (sum, len)]
+            fall = np.mean(before[NO_ID]) - np.mean(after[NO_ID])
+            yield Measure(name, fall, *confint_proportions_2indep(*counts, method="newcomb"))
+        elif both := [who for who in before if who in after]:
+            yield mean_of(name, [np.mean(before[who]) - np.mean(after[who]) for who in both])
 
 
-def _regression(outcomes: dict[str, list[bool]]) -> Iterator[Measure]:
+def _regression(outcomes: dict[str, Tally]) -> Iterator[Measure]:
     """Yield the slopes of a plain logistic regression of violating exclusivity.
 
     Nothing is yielded if the responses leave the slopes undefined.
     """
-    if not CELL_OF.keys() <= outcomes.keys():
-        return
     rows = np.array(
         [
             (not kept, 1, contradictions, pool == 6)
             for name, (pool, contradictions) in CELL_OF.items()
-            for kept in outcomes[name]
+            for kept in chain(*outcomes[name].values())
         ],
         float,
     )

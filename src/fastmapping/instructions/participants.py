@@ -10,8 +10,8 @@ from scipy.special import ndtr, ndtri
 
 from fastmapping.errors import InputError
 from fastmapping.instructions import stimuli
-from fastmapping.instructions.intervals import mean_share
-from fastmapping.instructions.measures import ANSWERS, CELL_OF, Measure, measure_responses
+from fastmapping.instructions.intervals import Measure, mean_of
+from fastmapping.instructions.measures import ANSWERS, CELL_OF, measure_responses
 from fastmapping.instructions.responses import Response
 
 FUNCTIONS = [stage.name for stage in stimuli.CURRICULUM[:3]]
@@ -39,7 +39,8 @@ def mean_over_participants(responses: list[Response]) -> Iterator[Measure]:
     if tested:
         correct = pd.Series([each.symbols == ANSWERS[each.instruction] for each in tested])
         means = correct.groupby(np.array([each.participant for each in tested])).mean()
-        yield mean_share("mean over participants", means)._replace(total=len(means))
+        mean = mean_of("mean over participants", means)
+        yield mean._replace(low=max(mean.low, 0), high=min(mean.high, 1), total=len(means))
 
 
 def mixed_model(responses: list[Response]) -> Iterator[Measure]:

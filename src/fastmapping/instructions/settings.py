@@ -26,6 +26,8 @@ VARIANTS = {
     EVEN_ODDS: BIASES,
 }
 
+Width = Annotated[int, Field(ge=1, le=1000)]
+
 
 class InstructionSettings(Section):
     participants: int = Field(ge=10, le=100_000)
@@ -41,11 +43,24 @@ class ControlSettings(Section):
     seeds: PositiveInt
 
 
+class RepeatSettings(Section):
+    """For each architecture, the widths that are trained again, on so many fresh seeds."""
+
+    lstm: list[Width] = Field(default=[], max_length=10)
+    attention: list[Width] = Field(default=[], max_length=10)
+    seeds: int = Field(default=20, ge=2, le=50)
+
+
 class RnnSettings(Section):
     presentations: PositiveInt
     narrowest: PositiveInt
     seeds: list[NonNegativeInt] = Field(min_length=2, max_length=50)
     control: ControlSettings
+    repeat: RepeatSettings = RepeatSettings()
+
+    @property
+    def fresh_seeds(self) -> list[int]:
+        return [max(self.seeds) + 1 + n for n in range(self.repeat.seeds)]
 
     def is_as_thorough_as(self, other: "RnnSettings") -> bool:
         enough = self.presentations >= other.presentations and len(self.seeds) >= len(other.seeds)

@@ -119,17 +119,17 @@ rule gather_concepts:
         SHELL
 
 
-rule judge_seeds:
+rule measure_seeds:
     """The claims on our networks, from each training seed alone."""
     input:
-        unpack(inputs_of(FCM.judging_seeds)),
+        unpack(inputs_of(FCM.measuring_seeds)),
     output:
         by_seed=f"{OUT}/tables/claims_by_seed.csv",
     log:
-        f"{LOGS}/judge_seeds/job.log",
+        f"{LOGS}/measure_seeds/job.log",
     resources:
         **needs(LARGE),
     params:
-        **planned(FCM.judging_seeds),
+        **planned(FCM.measuring_seeds),
     shell:
         SHELL

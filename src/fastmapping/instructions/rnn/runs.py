@@ -24,7 +24,7 @@ from fastmapping.instructions.settings import ControlSettings
 
 POOL = stimuli.CURRICULUM[-1].pool
 TRIAL_PASSES = 50  # Experiment 2 has at most three study items, which are soon learnt
-UNTRAINED = 30  # networks for Experiment 3, which had as many people
+UNTRAINED = 40  # networks for Experiment 3; with fewer, no interval can end below 10%
 MOST_PHRASES, MOST_SYMBOLS, HELD_OUT_SHARE = 3, 8, 0.2
 
 
@@ -33,6 +33,17 @@ def train_narrow(
 ) -> None:
     """Train one width of an architecture on the study items of Experiment 1."""
     _learn_study_items(architecture, width, presentations, seeds, accuracy)
+
+
+def train_again(
+    architecture: str, width: int, presentations: int, seeds: list[int], accuracy: Path
+) -> None:
+    """Train one width on fresh seeds, and write each test item's accuracy too."""
+    networks = _learn_study_items(architecture, width, presentations, seeds, accuracy)
+    sets: dict[str, Sequence[Item]] = {"study": stimuli.STUDY, "test": stimuli.TEST}
+    sets |= {" ".join(item.instruction): [item] for item in stimuli.TEST}
+    place = {"architecture": architecture, "width": width, "training": "paper, fresh seeds"}
+    write_table(accuracy, _accuracy(networks, seeds, sets).assign(**place))
 
 
 def run_full_size(

@@ -5,9 +5,8 @@ from pathlib import Path
 import pandas as pd
 
 from fastmapping._io.writers import write_table
-from fastmapping.claims.estimates import Resampled
 from fastmapping.papers.fcm.legend import Legend
-from fastmapping.papers.fcm.results import Results, read_parts
+from fastmapping.papers.fcm.results import Results, read_parts, resampled_measure
 
 
 def gather_sweeps(
@@ -61,8 +60,8 @@ def gather_networks(
 def gather_methods(parts: list[Path], draws: Path, methods: Path) -> None:
     """Write each read-out's accuracy (%) by encoder and condition, with its interval."""
     table, rows = read_parts(parts), []
-    for (encoder, name), values in table.groupby(["encoder", "measure"], sort=False).value:
-        found = Resampled.from_draws(values.to_numpy()).estimate()
+    for (encoder, name), own in table.groupby(["encoder", "measure"], sort=False):
+        found = resampled_measure(own).estimate()
         rows.append((encoder, *name.split(", "), found.value, found.low, found.high))
     columns = ["encoder", "method", "condition", "accuracy", "accuracy_low", "accuracy_high"]
     write_table(draws, table)

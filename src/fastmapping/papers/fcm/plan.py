@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from fastmapping.concepts.settings import PAPER_THRESHOLD
 from fastmapping.papers import Figure, Paper, Run, Task
 from fastmapping.papers.fcm import dataset
 from fastmapping.papers.fcm.analysis import Analysis
@@ -66,8 +67,8 @@ class Plan(Paper):
         settings = {"sources": sources, "smoke": self.run.preset == "smoke"}
         return self._on_evidence("judge_fcm", sources, settings)
 
-    def judging_seeds(self) -> Task:
-        return self._on_evidence("judge_seeds", [self.world], {})
+    def measuring_seeds(self) -> Task:
+        return self._on_evidence("measure_seeds", [self.world], {})
 
     def reporting(self, sources: list[str]) -> Task:
         at_hand = self.at_hand(sources)
@@ -104,10 +105,20 @@ class Plan(Paper):
             f"papers.fcm.verdicts:{function}",
             settings
             | {"concepts": {s: self.analysis.concepts(s) for s in self.at_hand(sources)}}
-            | {"world": self.world, "shots": usual.shots}
-            | {"is_papers_readout": usual.is_papers_readout},
+            | {"departures": {s: self._readout_departures(s) for s in self.at_hand(sources)}}
+            | {"world": self.world, "shots": usual.shots, "trials": usual.trials},
             code=["fastmapping.papers.fcm.statistics"],
             files=[self.home / "claims.yaml"],
         )
         names = {"draws": "draws", "measures": "measures", "methods": "method_draws"}
         return Task(step, {key: self.tables(name, sources) for key, name in names.items()})
+
+    def _readout_departures(self, source: str) -> dict[str, Any]:
+        """Holding the examples out is stricter, so it counts only against a recount."""
+        preset, readout = self.run.paper_preset, self.settings.concepts.model_dump()
+        if readout["threshold"] is None and readout["activity"] == "paper":
+            readout["threshold"] = PAPER_THRESHOLD
+        found = {k: readout[k] for k, papers in preset["concepts"].items() if readout[k] != papers}
+        if source == PUBLISHED and self.analysis.protocol(source) != preset["protocol"][source]:
+            found["protocol"] = self.analysis.protocol(source)
+        return found

@@ -1,214 +1,199 @@
 """The measures that claims.yaml names. Each is in the paper's units, so accuracies are in %."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from scipy.special import ndtr
 
+from fastmapping.claims import resampled
 from fastmapping.claims.definitions import Call
-from fastmapping.claims.estimates import Resampled, combined
+from fastmapping.claims.resampled import Draws, Resampled, Statistic
 from fastmapping.errors import InputError
-from fastmapping.papers.fcm.results import Results, left_out
+from fastmapping.papers.fcm.evidence import PAPERS_TRIALS, Numbers
+from fastmapping.papers.fcm.results import left_out
 
 AGENT, LEVEL_DOOR = "curious", "level_door"
 KEY_CONCEPTS = ("key_door", "key")
-STATISTICS: dict[str, Callable[..., Resampled]] = {}
+STATISTICS: dict[str, Callable[..., Any]] = {}
+
+Settings = list[float]  # the values of a sweep that a claim is about
 
 
-def statistic(function: Callable[..., Resampled]) -> Callable[..., Resampled]:
+def statistic(function: Callable[..., Any]) -> Callable[..., Any]:
     """Let claims.yaml name the function."""
     STATISTICS[function.__name__] = function
     return function
 
 
-def compute(results: Results, call: Call) -> Resampled:
-    """Evaluate `{name: arguments}`, as claims.yaml writes a measure."""
+def compute(numbers: Numbers, call: Call) -> Any:
+    """Evaluate `{name: arguments}`, as claims.yaml writes a measure, to a `Statistic`."""
     ((name, arguments),) = call.items()
     if name not in STATISTICS:
         raise InputError(f"claims.yaml names the measure {name}, which statistics.py lacks")
     if isinstance(arguments, list):
-        return STATISTICS[name](results, *arguments)
-    return STATISTICS[name](results, **arguments)
+        return STATISTICS[name](numbers, *arguments)
+    return STATISTICS[name](numbers, **arguments)
+
+
+STATISTICS |= {"score": Numbers.score, "measure": Numbers.measure}
 
 
 @statistic
 def accuracy(
-    results: Results,
+    numbers: Numbers,
     encoder: str,
     concept: str | None = None,
     shots: int | None = None,
     readout: str | None = None,
 ) -> Resampled:
-    sweep = ("readout", readout) if readout else ("shots", shots)
-    return 100 * results.score(encoder, concept, *sweep)
+    return numbers.score(encoder, concept, *(("readout", readout) if readout else ("shots", shots)))
 
 
 @statistic
-def measure(results: Results, encoder: str, name: str) -> Resampled:
-    return results.measure(encoder, name)
+def lead_over_chance(
+    numbers: Numbers, encoder: str, concept: str | None = None, shots: int | None = None
+) -> Resampled:
+    return numbers.lead_over_chance(encoder, concept, shots)
 
 
 @statistic
-def difference(results: Results, first: Call, second: Call) -> Resampled:
-    return compute(results, first) - compute(results, second)
+def difference(numbers: Numbers, first: Call, second: Call) -> Statistic:
+    return compute(numbers, first) - compute(numbers, second)
 
 
 @statistic
-def ratio(results: Results, first: Call, second: Call) -> Resampled:
-    parts = compute(results, first), compute(results, second)
-    return combined(lambda pair, axis: pair[0] / np.maximum(pair[1], 1e-9), parts)
+def ratio(numbers: Numbers, first: Call, second: Call) -> Statistic:
+    return compute(numbers, first) / compute(numbers, second)
 
 
 @statistic
-def least(results: Results, *calls: Call) -> Resampled:
-    return combined(np.min, (compute(results, call) for call in calls))
+def least(numbers: Numbers, *calls: Call) -> Statistic:
+    return resampled.least(compute(numbers, call) for call in calls)
 
 
 @statistic
-def greatest(results: Results, *calls: Call) -> Resampled:
-    return combined(np.max, (compute(results, call) for call in calls))
+def greatest(numbers: Numbers, *calls: Call) -> Statistic:
+    return resampled.greatest(compute(numbers, call) for call in calls)
 
 
 @statistic
-def best_setting(results: Results, kind: str) -> Resampled:
-    """The mean accuracy of the best among a kind of network and its variants."""
-    encoders = [kind, *(each for each in results.seed_counts if each.startswith(f"{kind}-"))]
-    return max((accuracy(results, each) for each in encoders), key=lambda found: found.value)
+def tuned_gain(numbers: Numbers, encoder: str, variant: str, over: str) -> Statistic:
+    """The lead of one variant of FCM over another, each with a setting chosen on other frames."""
+    first, second = (numbers.score(encoder, None, "tuned", each) for each in (variant, over))
+    return first - second
 
 
 @statistic
-def worst_seed(results: Results, call: Call) -> Resampled:
-    return Resampled(min(compute(results.of_seed(seed), call).value for seed in results.seeds))
+def best_setting(numbers: Numbers, kind: str) -> Statistic:
+    """The mean accuracy of the best among a kind of network and its variants with all its seeds."""
+    seeds = numbers.results.seed_counts
+    variants = [e for e in seeds if e.startswith(f"{kind}-") and seeds[e] == seeds.get(kind)]
+    return resampled.greatest(numbers.score(each) for each in [kind, *variants])
 
 
 @statistic
-def mean_gain(results: Results, condition: str, encoders: list[str] | None = None) -> Resampled:
-    return combined(np.mean, _gains_on_fcm(results, condition, encoders))
+def mean_gain(numbers: Numbers, condition: str, encoders: list[str] | None = None) -> Statistic:
+    return resampled.mean(_gains_on_fcm(numbers, condition, encoders))
 
 
 @statistic
-def least_gain(results: Results, condition: str) -> Resampled:
-    return combined(np.min, _gains_on_fcm(results, condition))
+def least_gain(numbers: Numbers, condition: str) -> Statistic:
+    return resampled.least(_gains_on_fcm(numbers, condition))
 
 
 @statistic
-def best_concept(results: Results, encoder: str) -> Resampled:
-    return combined(np.max, (accuracy(results, encoder, concept) for concept in results.concepts))
+def best_concept(numbers: Numbers, encoder: str) -> Statistic:
+    return resampled.greatest(numbers.score(encoder, c) for c in numbers.results.concepts)
 
 
 @statistic
-def least_lead_over_concepts(results: Results, over: str) -> Resampled:
-    leads = (accuracy(results, AGENT, c) - accuracy(results, over, c) for c in results.concepts)
-    return combined(np.min, leads)
+def least_lead_over_concepts(numbers: Numbers, over: str) -> Statistic:
+    concepts = numbers.results.concepts
+    return resampled.least(numbers.score(AGENT, c) - numbers.score(over, c) for c in concepts)
 
 
 @statistic
-def least_lead_over_shots(results: Results, over: str) -> Resampled:
-    ours, theirs = _curve(results, "shots"), _curve(results, "shots", encoder=over)
-    return combined(np.min, (ours[shots] - theirs[shots] for shots in ours))
+def least_lead_over_shots(numbers: Numbers, over: str, shots: Settings) -> Statistic:
+    ours, theirs = (_curve(numbers, "shots", shots, encoder=each) for each in (AGENT, over))
+    return resampled.least(a - b for a, b in zip(ours, theirs, strict=True))
 
 
 @statistic
-def best_over_shots(results: Results) -> Resampled:
-    return combined(np.max, _curve(results, "shots").values())
+def margin_over_key_concepts(numbers: Numbers) -> Statistic:
+    others = (c for c in numbers.results.concepts if c not in KEY_CONCEPTS)
+    keys = resampled.greatest(numbers.score(AGENT, concept) for concept in KEY_CONCEPTS)
+    return resampled.least(numbers.score(AGENT, concept) for concept in others) - keys
 
 
 @statistic
-def gain_from_shots(results: Results, encoder: str) -> Resampled:
-    curve = _curve(results, "shots", encoder=encoder)
-    return curve[max(curve)] - curve[min(curve)]
+def best_over(numbers: Numbers, sweep: str, values: Settings, score: str = "accuracy") -> Statistic:
+    """The level door's best score over those values of a sweep."""
+    return resampled.greatest(_curve(numbers, sweep, values, score=score))
 
 
 @statistic
-def p_above_chance(results: Results, shots: int, encoder: str = AGENT) -> Resampled:
-    return Resampled(results.p_above_chance(encoder, LEVEL_DOOR, shots))
+def range_over(
+    numbers: Numbers, sweep: str, values: Settings, concept: str = LEVEL_DOOR
+) -> Statistic:
+    """A concept's best accuracy less its worst, over those values of a sweep."""
+    curve = _curve(numbers, sweep, values, concept)
+    return resampled.greatest(curve) - resampled.least(curve)
 
 
 @statistic
-def margin_over_key_concepts(results: Results) -> Resampled:
-    return _others_less_keys(results, lambda concept: accuracy(results, AGENT, concept))
+def largest_change(numbers: Numbers, sweep: str, start: float, values: Settings) -> Statistic:
+    """How far the level door's accuracy moves, up or down, from that at `start`."""
+    first, *others = _curve(numbers, sweep, [start, *values])
+    return resampled.greatest(change for each in others for change in (each - first, first - each))
 
 
 @statistic
-def sensitivity(results: Results, sweep: str, concept: str = LEVEL_DOOR) -> Resampled:
-    """The range of the accuracy over a sweep."""
-    return combined(np.ptp, _curve(results, sweep, concept).values())
+def loss_from_sharing(numbers: Numbers, sweep: str, values: Settings) -> Statistic:
+    """The most that another concept loses by taking the level door's best setting for its own."""
+    shared = int(np.argmax([each.value for each in _curve(numbers, sweep, values)]))
+    others = (c for c in numbers.results.concepts if c != LEVEL_DOOR)
+    curves = [_curve(numbers, sweep, values, concept) for concept in others]
+    if not curves:
+        raise left_out("a second concept")
+    return resampled.greatest(each - curve[shared] for curve in curves for each in curve)
 
 
 @statistic
-def threshold_margin_over_key_concepts(results: Results) -> Resampled:
-    return _others_less_keys(results, lambda concept: sensitivity(results, "threshold", concept))
-
-
-@statistic
-def p_more_pairs_matter(results: Results) -> Resampled:
-    """Paired bootstrap tests of each larger concept against two pairs, Bonferroni-corrected."""
-    curve = _curve(results, "pairs")
-    changes = [curve[pairs] - curve[2] for pairs in curve if pairs > 2]
-    z = [abs(change.value) / max(change.standard_error, 1e-9) for change in changes]
-    return Resampled(min(2 * ndtr(-max(z, default=0)) * max(len(z), 1), 1))
-
-
-@statistic
-def loss_from_sharing(results: Results, sweep: str) -> Resampled:
-    """The most that any concept loses by taking the level door's best setting for its own."""
-
-    def loss(draws: np.ndarray, axis: int) -> np.ndarray:
-        door, own = np.split(draws, 2)
-        return own.max(axis) - np.take_along_axis(own, door.argmax(axis, keepdims=True), axis)[0]
-
-    door = _curve(results, sweep).values()
-    curves = (_curve(results, sweep, concept).values() for concept in results.concepts)
-    return combined(np.max, (combined(loss, [*door, *own]) for own in curves))
-
-
-@statistic
-def threshold_score(results: Results, score: str, threshold: float) -> Resampled:
-    return 100 * results.score(AGENT, LEVEL_DOOR, "threshold", threshold, score)
-
-
-@statistic
-def best_f1_threshold(results: Results) -> Resampled:
-    f1 = _curve(results, "threshold", score="f1")
-    # It has no interval, since a normal one around a choice among a few values would mislead.
-    return Resampled(round(100 * max(f1, key=lambda threshold: f1[threshold].value), 6))
-
-
-@statistic
-def f1_lost_between(results: Results, lowest: float, highest: float) -> Resampled:
-    f1 = {cut: found.value for cut, found in _curve(results, "threshold", score="f1").items()}
-    inside = (value for cut, value in f1.items() if lowest <= cut <= highest)
-    return Resampled(max(f1.values()) - max(inside, default=0))
-
-
-@statistic
-def gain_over_two_pairs(results: Results) -> Resampled:
-    curve = _curve(results, "pairs")
-    return combined(np.max, curve.values()) - curve[2]
+def margin_of_papers_trials(
+    numbers: Numbers,
+    encoder: str,
+    concept: str,
+    sweep: str,
+    setting: float | str,
+    score: str = "accuracy",
+    means: int = 1,
+) -> Statistic:
+    """The 95% margin of a mean over as many trials as the paper's, or of a difference of two."""
+    spread = numbers.results.spread_over_trials(encoder, concept, sweep, setting, score)
+    margin = 100 * 1.96 * spread * np.sqrt(means / PAPERS_TRIALS)
+    return Resampled(Draws.exact(np.array([[margin]])))
 
 
 def _gains_on_fcm(
-    results: Results, condition: str, encoders: list[str] | None = None
+    numbers: Numbers, condition: str, encoders: list[str] | None = None
 ) -> list[Resampled]:
     """What our read-out gains on each encoder. By default, on every one that was compared."""
-    ours, fcm, table = f"neighbours, {condition}", f"fcm, {condition}", results.measures
-    if not (encoders := encoders or table.encoder[table.measure == ours].unique().tolist()):
+    table = numbers.results.measures
+    compared = table.encoder[table.measure == f"neighbours, {condition}"].unique().tolist()
+    if not (encoders := encoders or compared):
         raise left_out("the comparison of read-outs")
-    return [results.measure(each, ours) - results.measure(each, fcm) for each in encoders]
+    ours, fcm = (
+        [numbers.of_method(e, m, condition) for e in encoders] for m in ("neighbours", "fcm")
+    )
+    return list(map(Resampled.minus, ours, fcm))
 
 
 def _curve(
-    results: Results,
+    numbers: Numbers,
     sweep: str,
+    values: Settings,
     concept: str = LEVEL_DOOR,
     encoder: str = AGENT,
     score: str = "accuracy",
-) -> dict[float, Resampled]:
-    """The score at each setting of a sweep, in ascending order of the settings."""
-    settings = results.settings(encoder, sweep)
-    return {each: 100 * results.score(encoder, concept, sweep, each, score) for each in settings}
-
-
-def _others_less_keys(results: Results, of: Callable[[str], Resampled]) -> Resampled:
-    keys = combined(np.max, map(of, KEY_CONCEPTS))
-    return combined(np.min, (of(c) for c in results.concepts if c not in KEY_CONCEPTS)) - keys
+) -> list[Resampled]:
+    return [numbers.score(encoder, concept, sweep, each, score) for each in values]

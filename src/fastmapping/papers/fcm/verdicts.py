@@ -2,47 +2,42 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from fastmapping._io.writers import write_table
-from fastmapping.claims.definitions import Call, Claim, load_claims
-from fastmapping.claims.estimates import Estimate
-from fastmapping.claims.verdicts import Objection, judge, write_verdicts
+from fastmapping.claims.definitions import PUBLISHED, Call, Claim, load_claims
+from fastmapping.claims.estimates import Caveat, Estimate
+from fastmapping.claims.verdicts import judge, write_verdicts
+from fastmapping.papers.fcm.evidence import Numbers
 from fastmapping.papers.fcm.results import Results
 from fastmapping.papers.fcm.statistics import compute
-
-SIGNIFICANCE = 0.05
-ON_THE_USUAL_READOUT = ("accuracy", "shots", "parameters", "readouts", "thresholds", "variants")
-OTHER_READOUT = (
-    "This claim is about the paper's read-out, and this run sets another method, order, activity "
-    "rule or cut. Shown is the figure with that read-out."
-)
 
 
 @dataclass(frozen=True)
 class FcmEvidence:
-    results: Results
-    is_papers_readout: bool = True
+    numbers: Numbers
 
     def estimate(self, measure: Call, claim: Claim) -> Estimate:
-        return compute(self.results, measure).estimate()
-
-    def objection(self, claim: Claim) -> Objection | None:
-        if not self.is_papers_readout and claim.figure in ON_THE_USUAL_READOUT:
-            return Objection(OTHER_READOUT)
-        if code := claim.needs.get("signal"):
-            p = self.results.p_above_chance(*code)
-            reason = f"FCM is not above chance for {signal_of(claim)} (p = {p:.2f})"
-            if p >= SIGNIFICANCE:
-                return Objection(f"{reason}, so this says nothing.", fails=True)
-        return None
+        found: Estimate = compute(self.numbers, measure).estimate()
+        if (code := claim.needs.get("signal")) and claim.rule:
+            lead = compute(self.numbers, {"lead_over_chance": code}).estimate()
+            if not lead.low > (claim.rule.equal_within or 0):
+                reason = f"It needs FCM to read {signal_of(claim)}, and that is not shown."
+                return found.with_caveat(Caveat("passing", reason))
+        return found
 
 
 def signal_of(claim: Claim) -> str:
-    """In words, the code that FCM must read above chance for the claim to count."""
+    """In words, what FCM must read for the claim to pass.
+
+    A code that is less than an equivalence margin above chance would meet that margin anyway.
+    """
     encoder, *concept = claim.needs["signal"]
-    return f"the {encoder} code" + "".join(f"'s {c.replace('_', ' ')}" for c in concept)
+    margin = claim.rule and claim.rule.equal_within
+    what = f"the {encoder} code" + "".join(f"'s {c.replace('_', ' ')}" for c in concept)
+    return f"{what} {f'more than {margin:g} points ' if margin else ''}above chance"
 
 
 def fcm_claims(world: str = "tower") -> list[Claim]:
@@ -53,41 +48,40 @@ def fcm_claims(world: str = "tower") -> list[Claim]:
 def judge_fcm(
     sources: list[str],
     concepts: dict[str, list[str]],
+    departures: dict[str, dict[str, Any]],
     world: str,
     shots: int,
-    is_papers_readout: bool,
+    trials: int,
     smoke: bool,
     claims: Path,
     draws: tuple[Path, ...] = (),
     measures: tuple[Path, ...] = (),
     methods: tuple[Path, ...] = (),
 ) -> None:
-    """Write the verdicts on `sources`. `concepts` and the tables cover those that are at hand."""
+    """Write the verdicts on `sources`. The other arguments cover those that are at hand."""
     evidence: dict[str, FcmEvidence | None] = dict.fromkeys(sources)
     for source, table, *others in zip(concepts, draws, measures, methods, strict=True):
         results = Results.read(table, others, shots, concepts[source])
-        evidence[source] = FcmEvidence(results, is_papers_readout)
+        numbers = Numbers(results, source != PUBLISHED, departures[source], trials)
+        evidence[source] = FcmEvidence(numbers)
     write_verdicts(claims, "fcm", fcm_claims(world), evidence, smoke)
 
 
-def judge_seeds(
+def measure_seeds(
     concepts: dict[str, list[str]],
+    departures: dict[str, dict[str, Any]],
     world: str,
     shots: int,
-    is_papers_readout: bool,
+    trials: int,
     draws: tuple[Path],
     measures: tuple[Path],
     methods: tuple[Path],
     by_seed: Path,
 ) -> None:
-    """Write what each training seed alone gives for the claims on our networks."""
+    """Write the value that each training seed alone gives for the claims on our networks."""
     results = Results.read(*draws, [*measures, *methods], shots, concepts[world])
-    seeds = {seed: FcmEvidence(results.of_seed(seed), is_papers_readout) for seed in results.seeds}
-    rows = [
-        (claim.full_id("fcm", world), seed, finding.estimate.value, finding.verdict)
-        for claim in fcm_claims(world)
-        if world in claim.sources
-        for seed, evidence in seeds.items()
-        if (finding := judge(claim, world, evidence)).verdict != "not run"
-    ]
-    write_table(by_seed, pd.DataFrame(rows, columns=["id", "seed", "ours", "verdict"]).round(3))
+    claims, rows = [claim for claim in fcm_claims(world) if claim.source == world], []
+    for seed in results.seeds:
+        evidence = FcmEvidence(Numbers(results.of_seed(seed), True, departures[world], trials))
+        rows += [(c.full_id("fcm"), seed, judge(c, evidence).estimate.value) for c in claims]
+    write_table(by_seed, pd.DataFrame(rows, columns=["id", "seed", "ours"]).dropna().round(3))

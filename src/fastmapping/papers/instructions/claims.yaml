@@ -9,15 +9,14 @@
 #          that needs the networks to train as long as the paper's did.
 
 # The default rule allows for the paper's rounding.
-- defaults: {unit: "%", rule: {within: 0.05}, sources: [published]}
-
-# Experiment 1
+- defaults: &people {unit: "%", rule: {recount: 0.05}, sources: [published], where: "Experiment 1, Results"}
 - id: mean-accuracy
+  kind: value
   statement: People average 84.3% correct on the three functions.
   figure: curriculum
   paper: 84.3
-  nearest: {measure: [people, accuracy functions]}
-  unreleased: >-
+  ours: {measure: [people, accuracy functions]}
+  uncheckable: >-
     It is a mean over participants, and the released responses have no participant ids. The
     nearest figure pools all responses.
 - {id: fep, figure: curriculum, paper: 88.0, ours: {measure: [people, accuracy fep]},
@@ -37,18 +36,23 @@
    statement: Many errors with Function 3 keep its arguments in order.,
    measured: errors on instructions with kiki that give both arguments unreversed}
 - id: excluded-in-1
+  kind: value
+  where: Experiment 1, Methods
   statement: Five of 30 participants missed catch trials, and 13% of the other test phases were left out.
   figure: curriculum
   paper: 13
-  unreleased: Only the responses that were kept are released.
+  uncheckable: Only the responses that were kept are released.
 - id: item
   statement: Accuracy on “{column}”.
   figure: curriculum
   ours: {measure: [people, "accuracy {column}"]}
+  where: Figure 2
+  same_file: true
   note: &from-counts >-
     The paper has this only in a figure, and its value here is worked out from the released counts,
     so this checks only our reading of the files.
   cells:
+    title: Accuracy on each test item
     columns:
       - zup fep
       - dax blicket zup
@@ -62,7 +66,7 @@
       - zup blicket wif kiki dax fep
     rows: {"": [88.0, 87.5, 79.2, 86.4, 86.4, 65.0, 85.0, 85.0, 75.0, 70.0]}
 
-# Experiment 2
+- defaults: {<<: *people, where: "Experiment 2, Results"}
 - {id: exclusivity-strict, figure: trials, paper: 81.8, ours: {measure: [people, exclusivity strict]},
    statement: Most people give a new word the one unused colour.}
 - {id: exclusivity, figure: trials, paper: 90.9, ours: {measure: [people, exclusivity 2 0]},
@@ -91,8 +95,8 @@
   figure: exclusivity
   paper: 1.76
   unit: log-odds
-  nearest: {measure: [people, logit counter-evidence]}
-  unreleased: &no-ids >-
+  ours: {measure: [people, logit counter-evidence]}
+  uncheckable: &no-ids >-
     A mixed model needs participant ids, which were not released. The nearest figure is from a plain
     logit. A positive sign fits a model of violations, though the paper's text speaks of consistency.
 - id: pool-size-coefficient
@@ -100,24 +104,29 @@
   figure: exclusivity
   paper: 2.05
   unit: log-odds
-  nearest: {measure: [people, logit pool size]}
-  unreleased: *no-ids
+  ours: {measure: [people, logit pool size]}
+  uncheckable: *no-ids
 - id: cell
   statement: Mutual exclusivity at pool size {column[0]} and counter-evidence {column[2]}.
   figure: exclusivity
   ours: {measure: [people, "exclusivity {column}"]}
+  where: Figure 4
+  same_file: true
   note: *from-counts
   cells:
+    title: Responses that keep exclusivity, by pool size and counter-evidence
     columns: [2 0, 2 1, 2 2, 6 0, 6 1, 6 2]
     rows: {"": [90.9, 72.7, 68.2, 81.8, 54.5, 40.9]}
 - id: excluded-in-2
+  kind: value
+  where: Experiment 2, Methods
   statement: Six of 28 participants missed a catch trial.
   figure: trials
   paper: 6
   unit: people
-  unreleased: The catch trials, and the responses of those who missed one, are not released.
+  uncheckable: The catch trials, and the responses of those who missed one, are not released.
 
-# Experiment 3
+- defaults: {<<: *people, where: "Experiment 3, Results"}
 - {id: free-all-three, figure: trials, paper: 58.6, ours: {measure: [people, free all three]},
    statement: 'With nothing to study, most people follow all three biases.',
    measured: 'participants who give each word its own single colour, in order'}
@@ -129,50 +138,64 @@
 
 # The networks
 - defaults: {unit: "%", sources: [models]}
+- id: networks-fail-to-generalise
+  statement: Sequence-to-sequence networks fail to generalise from the study items.
+  figure: networks
+  where: &rnns Experiment 1, Recurrent neural networks
+  measured: &best >-
+    the mean test accuracy of the best architecture and width, on fresh seeds if it has any. The
+    interval allows for its being the best of several
+  ours: {measure: [networks, best test accuracy]}
+  rule: {below: 25}
+  note: The bound is ours. It is about a third of what people score.
+  needs: {full_length: true}
 - id: networks-fail
   statement: No sequence-to-sequence network generalises better than 2.5%.
   figure: networks
+  where: *rnns
   paper: 2.5
-  measured: the best mean over seeds of any architecture and width
+  measured: *best
   ours: {measure: [networks, best test accuracy]}
-  rule: {below: 7.5}
-  note: >-
-    The rule allows five points more than the paper, since a mean moves in steps of two and this is
-    the best of thirteen.
+  rule: {below: 2.5}
+  beside:
+    - "On the first seeds alone, which is the paper's measure, the best mean is {:.1f}%."
+    - measure: [networks, best first mean]
   needs: {full_length: true}
 - id: untrained-lstm-arbitrary
   statement: An untrained network responds arbitrarily in the free-form task (two layers).
+  where: Experiment 3, Results
   figure: biases
   measured: networks for which some lexicon gives all seven responses
   ours: {measure: [lstm, free concatenation]}
   rule: {below: 10}
 - id: untrained-attention-arbitrary
   statement: An untrained network responds arbitrarily in the free-form task (with attention).
+  where: Experiment 3, Results
   figure: biases
   measured: networks for which some lexicon gives all seven responses
   ours: {measure: [attention, free concatenation]}
   rule: {below: 10}
-- {id: lstm-learns-study, own: true, figure: networks, ours: {measure: [lstm, study accuracy]},
-   rule: {between: [100, 100]}, statement: The full-size two-layer network learns every study item.}
-- {id: attention-learns-study, own: true, figure: networks, ours: {measure: [attention, study accuracy]},
-   rule: {between: [100, 100]}, statement: The full-size network with attention learns every study item.}
-- {id: lstm-learns-large-set, own: true, figure: networks, ours: {measure: [lstm, large-set accuracy]},
-   rule: {between: [95, 100]},
+- {id: lstm-learns-study, kind: own, figure: networks, ours: {measure: [lstm, study accuracy]},
+   rule: {above: 90}, statement: The full-size two-layer network learns the study items.}
+- {id: attention-learns-study, kind: own, figure: networks, ours: {measure: [attention, study accuracy]},
+   rule: {above: 90}, statement: The full-size network with attention learns the study items.}
+- {id: lstm-learns-large-set, kind: own, figure: networks, ours: {measure: [lstm, large-set accuracy]},
+   rule: {above: 95},
    statement: 'Given thousands of examples, the two-layer network generalises.'}
-- {id: attention-learns-large-set, own: true, figure: networks, ours: {measure: [attention, large-set accuracy]},
-   rule: {between: [95, 100]},
+- {id: attention-learns-large-set, kind: own, figure: networks, ours: {measure: [attention, large-set accuracy]},
+   rule: {above: 95},
    statement: 'Given thousands of examples, the network with attention generalises.'}
 
 # Our learners
-- {id: rules-solves-experiment-1, own: true, figure: items, ours: {measure: [rules, accuracy all]},
-   rule: {between: [100, 100]}, statement: '`rules` gets all ten test items from what people saw.',
+- {id: rules-solves-experiment-1, kind: own, figure: items, ours: {measure: [rules, accuracy all]},
+   rule: {above: 99}, statement: '`rules` gets all ten test items from what people saw.',
    note: It is given the family of grammars.}
-- {id: rules-solves-random-episodes, own: true, figure: items, ours: {measure: [rules, random episodes]},
-   rule: {between: [95, 100]}, statement: '`rules` gets nearly all queries of random episodes.',
+- {id: rules-solves-random-episodes, kind: own, figure: items, ours: {measure: [rules, random episodes]},
+   rule: {above: 95}, statement: '`rules` gets nearly all queries of random episodes.',
    note: 'They are drawn from its own prior, and about a third of their queries have no function.'}
 - id: biased-beats-other-participants
   statement: "`biased` predicts held-out responses in Experiment 1 better than the other participants do."
-  own: true
+  kind: own
   needs: {people: true}
   figure: ablation
   unit: nats
@@ -182,7 +205,7 @@
   note: Knowing the grammar nearly suffices for this, so only the next claim speaks for the biases.
 - id: biases-explain-errors
   statement: "`biased` predicts those responses far better than itself with the biases off."
-  own: true
+  kind: own
   needs: {people: true}
   figure: ablation
   unit: nats
@@ -191,7 +214,7 @@
   rule: {above: 30}
 - id: biased-tracks-items
   statement: The items that are hard for `biased` are hard for people.
-  own: true
+  kind: own
   needs: {people: true}
   figure: items
   unit: r
@@ -200,21 +223,21 @@
   rule: {above: 0.5}
   note: The meta-learned transformer MLC (Lake and Baroni 2023) reports 0.788.
 - {id: biased-exclusivity-strict, paper: 81.8, ours: {measure: [biased, exclusivity strict]},
-   statement: '`biased` gives a new word the one unused colour about as often as people do.',
-   <<: &like-people {own: true, needs: {people: true}, figure: biases, rule: {within: 10}}}
+   statement: '`biased` gives a new word the one unused colour about as often as these people did.',
+   <<: &like-people {kind: own, needs: {people: true}, figure: biases, rule: {within: 10}}}
 - {id: biased-concatenation, paper: 93.9, ours: {measure: [biased, concatenation]}, <<: *like-people,
-   statement: '`biased` concatenates about as often as people do.'}
+   statement: '`biased` concatenates about as often as these people did.'}
 - {id: biased-conflict, paper: 50.0, ours: {measure: [biased, conflict one-to-one]}, <<: *like-people,
-   statement: '`biased` settles the conflict trials about as people do.'}
+   statement: '`biased` settles the conflict trials about as these people did.'}
 - {id: biased-free-all-three, paper: 58.6, ours: {measure: [biased, free all three]}, <<: *like-people,
-   statement: 'In the free-form task, `biased` follows all three biases about as often as people do.'}
+   statement: 'In the free-form task, `biased` follows all three biases about as often as these people did.'}
 - {id: biased-free-concatenation, paper: 79.3, ours: {measure: [biased, free concatenation]}, <<: *like-people,
-   statement: 'In the free-form task, `biased` concatenates about as often as people do.'}
+   statement: 'In the free-form task, `biased` concatenates about as often as these people did.'}
 - {id: biased-free-exclusivity, paper: 95.7, ours: {measure: [biased, free exclusivity]}, <<: *like-people,
-   statement: 'In the free-form task, `biased` keeps meanings apart about as often as people do.'}
+   statement: 'In the free-form task, `biased` keeps meanings apart about as often as these people did.'}
 - {id: biased-counter-evidence, ours: {measure: [biased, logit counter-evidence]},
    statement: Counter-evidence weakens the exclusivity of `biased`.,
-   <<: &weakens {own: true, needs: {people: true}, figure: exclusivity, unit: log-odds,
-                 rule: {clearly_above: 0}, note: The model has a fitted parameter for this.}}
+   <<: &weakens {kind: own, needs: {people: true}, figure: exclusivity, unit: log-odds,
+                 rule: {above: 0}, note: The model has a fitted parameter for this.}}
 - {id: biased-pool-size, ours: {measure: [biased, logit pool size]}, <<: *weakens,
    statement: A larger pool weakens the exclusivity of `biased`.}

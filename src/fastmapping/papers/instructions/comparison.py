@@ -9,10 +9,11 @@ from fastmapping._io.downloads import Unavailable
 from fastmapping._io.outputs import Outputs
 from fastmapping._io.writers import write_table
 from fastmapping.instructions.battery import score_people, simulations
+from fastmapping.instructions.intervals import Measure
 from fastmapping.instructions.learners.biased import Biased
 from fastmapping.instructions.learners.protocol import Invalid, load_learner
 from fastmapping.instructions.likelihood import no_nats
-from fastmapping.instructions.measures import Measure, measure_responses
+from fastmapping.instructions.measures import measure_responses
 from fastmapping.instructions.responses import INVALID, Response, write_responses
 from fastmapping.papers.instructions.dataset import PEOPLE_DATA
 from fastmapping.papers.instructions.gather import as_table, likelihood_measures

@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from fastmapping._io.writers import write_table
 from fastmapping.instructions import stimuli
-from fastmapping.instructions.intervals import mean_share, total_of
+from fastmapping.instructions.intervals import Measure, best_share, correlation, share, total_of
 from fastmapping.instructions.likelihood import UNIT
-from fastmapping.instructions.measures import Measure, measure_responses
+from fastmapping.instructions.measures import measure_responses
 from fastmapping.instructions.responses import read_responses
 from fastmapping.instructions.rnn.architectures import ARCHITECTURES
 from fastmapping.instructions.tallies import tally_responses
 
 ITEM_MEASURES = [f"accuracy {' '.join(item.instruction)}" for item in stimuli.TEST]
+TRAININGS = ("paper", "paper, fresh seeds")
 
 
 def measure_people(people: Path, measures: Path, shown: Path) -> None:
@@ -47,18 +47,18 @@ def gather_instructions(
     nats = pd.concat(by_unit + ([pd.read_csv(yardsticks)] if yardsticks else []))
     accuracy = pd.concat(map(pd.read_csv, accuracy_parts))
     solved = pd.read_csv(episodes)
+    by_episode = solved.groupby("episode").right
     more = [
         *likelihood_measures(nats),
         *_item_correlations(of_responses),
-        *_network_measures(accuracy),
-        ("rules", mean_share("random episodes", solved.groupby("episode").right.mean())),
+        ("rules", share("random episodes", by_episode.sum(), by_episode.size())),
         (
             "rules",
             Measure("random queries with a function", solved.right[solved.has_function].mean()),
         ),
     ]
-    table = pd.concat([of_responses, as_table(more)])
-    write_table(measures, table[["who", *Measure._fields]])
+    table = pd.concat([of_responses, as_table(more), _network_measures(accuracy)])
+    write_table(measures, table[["who", *Measure._fields, "seeds"]])
     write_table(likelihood, nats[["who", *UNIT, "nats"]])
     write_table(networks, accuracy[["architecture", "width", "training", *accuracy.columns[:4]]])
 
@@ -83,16 +83,22 @@ def _item_correlations(measures: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
     items = measures[measures.measure.isin(ITEM_MEASURES)].pivot_table("value", "measure", "who")
     for who in items if "people" in items else ():
         if who != "people" and items[who].nunique() > 1:
-            yield who, Measure("item correlation", items[who].corr(items["people"]))
+            yield who, correlation("item correlation", items[who], items["people"])
 
 
-def _network_measures(accuracy: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
-    runs = dict(list(accuracy.groupby(["training", "items", "architecture", "width"]).accuracy))
-    for name, design in ARCHITECTURES.items():
-        yield name, mean_share("study accuracy", runs["paper", "study", name, design.width])
-        yield (
-            name,
-            mean_share("large-set accuracy", runs["large set", "held-out", name, design.width]),
-        )
-    tests = [seeds for key, seeds in runs.items() if key[:2] == ("paper", "test")]
-    yield "networks", mean_share("best test accuracy", max(tests, key=np.mean))
+def _network_measures(accuracy: pd.DataFrame) -> pd.DataFrame:
+    """The RNNs' measures. The seed is their unit, so each says how many it rests on."""
+    accuracy = accuracy.assign(hits=(accuracy.accuracy * accuracy["count"]).round())
+    runs = dict(list(accuracy.groupby(["training", "items", "architecture", "width"])))
+    rows = []
+    for who, design in ARCHITECTURES.items():
+        for name, key in (("study", ("paper", "study")), ("large-set", ("large set", "held-out"))):
+            seeds = runs[*key, who, design.width]
+            rows.append((who, *share(f"{name} accuracy", seeds.hits, seeds["count"]), len(seeds)))
+    first, again = ({k[2:]: s for k, s in runs.items() if k[:2] == (t, "test")} for t in TRAININGS)
+    # A width that was picked for its first seeds is judged by the fresh ones alone.
+    contenders = {key: seeds for key, seeds in first.items() if seeds.hits.any()} | again
+    for name, widths in (("best test accuracy", contenders or first), ("best first mean", first)):
+        best = best_share(name, [(seeds.hits, seeds["count"]) for seeds in widths.values()])
+        rows.append(("networks", *best, min(map(len, widths.values()))))
+    return pd.DataFrame(rows, columns=["who", *Measure._fields, "seeds"])

@@ -24,7 +24,7 @@ def describe_participants(
     counts, measures = pd.read_csv(counts_file), pd.read_csv(measures_file, index_col="measure")
     compared = []
     for claim in claims:
-        if (call := claim.ours or claim.nearest) and PUBLISHED in claim.sources and not claim.cell:
+        if (call := claim.ours) and claim.source == PUBLISHED and not claim.cell:
             row = measures.reindex([WITH_IDS.get(claim.id, call["measure"][1])]).iloc[0]
             value, low, high = scale_of(claim) * row[["value", "low", "high"]]
             compared.append((claim, dict(row) | {"ours": value, "low": low, "high": high}))

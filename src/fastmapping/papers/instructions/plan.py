@@ -53,6 +53,9 @@ class Plan(Paper):
             for name, design in ARCHITECTURES.items()
             for width in design.halvings(settings.rnn.narrowest)[1:]
         ] + [f"{name}{kind}" for name in ARCHITECTURES for kind in ("", "-control")]
+        for name in ARCHITECTURES:
+            widths = dict.fromkeys(getattr(settings.rnn.repeat, name))
+            self.networks += [f"{name}-{width}-again" for width in widths]
         export = settings.experiment.export
         self.export = str(Path(export).expanduser()) if export else ""
         if export and not Path(self.export).is_file():
@@ -95,6 +98,11 @@ class Plan(Paper):
         settings = {"width": width, "presentations": self.settings.rnn.presentations}
         return self._rnn("train_narrow", architecture, f"{width} units", settings)
 
+    def training_again(self, architecture: str, width: int) -> Step:
+        rnn = self.settings.rnn
+        settings = {"width": width, "presentations": rnn.presentations, "seeds": rnn.fresh_seeds}
+        return self._rnn("train_again", architecture, f"{width} units, fresh seeds", settings)
+
     def training_full_size(self, architecture: str) -> Step:
         settings = {"presentations": self.settings.rnn.presentations}
         settings["folds"] = self.settings.instructions.folds
@@ -112,6 +120,10 @@ class Plan(Paper):
     def rnn_needs(self, width: int = 200) -> Needs:
         cost = max(width / 50, 1)
         return Needs(2 + cost * self.settings.rnn.presentations / UPDATES_A_SECOND)
+
+    def again_needs(self, width: int) -> Needs:
+        rnn = self.settings.rnn
+        return Needs(self.rnn_needs(width).seconds * max(rnn.repeat.seeds / len(rnn.seeds), 1))
 
     def control_needs(self) -> Needs:
         control = self.settings.rnn.control

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from fastmapping.claims.definitions import PUBLISHED, Call, Claim, load_claims
-from fastmapping.claims.estimates import Estimate
+from fastmapping.claims.estimates import Caveat, Estimate
 from fastmapping.claims.measures import MeasureTable
-from fastmapping.claims.verdicts import NO_DATA, NotRun, Objection, write_verdicts
+from fastmapping.claims.verdicts import NO_DATA, NotRun, write_verdicts
 
 SHORT_TRAINING = (
     "This run's networks have fewer presentations, widths or seeds than the paper's, so this is "
@@ -18,14 +18,12 @@ class InstructionEvidence(MeasureTable):
         super().__init__(path)
         self.is_full_length, self.has_people = is_full_length, "people" in self.table.index
 
-    def estimate(self, measure: Call, claim: Claim) -> Estimate | None:
+    def estimate(self, measure: Call, claim: Claim) -> Estimate:
         if "people" in claim.needs and not self.has_people:
             raise NotRun(NO_DATA)
-        return super().estimate(measure, claim)
-
-    def objection(self, claim: Claim) -> Objection | None:
+        found = super().estimate(measure, claim)
         is_short = "full_length" in claim.needs and not self.is_full_length
-        return Objection(SHORT_TRAINING) if is_short else None
+        return found.with_caveat(Caveat("judging", SHORT_TRAINING)) if is_short else found
 
 
 def instruction_claims() -> list[Claim]:

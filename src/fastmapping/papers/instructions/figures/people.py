@@ -46,6 +46,6 @@ def find_people(measures: Path | None, counts: Path | None = None) -> People:
     values = {
         claim.ours["measure"][1]: claim.paper / 100
         for claim in instruction_claims()
-        if "published" in claim.sources and claim.ours and claim.paper
+        if claim.source == "published" and claim.ours and claim.paper and not claim.uncheckable
     }
     return People(pd.DataFrame({"value": values}).reindex(columns=["value", "low", "high"]), QUOTED)
