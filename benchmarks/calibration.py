@@ -77,10 +77,9 @@ def of_scores(seeds: int) -> Iterator[Scenario]:
 
     one = partial(score, truth=0, seeds=seeds)
     yield Scenario("A mean", seeds, 0, one)
-    for name, seed_sd in (("seeds that hardly differ", 0.2), ("seeds that differ much", 3)) * bool(
-        seeds
-    ):
-        yield Scenario(f"A mean, with {name}", seeds, 0, partial(one, seed_sd=seed_sd))
+    if seeds:
+        yield Scenario("A mean, with seeds that hardly differ", seeds, 0, partial(one, seed_sd=0.2))
+        yield Scenario("A mean, with seeds that differ much", seeds, 0, partial(one, seed_sd=3))
     yield Scenario("A mean, with noisy trials", seeds, 0, partial(one, trial_sd=8))
     yield Scenario("A difference", seeds, 0, lambda rng: one(rng) - one(rng))
     yield Scenario("A ratio", seeds, 4, ratio)
@@ -152,7 +151,10 @@ def of_instructions() -> Iterator[Scenario]:
     def correlation(rng: Rng) -> intervals.Measure:
         return intervals.correlation("", *rng.multivariate_normal([0, 0], [[2, 1], [1, 2]], 10).T)
 
-    def without_ids(rng: Rng) -> intervals.Measure:
+    def total(rng: Rng) -> intervals.Measure:
+        return intervals.total_of("", rng.normal(size=10))
+
+    def no_ids(rng: Rng) -> intervals.Measure:
         return intervals.wilson("", hits(rng, 0.76, 20, 5, 0.4)[0].sum(), 100, 20)
 
     yield Scenario("A share of 22 participants", 0, 0.7, share(0.7, 22, 1, 0.5))
@@ -160,20 +162,14 @@ def of_instructions() -> Iterator[Scenario]:
     for seeds in (3, 5):
         yield Scenario("A network's share of items", seeds, 0.9, share(0.9, seeds, 1300, 0.005))
     yield Scenario("The best of three widths", 20, 0.06, best)
-    yield Scenario(
-        "A sum over ten items", 0, 0, lambda r: intervals.total_of("", r.normal(size=10))
-    )
+    yield Scenario("A sum over ten items", 0, 0, total)
     yield Scenario("A correlation over ten items", 0, 0.5, correlation)
-    fall = partial(exclusivity, measure="exclusivity lost to pool size")
+    for name, has_ids in (("A fall in exclusivity", True), ("The same fall, without ids", False)):
+        fall = partial(exclusivity, measure="exclusivity lost to pool size", has_ids=has_ids)
+        yield Scenario(name, 0, np.nan, fall, 2000)
     slope = partial(exclusivity, measure="logit counter-evidence", has_ids=False)
-    yield Scenario("A fall in exclusivity", 0, np.nan, partial(fall, has_ids=True), 2000)
-    yield Scenario(
-        "A fall in exclusivity, without ids", 0, np.nan, partial(fall, has_ids=False), 2000
-    )
     yield Scenario("A logistic slope", 0, 0.8, slope, 2000)
-    yield Scenario(
-        "A share of five responses each, without ids", 0, 0.76, without_ids, is_bound=True
-    )
+    yield Scenario("Five responses from each of 20, without ids", 0, 0.76, no_ids, is_bound=True)
 
 
 def pass_rate(estimates: list[Estimate], rule: dict[str, object], paper: float = 0) -> float:

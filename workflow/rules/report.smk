@@ -29,6 +29,7 @@ rule draw_figure:
     output:
         png=report(f"{OUT}/figures/{{figure}}.png", "../captions/figure.rst", "Figures"),
         pdf=f"{OUT}/figures/{{figure}}.pdf",
+        values=f"{OUT}/figures/{{figure}}.csv",
     log:
         f"{LOGS}/draw_figure/{{figure}}.log",
     wildcard_constraints:
@@ -77,7 +78,7 @@ rule write_part:
         unpack(inputs_of(BUILD.reporting)),
         verdicts=rules.judge_claims.output.claims,
     output:
-        part=f"{OUT}/analysis/{{paper}}/part{{scope}}.html",
+        part=f"{OUT}/analysis/{{paper}}/part{{scope}}.json",
     log:
         f"{LOGS}/write_part/{{paper}}{{scope}}.log",
     resources:

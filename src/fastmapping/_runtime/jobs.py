@@ -32,14 +32,14 @@ class Job(Section):
     stored_as: str
 
 
-def call(function: str, arguments: Mapping[str, Any]) -> None:
+def call(function: str, arguments: Mapping[str, Any]) -> Any:
     """Call `module:name`, with JSON values converted to the types of its parameters."""
     try:
         found = find(full_name(function))
     except ModuleNotFoundError as error:
         raise InputError(f"cannot call {function}: {error}") from error
     try:
-        validate_call(found)(**arguments)
+        return validate_call(found)(**arguments)
     except ValidationError as error:
         raise InputError(f"invalid arguments for {function}:\n{explain(error)}") from None
 

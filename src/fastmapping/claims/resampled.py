@@ -131,7 +131,6 @@ class Extreme(Statistic):
 
     sign: int
     parts: tuple[Statistic, ...]
-    chances: int  # how many of the parts vary freely
     seeds: float
     caveats: frozenset[Caveat]
 
@@ -147,24 +146,22 @@ class Extreme(Statistic):
             for each in (part.parts if isinstance(part, cls) and part.sign == sign else [part])
         ]
         seeds = np.fmin.reduce([part.seeds for part in given])
-        return cls(sign, tuple(flat), len(flat), seeds, leader.caveats | caveats)
+        return cls(sign, tuple(flat), seeds, leader.caveats | caveats)
 
     @property
     def value(self) -> float:
         return float(self.sign * np.max([self.sign * part.value for part in self.parts]))
 
     def limit(self, side: int, tail: float) -> float:
-        if side != self.sign:
-            # Bonferroni's correction. Tied parts leave the other limit's chance almost unspent.
-            tail *= 2 / (self.chances + 1)
+        count = len(self.parts)
+        # Only one limit is likely to be wrong, so with many parts each may take nearly both tails.
+        tail *= 2 * count / (count + 1)
+        tail /= 1 if side == self.sign else count  # Bonferroni's correction
         limits = [self.sign * part.limit(side, tail) for part in self.parts]
         return float(self.sign * np.max(limits))
 
     def __sub__(self, other: Statistic) -> Statistic:
-        difference = Extreme.of(self.sign, (part - other for part in self.parts))
-        # In a range, the differences between all pairs of parts follow from far fewer.
-        more = other.chances - 1 if isinstance(other, Extreme) and other.sign != self.sign else 0
-        return replace(difference, chances=self.chances + more)
+        return Extreme.of(self.sign, (part - other for part in self.parts))
 
     def among_contenders(self) -> "Extreme":
         """Without the parts that are clearly beaten, which would only widen its interval."""
@@ -173,8 +170,7 @@ class Extreme(Statistic):
         def is_beaten(part: Statistic) -> bool:
             return self.sign * (leader - part).limit(-self.sign, CLEARLY_BEATEN) > 0
 
-        kept = tuple(filterfalse(is_beaten, self.parts))
-        return replace(self, parts=kept, chances=len(kept))
+        return replace(self, parts=tuple(filterfalse(is_beaten, self.parts)))
 
 
 def greatest(parts: Iterable[Statistic]) -> Statistic:

@@ -37,7 +37,7 @@ def run_tuning(data: LabelledCode, settings: ConceptSettings) -> pd.DataFrame:
     """Return rows as in COLUMNS, with a further column `chosen`.
 
     The sweep `tuned` has a setting for each variant, with its bootstrap samples. `chosen` is the
-    mean of its two chosen settings. Each variant is also a sweep, which has only the estimate.
+    mean of its two chosen settings. The sweeps `tuning <variant>` have only the estimate.
     """
     variants, rows = _variants(data.encodings, settings), []
     rng = np.random.default_rng([settings.seed, 1])
@@ -53,8 +53,8 @@ def run_tuning(data: LabelledCode, settings: ConceptSettings) -> pd.DataFrame:
                 accuracy = np.nan_to_num(scores[..., SCORES.index("accuracy")]).mean(axis=(2, 3))
                 chosen[name] = accuracy.argmax(axis=1)[::-1]
                 for option, by_concept in zip(options, np.concatenate(scores, 2), strict=True):
-                    pairs = zip(names, by_concept, strict=True)
-                    rows += [(*draw.row(c, name, option.setting, s), np.nan) for c, s in pairs]
+                    pairs, sweep = zip(names, by_concept, strict=True), f"tuning {name}"
+                    rows += [(*draw.row(c, sweep, option.setting, s), np.nan) for c, s in pairs]
             taken = [options[number] for number in chosen[name]]
             both = [_scores([o], h, settings, rng)[0] for o, h in zip(taken, halves, strict=True)]
             setting = np.mean([option.setting for option in taken])

@@ -2,11 +2,12 @@
 
 import inspect
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
+from fastmapping._runtime.installed import PROJECT
 from fastmapping._runtime.settings import Section, read_yaml
 from fastmapping._runtime.steps import Step
 from fastmapping.errors import InputError
@@ -14,6 +15,7 @@ from fastmapping.papers.run import Run
 
 PUBLISHED = "published"
 SHARED_TEMPLATES = Path(__file__).parents[1] / "report/templates"
+RECORDED = PROJECT / "results/expected/extended/claims.csv"  # whose verdicts rest on more seeds
 
 Inputs = Mapping[str, str | list[str]]  # files by parameter; an empty list leaves one out
 
@@ -36,11 +38,16 @@ class Figure:
     settings: Mapping[str, Any] = field(default_factory=dict)
     source: str = PUBLISHED  # any other source keeps it out of the target `published`
     files: tuple[Path, ...] = ()  # in the paper's folder, which the function reads
-    suffix: str = "png"  # a PNG gets a PDF beside it
+    suffix: str = "png"  # a PNG gets a PDF and a table of its values beside it
+    printed_as: str = ""  # such as "Figure 6", if it is the paper's own figure, sized for print
 
     @property
     def stem(self) -> str:
-        return f"{self.section}-{self.of}"
+        return f"{self.section}-{self.of}" + "-print" * bool(self.printed_as)
+
+    def for_print(self, number: int) -> "Figure":
+        """The paper's figure of that number, of which this one is a wider version."""
+        return replace(self, printed_as=f"Figure {number}")
 
 
 class Paper:
@@ -52,6 +59,7 @@ class Paper:
 
     title: ClassVar[str]
     own_sources: tuple[str, ...] = ("models",)  # of its claims, beside the authors' data
+    featured: ClassVar[str] = ""  # the figure on the report's first screen; by default the first
     checks: ClassVar[str] = "fastmapping.report.checks:Checks"  # for verify, record and compare
 
     def __init__(self, name: str, run: Run, settings: Any) -> None:
@@ -67,6 +75,9 @@ class Paper:
     def sources(self, scope: str) -> list[str]:
         """The sources of a whole run's report, or with the scope "-published" the authors' data."""
         return [PUBLISHED, *([] if scope else self.own_sources)]
+
+    def source_name(self, source: str) -> str:
+        return "Authors' data" if source == PUBLISHED else "Our models"
 
     def figures(self) -> list[Figure]:
         """Every figure that it can draw."""
@@ -105,21 +116,31 @@ class Paper:
     def part(
         self, function: str, sources: list[str], settings: Mapping[str, Any], inputs: Inputs
     ) -> Task:
-        """A job for `reporting`. Its function also gets `outline`, `home` and the pictures."""
+        """A job for `reporting`. Its function also gets the arguments of `parts.write_part`."""
         shown = self.figures_of(sources)
+        pictures = {f.stem: (f.stem, f.suffix, f.source, f.printed_as) for f in shown}
         sections = [
             {"name": name, **section}
-            | {"pictures": [(f.stem, f.suffix, f.source) for f in shown if f.section == name]}
+            | {"pictures": [pictures[f.stem] for f in shown if f.section == name]}
             for name, section in self.sections.items()
         ]
-        outline = {"paper": self.name, "title": self.title, "sources": sources}
+        outline: dict[str, Any] = {
+            "paper": self.name,
+            "title": self.title,
+            "featured": self.featured,
+        }
+        outline |= {"sources": {each: self.source_name(each) for each in sources}}
+        is_beside = RECORDED.is_file() and self.run.preset != "extended" and sources != [PUBLISHED]
+        recorded = {"recorded": RECORDED} if is_beside else {}
+        templates = _templates(self.home, SHARED_TEMPLATES)
         step = self.run.step(
             function,
             {"outline": outline | {"sections": sections}, **settings},
-            files=[self.home / "claims.yaml", *_templates(self.home, SHARED_TEMPLATES)],
-            machine={"home": self.home},
+            files=[self.home / "claims.yaml", *templates, *recorded.values()],
+            machine={"home": self.home, **recorded},
         )
-        return Task(step, {"pictures": [self.file_of(figure) for figure in shown], **inputs})
+        files = [file for each in shown for file in self.files_of(each) if file[-4:] != ".pdf"]
+        return Task(step, {"pictures": files, **inputs})
 
     def figures_of(self, sources: list[str]) -> list[Figure]:
         """The figures in a report on those sources."""
@@ -128,8 +149,9 @@ class Paper:
             raise InputError(f"{self.home / 'figures.yaml'} has no entry for {unlisted[0]}")
         return figures
 
-    def file_of(self, figure: Figure) -> str:
-        return f"{self.run.folder}/figures/{figure.stem}.{figure.suffix}"
+    def files_of(self, figure: Figure) -> list[str]:
+        suffixes = ("png", "pdf", "csv") if figure.suffix == "png" else (figure.suffix,)
+        return [f"{self.run.folder}/figures/{figure.stem}.{suffix}" for suffix in suffixes]
 
     @cached_property
     def sections(self) -> dict[str, dict[str, str]]:

@@ -8,12 +8,11 @@ import pandas as pd
 from fastmapping._io.files import write_text
 from fastmapping._io.writers import write_table
 from fastmapping._runtime.settings import read_yaml
-from fastmapping.report.provenance import run_times, versions
+from fastmapping.report.provenance import command_for, run_times, versions
 from fastmapping.report.templating import render
 
 
 def write_report(
-    titles: dict[str, str],
     published_only: bool,
     config: Path,
     claims: Path,
@@ -23,22 +22,13 @@ def write_report(
     provenance: Path,
     times: Path,
 ) -> None:
-    """Write the page, and the versions and run times that it ends with.
-
-    `titles` has each paper's title by its name, in the order of `parts`.
-    """
-    verdicts = pd.read_csv(claims)
-    papers = [
-        {
-            "name": name,
-            "title": title,
-            "rows": verdicts[verdicts.id.str.startswith(f"{name}.")].to_dict("records"),
-            "html": part.read_text(encoding="utf-8"),
-        }
-        for (name, title), part in zip(titles.items(), parts, strict=True)
-    ]
-    made_with, cost = versions(), run_times(benchmarks)
+    """Write the page, and the versions and run times that it ends with."""
+    verdicts, settings = pd.read_csv(claims), read_yaml(config)
+    papers = [json.loads(part.read_bytes()) for part in parts]
+    for paper in papers:
+        paper["rows"] = verdicts[verdicts.id.str.startswith(f"{paper['name']}.")].to_dict("records")
+    made_with = {"command": command_for(settings, published_only), **versions()}
     write_text(provenance, json.dumps(made_with, indent=2) + "\n")
-    write_table(times, cost)
-    about = {"preset": read_yaml(config)["preset"], "published_only": published_only}
-    write_text(page, render("page.html.j2", parts=papers, versions=made_with, times=cost, **about))
+    write_table(times, cost := run_times(benchmarks))
+    about = {"settings": settings, "published_only": published_only, "made_with": made_with}
+    write_text(page, render("page.html.j2", parts=papers, times=cost, **about))

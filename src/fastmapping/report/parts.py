@@ -1,23 +1,22 @@
-"""What every paper's part of the report is made from, and the part that a paper gets by default."""
+"""Writes one paper's part of the report, from its claims, verdicts, figures and templates."""
 
-import base64
-import io
+import json
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
-from PIL import Image
 
 from fastmapping._io.files import write_text
 from fastmapping._runtime.settings import Section
 from fastmapping.claims.definitions import Claim, load_claims
+from fastmapping.claims.verdicts import FAILED, LEAST_SEEDS
+from fastmapping.report.pictures import Picture, embedded
 from fastmapping.report.templating import render
 
+PIECES = ("summary", "failures", "part", "seeds")  # the templates, in the order of the page
 
-class Picture(NamedTuple):
-    stem: str
-    suffix: str
-    source: str
+Row = dict[str, Any]  # of claims.csv
 
 
 class Topic(Section):
@@ -34,53 +33,79 @@ class Outline(Section):
 
     paper: str
     title: str
-    sources: list[str]
+    featured: str
+    sources: dict[str, str]  # with the name that the page gives each
     sections: list[Topic]
 
 
 class Judged(NamedTuple):
+    """A claim on one source, with its verdict."""
+
     claim: Claim
-    rows: dict[str, dict[str, Any]]  # its rows of claims.csv, by source
+    row: Row
+    recorded: Row | None  # its verdict in a longer run, if this one was too short to give any
+
+    @property
+    def lacks_seeds(self) -> bool:
+        return self.row["verdict"] == "inconclusive" and self.row["seeds"] < LEAST_SEEDS
 
 
 def write_part(
-    outline: Outline, home: Path, verdicts: Path, part: Path, pictures: tuple[Path, ...] = ()
+    outline: Outline,
+    home: Path,
+    verdicts: Path,
+    part: Path,
+    pictures: tuple[Path, ...] = (),
+    recorded: Path | None = None,
 ) -> None:
-    """Write the paper's figures, each with a table of its claims."""
-    judged = with_verdicts(outline, load_claims(home / "claims.yaml"), verdicts)
-    sections = filled_sections(outline, judged, pictures)
-    write_text(part, render("part.html.j2", home, outline=outline, sections=sections))
+    """The job of a paper whose templates need no further values."""
+    judged = with_verdicts(outline, load_claims(home / "claims.yaml"), verdicts, recorded)
+    fill_part(part, outline, home, judged, pictures)
 
 
-def with_verdicts(outline: Outline, claims: list[Claim], verdicts: Path) -> list[Judged]:
-    """The claims that concern the outline's sources, each with its verdicts."""
-    rows = pd.read_csv(verdicts).set_index("id", drop=False).to_dict("index")
-    return [
-        Judged(claim, {source: rows[claim.full_id(outline.paper, source)] for source in sources})
-        for claim in claims
-        if (sources := [source for source in claim.sources if source in outline.sources])
+def with_verdicts(
+    outline: Outline, claims: list[Claim], verdicts: Path, recorded: Path | None
+) -> list[Judged]:
+    """The claims on the outline's sources."""
+    rows, longer = _rows(verdicts), _rows(recorded) if recorded else {}
+    judged = []
+    for claim in (claim for claim in claims if claim.source in outline.sources):
+        each = Judged(claim, row := rows[claim.full_id(outline.paper)], longer.get(row["id"]))
+        is_left_out = row["verdict"] == "not run" and row["source"] != "published"
+        judged.append(each if each.lacks_seeds or is_left_out else each._replace(recorded=None))
+    return judged
+
+
+def fill_part(
+    part: Path,
+    outline: Outline,
+    home: Path,
+    judged: list[Judged],
+    pictures: tuple[Path, ...],
+    **values: Any,
+) -> None:
+    """Write each of the PIECES as HTML, from the paper's own template or else the shared one."""
+    files = {path.name: path for path in pictures}
+    shown = {p.stem: embedded(p, files) for topic in outline.sections for p in topic.pictures}
+    cards = [[*sources] for _, sources in groupby(judged, lambda each: each.claim.id)]
+    sections = [
+        dict(topic)
+        | {"pictures": [shown[picture.stem] for picture in topic.pictures]}
+        | {"cards": [card for card in cards if card[0].claim.figure == topic.name]}
+        for topic in outline.sections
     ]
+    values |= {
+        "outline": outline,
+        "judged": judged,
+        "by_id": {(each.claim.source, each.claim.id): each for each in judged},
+        "sections": [each for each in sections if each["pictures"] or each["cards"]],
+        "featured": shown.get(outline.featured) or next(iter(shown.values()), None),
+        "failed": FAILED,
+    }
+    pieces = {name: render(f"{name}.html.j2", home, **values) for name in PIECES}
+    about = {"name": outline.paper, "title": outline.title, "sources": outline.sources}
+    write_text(part, json.dumps(about | pieces))
 
 
-def filled_sections(
-    outline: Outline, judged: list[Judged], pictures: tuple[Path, ...]
-) -> list[dict[str, Any]]:
-    """The sections that have a picture or a claim, with their pictures embedded."""
-    embedded, sections = {path.name: _embedded(path) for path in pictures}, []
-    for topic in outline.sections:
-        names = [f"{picture.stem}.{picture.suffix}" for picture in topic.pictures]
-        sections.append(
-            dict(topic)
-            | {"pictures": {name: embedded[name] for name in names}}
-            | {"sources": {picture.source for picture in topic.pictures}}
-            | {"claims": [each for each in judged if each.claim.figure == topic.name]}
-        )
-    return [section for section in sections if section["pictures"] or section["claims"]]
-
-
-def _embedded(picture: Path) -> str:
-    """The picture as a data URL. WebP takes a third of the size of the PNG or GIF."""
-    encoded = io.BytesIO()
-    with Image.open(picture) as image:
-        image.save(encoded, "WEBP", quality=60 if picture.suffix == ".gif" else 88, save_all=True)
-    return "data:image/webp;base64," + base64.b64encode(encoded.getvalue()).decode()
+def _rows(verdicts: Path) -> dict[str, Row]:
+    return {row["id"]: row for row in pd.read_csv(verdicts).to_dict("records")}

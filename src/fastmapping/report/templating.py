@@ -44,8 +44,8 @@ def _code(text: str) -> Markup:
 def _number(value: float, unit: str = "") -> str:
     if unit == "p" and value < 0.001:
         return "< 0.001"
-    decimals = {"p": 3, "AUC": 2, "r": 2, "log-odds": 2}.get(unit, 1)
-    return "" if pd.isna(value) else f"{value:z,.{decimals}f}"
+    decimals = {"p": 3, "AUC": 2, "r": 2, "log-odds": 2, "evidence": 2}.get(unit, 1)
+    return "" if pd.isna(value) else f"{value:z,.{decimals}f}".replace("-", "\N{MINUS SIGN}")
 
 
 def _setting(value: Any) -> str:

@@ -49,13 +49,15 @@ class Build:
             file
             for paper in self.papers.values()
             for figure in paper.figures_of(paper.sources(scope))
-            for file in self._files_of(paper, figure)
+            for file in paper.files_of(figure)
         ]
         return [f"{self.folder}/report{scope}.html", f"{self.folder}/claims{scope}.csv", *figures]
 
     def figure(self, stem: str) -> list[str]:
-        """One figure, and the settings that it was made with."""
-        return [*self._files_of(*self.figures[stem]), self.saved_config]
+        """One figure, its version for print, and the settings that they were made with."""
+        versions = (self.figures[each] for each in (stem, f"{stem}-print"))
+        files = [file for paper, each in versions for file in paper.files_of(each)]
+        return [*files, self.saved_config]
 
     @cached_property
     def figures(self) -> dict[str, tuple[Paper, Figure]]:
@@ -72,7 +74,8 @@ class Build:
 
     def drawing(self, figure: str) -> Task:
         drawn = self.figures[figure][1]
-        settings = {"function": drawn.function, "settings": drawn.settings}
+        settings: dict[str, object] = {"function": drawn.function, "settings": drawn.settings}
+        settings |= {"for_print": bool(drawn.printed_as)}
         step = self.run.step(
             "report.figures:draw_figure",
             settings | self.config.figures.model_dump(),
@@ -93,18 +96,12 @@ class Build:
         return self.papers[paper].reporting(self.papers[paper].sources(scope))
 
     def page(self, scope: str) -> Task:
-        titles = {name: paper.title for name, paper in self.papers.items()}
         step = self.run.step(
             "report.page:write_report",
-            {"titles": titles, "published_only": bool(scope)},
+            {"published_only": bool(scope)},
             files=sorted((Path(__file__).parents[1] / "report/templates").iterdir()),
             machine={"benchmarks": f"{self.folder}/benchmarks"},
         )
-        parts = [f"{self.folder}/analysis/{name}/part{scope}.html" for name in self.papers]
+        parts = [f"{self.folder}/analysis/{name}/part{scope}.json" for name in self.papers]
         claims = f"{self.folder}/claims{scope}.csv"
         return Task(step, {"config": self.saved_config, "claims": claims, "parts": parts})
-
-    @staticmethod
-    def _files_of(paper: Paper, figure: Figure) -> list[str]:
-        file = paper.file_of(figure)
-        return [file, *([f"{file.removesuffix('png')}pdf"] if figure.suffix == "png" else [])]

@@ -66,9 +66,7 @@ class Numbers:
     def _on_settings(self, apart_from: str = "") -> set[Caveat]:
         caveats = set()
         if others := [f"{k} {v}" for k, v in self.departures.items() if k != apart_from]:
-            reason = (
-                f"It needs the paper's read-out. Shown is this run's, with {', '.join(others)}."
-            )
+            reason = f"It needs the paper's read-out, and this run has {', '.join(others)}."
             caveats.add(Caveat("judging", reason))
         if self.trials < PAPERS_TRIALS:
             caveats.add(Caveat("deciding", f"This run has fewer than {PAPERS_TRIALS} trials."))

@@ -1,21 +1,5 @@
 # The sections of this paper's part of the report, in order. A claim's `figure` names one.
 
-variants:
-  title: Our variant, its ablations and its controls
-  caption: >-
-    Every network that this run trained. `explorer` is our reward-free agent, and not the paper's
-    method. A hollow mark is a variant, whose changes the table lists: the explorer with one part
-    removed, or a control that is given what the explorer's encoder gets. Seeds of one network lie
-    up to a few points apart, so a smaller gap to a one-seed variant shows nothing. The grey line at
-    50% is chance, and the dotted one is the best autoencoder's mean.
-
-progress:
-  title: Along training
-  caption: >-
-    Accuracy and sparsity on the test set at eight evenly spaced stages of training. Every other
-    number is from the last stage; none is picked from these curves. Variants of the agents are left
-    out.
-
 accuracy:
   title: Accuracy by concept (the paper's Figure 6)
   caption: >-
@@ -33,26 +17,24 @@ shots:
 parameters:
   title: Pattern complexity and threshold (Figure 8)
   caption: >-
-    One parameter varies while the other keeps its usual value. Precision and F1 count as 0 in a
-    trial that detects nothing, which pulls both down at high thresholds. Bands are 95% intervals.
+    One parameter varies while the other keeps its usual value. Precision is undefined in a trial
+    that detects nothing, so its mean is over the other trials. At a threshold of 0, FCM calls every
+    frame present. Bands are 95% intervals.
+
+orders:
+  title: Do pairs matter?
+  caption: >-
+    The paper's method reads pairs of units that are active together. Each curve varies the evidence
+    threshold for patterns of one, two or three units, since one threshold does not suit them all.
+    For the tuned scores on the right, each threshold is chosen on one half of the frames and tested
+    on the other half. The examples are held out of the test. Bars are 95% intervals.
 
 readouts:
   title: Other read-outs and rewards
   caption: >-
     The comparisons that the authors added after the paper: patterns of one, two or three units, a
-    linear SVM on the same active units, and agents trained with different rewards. Bars are 95%
-    intervals. The SVM gets a quarter as many trials, which widens its bars.
-
-methods:
-  title: Stronger read-outs
-  caption: >-
-    The paper's read-out beside four others, with the examples held out of the test. `neighbours` is
-    ours; like FCM and the prototype, it gets only the examples and a pool of unlabelled frames. In
-    the middle, the pool is half of the frames and the test uses the other half. On the right, half
-    of the pool shows the concept. `neighbours` was developed on the tower and on the authors'
-    curious agent, autoencoder and classifier; their two rewarded agents played no part. Bars are
-    95% intervals. The SVM and the probe get a tenth of the trials, which widens theirs. Of our
-    networks it shows the first training seed.
+    linear SVM on the same active units, and agents trained with different rewards. All share the
+    usual threshold, which suits pairs best. Bars are 95% intervals.
 
 sparsity:
   title: Sparsity (section 3.1)
@@ -95,6 +77,32 @@ learning:
     novelty for the explorer and the game's for the rewarded one, so their scales differ.
     ppo.patience cuts training episodes short, the explorer's most; those of the claims run to their
     end.
+
+methods:
+  title: Stronger read-outs
+  caption: >-
+    The paper's read-out beside four others, with the examples held out of the test. `neighbours` is
+    ours; like FCM and the prototype, it gets only the examples and a pool of unlabelled frames. In
+    the middle, the pool is half of the frames and the test uses the other half. On the right, half
+    of the pool shows the concept. `neighbours` was developed on the tower and on the authors'
+    curious agent, autoencoder and classifier; their two rewarded agents played no part. Bars are
+    95% intervals. Of our networks it shows the first training seed.
+
+variants:
+  title: Our variant, its ablations and its controls
+  caption: >-
+    Every network that this run trained. `explorer` is our reward-free agent, and not the paper's
+    method. A hollow mark is a variant, whose changes the table lists: the explorer with one part
+    removed, or a control that is given what the explorer's encoder gets. Seeds of one network lie
+    up to a few points apart, so a smaller gap to a one-seed variant shows nothing. The grey line at
+    50% is chance, and the dotted one is the best autoencoder's mean.
+
+progress:
+  title: Along training
+  caption: >-
+    Accuracy and sparsity on the test set at eight evenly spaced stages of training. Every other
+    number is from the last stage; none is picked from these curves. Variants of the agents are left
+    out.
 
 reconstructions:
   title: Reconstructions

@@ -9,6 +9,8 @@ from fastmapping.papers.fcm.legend import Legend
 from fastmapping.papers.paper import PUBLISHED, Inputs
 
 THRESHOLD_ENCODERS = [PAPERS_AGENT, "autoencoder", "classifier"]  # as in the paper's Figure 11
+NUMBERS = {"extraction": 3, "detection": 4, "tsne": 5, "accuracy": 6, "shots": 7}  # in the paper
+NUMBERS |= {"parameters": 8, "thresholds": 11}
 
 
 class Gallery:
@@ -22,13 +24,17 @@ class Gallery:
     def figures(self) -> list[Figure]:
         agents = self.analysis.shown_agents[self.source]
         figures = [*self._of_codes(), *(each for a in agents for each in self._of_agent(a))]
-        return figures if self.source == PUBLISHED else [*figures, *self._of_our_world()]
+        if self.source != PUBLISHED:
+            return [*figures, *self._of_our_world()]
+        printed = [f.for_print(NUMBERS[f.section]) for f in figures if f.section in NUMBERS]
+        return [*printed, *figures]
 
     def _of_codes(self) -> Iterator[Figure]:
         shots, sweeps = self.usual.shots, {"sweeps": f"{self.tables}/sweeps.csv"}
         yield self._figure("accuracy", "accuracy", self._sweeps_for("accuracy"), shots=shots)
         yield self._figure("shots", "accuracy", sweeps)
         yield self._figure("readouts", "accuracy", sweeps)
+        yield self._figure("orders", "orders", sweeps, shots=shots)
         methods = {"methods": f"{self.tables}/methods.csv"}
         yield self._figure("methods", "accuracy", methods, shots=shots)
         yield self._figure("sparsity", "structure", {"activity": f"{self.tables}/activity.csv"})
@@ -62,7 +68,8 @@ class Gallery:
         frames = {"frames": analysis.frames()}
         yield self._figure("contact-sheet", "frames", frames | {"cases": analysis.cases()})
         if self.source == "tower":
-            yield self._figure("views", "frames", frames | {"labels": analysis.labels()})
+            views = self._figure("views", "frames", frames | {"labels": analysis.labels()})
+            yield from (views.for_print(9), views)
         for agent in analysis.shown_agents[self.source]:
             yield Figure("film", f"{self.source}-{agent}", "", source=self.source, suffix="gif")
 

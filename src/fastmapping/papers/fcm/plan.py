@@ -17,6 +17,7 @@ from fastmapping.papers.paper import PUBLISHED, Inputs, suffix_for
 
 class Plan(Paper):
     title = "Fast concept mapping"
+    featured = "accuracy-published-print"
     checks = "fastmapping.papers.fcm.checks:FcmChecks"
     settings: FcmSettings
 
@@ -35,6 +36,10 @@ class Plan(Paper):
 
     def at_hand(self, sources: list[str]) -> list[str]:
         return [source for source in sources if source != PUBLISHED or self.has_data]
+
+    def source_name(self, source: str) -> str:
+        name = SOURCE_NAMES.get(source, source)
+        return name[0].upper() + name[1:]
 
     def legend(self, source: str = "") -> Legend:
         source, registry = source or self.world, self.settings.registry

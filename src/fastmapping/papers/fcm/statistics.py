@@ -1,6 +1,7 @@
 """The measures that claims.yaml names. Each is in the paper's units, so accuracies are in %."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -182,10 +183,8 @@ def _gains_on_fcm(
     compared = table.encoder[table.measure == f"neighbours, {condition}"].unique().tolist()
     if not (encoders := encoders or compared):
         raise left_out("the comparison of read-outs")
-    ours, fcm = (
-        [numbers.of_method(e, m, condition) for e in encoders] for m in ("neighbours", "fcm")
-    )
-    return list(map(Resampled.minus, ours, fcm))
+    of = partial(numbers.of_method, condition=condition)
+    return [of(encoder, "neighbours").minus(of(encoder, "fcm")) for encoder in encoders]
 
 
 def _curve(

@@ -24,12 +24,12 @@ class FcmEvidence:
         if (code := claim.needs.get("signal")) and claim.rule:
             lead = compute(self.numbers, {"lead_over_chance": code}).estimate()
             if not lead.low > (claim.rule.equal_within or 0):
-                reason = f"It needs FCM to read {signal_of(claim)}, and that is not shown."
+                reason = f"It needs FCM to read {_signal_of(claim)}, and that is not shown."
                 return found.with_caveat(Caveat("passing", reason))
         return found
 
 
-def signal_of(claim: Claim) -> str:
+def _signal_of(claim: Claim) -> str:
     """In words, what FCM must read for the claim to pass.
 
     A code that is less than an equivalence margin above chance would meet that margin anyway.

@@ -10,10 +10,10 @@ curriculum:
 trials:
   title: Inductive biases (Figure 3)
   caption: >-
-    Left to right: Experiment 2's exclusivity trials with pools of two and six, its concatenation
-    trials, and the trials where exclusivity and one-to-one conflict, each with every response given
-    and its count. In pools of six the authors relabelled the unused colours. On the far right,
-    Experiment 3, in which nothing is studied.
+    From left to right stand Experiment 2's exclusivity trials with pools of two and six, and its
+    concatenation trials. The wider version adds the trials where exclusivity and one-to-one
+    conflict. Each trial shows every response with its count. In pools of six the authors relabelled
+    the unused colours. On the far right is Experiment 3, in which nothing is studied.
 
 exclusivity:
   title: Mutual exclusivity (Figure 4)
@@ -26,7 +26,8 @@ exclusivity:
 networks:
   title: The networks
   caption: >-
-    Each network is trained on all 14 study items. Lines are means, and dots are seeds. The control
+    Each network is trained on all 14 study items. Lines are means, and dots are seeds. Where
+    widths were trained again on fresh seeds, those stand beside the first ones. The control
     gives the full-size network about 5,000 instructions from the same grammar, and tests it on
     about 1,300 others.
 

@@ -6,14 +6,12 @@ from typing import Any
 import pandas as pd
 from scipy.special import expit
 
-from fastmapping._io.files import write_text
 from fastmapping.instructions.learners.biased import SLOPES
 from fastmapping.papers.instructions.labels import label_of
 from fastmapping.papers.instructions.participants import describe_participants
 from fastmapping.papers.instructions.verdicts import instruction_claims
 from fastmapping.report.departures import departures_in
-from fastmapping.report.parts import Outline, filled_sections, with_verdicts
-from fastmapping.report.templating import render
+from fastmapping.report.parts import Outline, fill_part, with_verdicts
 
 
 def write_instruction_part(
@@ -25,21 +23,22 @@ def write_instruction_part(
     verdicts: Path,
     part: Path,
     pictures: tuple[Path, ...],
+    recorded: Path | None = None,
     measures: Path | None = None,
     parameters: Path | None = None,
     own_measures: Path | None = None,
     own_counts: Path | None = None,
 ) -> None:
-    """The first two tables are given when it covers our models, and the last two with an export."""
+    """`measures` and `parameters` are given for our models, and the last two with an export."""
     claims = instruction_claims()
-    judged = with_verdicts(outline, claims, verdicts)
     own = own_measures and own_counts and describe_participants(own_measures, own_counts, claims)
-    page = render(
-        "part.html.j2",
+    fill_part(
+        part,
+        outline,
         home,
+        with_verdicts(outline, claims, verdicts, recorded),
+        pictures,
         config=config,
-        judged=judged,
-        sections=filled_sections(outline, judged, pictures),
         departures=departures_in(["rnn"], config, paper_preset),
         has_people=has_people,
         has_models=bool(measures),
@@ -47,7 +46,6 @@ def write_instruction_part(
         own=own,
         **(_fits(measures, parameters) if has_people and measures and parameters else {}),
     )
-    write_text(part, page)
 
 
 def _fits(measures: Path, parameters: Path) -> dict[str, pd.DataFrame]:

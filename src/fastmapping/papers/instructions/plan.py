@@ -35,6 +35,7 @@ class Plan(Paper):
     """Its methods with a rule's wildcards as parameters give that job's step or needs."""
 
     title = "Compositional instructions"
+    featured = "curriculum-instructions-print"
     checks = "fastmapping.papers.instructions.checks:InstructionChecks"
     settings: Settings
 
@@ -138,6 +139,7 @@ class Plan(Paper):
             ),
             self._figure("exclusivity", "learners", people, PUBLISHED, of=PUBLISHED),
         ]
+        figures = [*map(Figure.for_print, figures, (2, 3, 4)), *figures]
         if self.export:
             tables = {name: self.own[name] for name in ("measures", "counts")}
             figures.append(self._figure("curriculum", "stimuli", tables, of="own"))

@@ -10,10 +10,12 @@ from matplotlib.axes import Axes
 from fastmapping._io import drawing as s
 from fastmapping._io.drawing import Canvas
 from fastmapping.concepts.scoring import SCORES
+from fastmapping.papers.fcm.figures.scores import ACCURACY, draw_points, encoders_in, read_sweeps
 from fastmapping.papers.fcm.figures.style import concept_looks, encoder_looks
 from fastmapping.papers.fcm.legend import Legend
 
 OWN_OUTPUT: dict[str, Any] = {"label": "Classifier's own output", "color": s.RED, "linestyle": ":"}
+PAPERS_CONDITIONS = ("curious", "autoencoder", "classifier", "random")
 READOUTS = {
     "single units": "FCM, single units",
     "pairs": "FCM, pairs",
@@ -30,46 +32,55 @@ METHODS = {
 }
 
 
-def draw_accuracy(legend: Legend, sweeps: Path, shots: int, canvas: Canvas) -> None:
-    table, names = _read(sweeps), [*legend.concepts, "mean"]
+def draw_accuracy(legend: Legend, sweeps: Path, shots: int, canvas: Canvas) -> pd.DataFrame:
+    names = legend.concepts if canvas.for_print else [*legend.concepts, "mean"]
+    table = _conditions(sweeps, canvas).query("concept in @names")
     usual = table[(table.sweep == "shots") & (table.setting == str(shots))]
-    encoders = _encoders(usual, legend)
-    with canvas.drawing(f"Accuracy from {shots} examples", legend.source, (9, 4.2)) as figure:
+    own, encoders = table[table.setting == "own output"], encoders_in(usual, legend)
+    title = f"Accuracy from {shots} examples"
+    with canvas.drawing(title, legend.source, (9, 4.2), (s.COLUMN, 2.7)) as figure:
         axes, places = figure.subplots(), np.arange(len(names))
         for offset, encoder in zip(np.linspace(-0.3, 0.3, len(encoders)), encoders, strict=True):
             rows = usual[usual.encoder == encoder].set_index("concept").loc[names]
-            _points(axes, places + offset, rows, encoder_looks(legend)[encoder])
-        own = table[table.setting == "own output"].set_index("concept").accuracy[names]
-        axes.hlines(own, places - 0.4, places + 0.4, **OWN_OUTPUT)
-        _categories(axes, [s.words(name) for name in names])
-        figure.legend(loc="outside lower center", ncols=4)
+            draw_points(axes, places + offset, rows, encoder_looks(legend)[encoder])
+        answers = own.set_index("concept").accuracy[names]
+        axes.hlines(answers, places - 0.4, places + 0.4, **OWN_OUTPUT)
+        space = "\n" if canvas.for_print else " "
+        _categories(axes, [s.words(name).replace(" ", space) for name in names])
+        figure.legend(loc="outside lower center", ncols=2 if canvas.for_print else 4)
+    return pd.concat([usual, own])[ACCURACY]
 
 
-def draw_shots(legend: Legend, sweeps: Path, canvas: Canvas) -> None:
-    table = _read(sweeps)
-    lines = -(-len(legend.concepts) // 3)
-    size = 9, 1 + 2.5 * lines
-    with canvas.drawing("Accuracy by number of examples", legend.source, size) as figure:
-        columns = min(len(legend.concepts), 3)
+def draw_shots(legend: Legend, sweeps: Path, canvas: Canvas) -> pd.DataFrame:
+    concepts = legend.concepts[:1] if canvas.for_print else legend.concepts
+    table = _conditions(sweeps, canvas).query("sweep == 'shots' or setting == 'own output'")
+    table, lines = table[table.concept.isin(concepts)], -(-len(concepts) // 3)
+    subject = f"{s.words(concepts[0])}: accuracy" if canvas.for_print else "Accuracy"
+    title = f"{subject} by number of examples"
+    with canvas.drawing(title, legend.source, (9, 1 + 2.5 * lines), (s.COLUMN, 2.7)) as figure:
+        columns = min(len(concepts), 3)
         grid = figure.subplots(lines, columns, sharex=True, sharey=True, squeeze=False)
-        for spare in grid.flat[len(legend.concepts) :]:
+        for spare in grid.flat[len(concepts) :]:
             spare.set_axis_off()
-        for axes, concept in zip(grid.flat, legend.concepts, strict=False):
+        for axes, concept in zip(grid.flat, concepts, strict=False):
             rows = table[table.concept == concept]
-            for encoder in _encoders(rows, legend):
+            for encoder in encoders_in(rows, legend):
                 look = encoder_looks(legend)[encoder]
                 _curve(axes, rows[rows.encoder == encoder], "shots", "accuracy", look)
             axes.axhline(rows[rows.setting == "own output"].accuracy.item(), **OWN_OUTPUT)
-            axes.set(xscale="log", title=s.words(concept), xlabel="Examples", ylabel="Accuracy (%)")
+            axes.set(xscale="log", xlabel="Examples", ylabel="Accuracy (%)")
+            axes.set_title("" if canvas.for_print else s.words(concept))
             ticks = rows.setting[rows.sweep == "shots"].unique()
-            axes.set_xticks(ticks.astype(float), ticks, fontsize="small")
+            axes.set_xticks(ticks.astype(float), ticks, fontsize=s.PRINT_POINTS)
             axes.minorticks_off()
             axes.label_outer()
-        figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+        handles = grid[0, 0].get_legend_handles_labels()
+        figure.legend(*handles, loc="outside lower center", ncols=2 if canvas.for_print else 4)
+    return table[ACCURACY]
 
 
-def draw_parameters(legend: Legend, agent: str, sweeps: Path, canvas: Canvas) -> None:
-    table = _read(sweeps)
+def draw_parameters(legend: Legend, agent: str, sweeps: Path, canvas: Canvas) -> pd.DataFrame:
+    table = read_sweeps(sweeps)
     table = table[table.encoder == agent]
     title = f"{legend.labels[agent]}: pattern complexity and threshold"
     with canvas.drawing(title, legend.source, (9, 6.5)) as figure:
@@ -97,18 +108,20 @@ def draw_parameters(legend: Legend, agent: str, sweeps: Path, canvas: Canvas) ->
             axes.locator_params(axis="x", integer=True)
         figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower left", ncols=2)
         figure.legend(*grid[0, 1].get_legend_handles_labels(), loc="outside lower right", ncols=3)
+    shown = table[table.sweep.isin(["pairs", "threshold"]) & (table.concept != "mean")]
+    return shown.drop(columns=["p_above_chance", "chosen"], errors="ignore")
 
 
-def draw_readouts(legend: Legend, sweeps: Path, canvas: Canvas) -> None:
-    table = _read(sweeps)
+def draw_readouts(legend: Legend, sweeps: Path, canvas: Canvas) -> pd.DataFrame:
+    table = read_sweeps(sweeps)
     table = table[(table.sweep == "readout") & (table.concept == "mean")]
-    encoders = _encoders(table, legend)
+    encoders = encoders_in(table, legend)
     title = "Read-outs and reward types, mean over concepts"
     with canvas.drawing(title, legend.source, (9, 4.2)) as figure:
         axes = figure.subplots()
         for n, (readout, label) in enumerate(READOUTS.items()):
             rows = table[table.setting == readout].set_index("encoder").loc[encoders]
-            _points(
+            draw_points(
                 axes,
                 np.arange(len(encoders)) + 0.14 * (n - 2),
                 rows,
@@ -116,11 +129,12 @@ def draw_readouts(legend: Legend, sweeps: Path, canvas: Canvas) -> None:
             )
         _categories(axes, [legend.labels[encoder] for encoder in encoders])
         figure.legend(loc="outside lower center", ncols=3)
+    return table[table.setting.isin(READOUTS)][ACCURACY]
 
 
-def draw_methods(legend: Legend, methods: Path, shots: int, canvas: Canvas) -> None:
+def draw_methods(legend: Legend, methods: Path, shots: int, canvas: Canvas) -> pd.DataFrame:
     table = pd.read_csv(methods)
-    encoders, conditions = _encoders(table, legend), table.groupby("condition", sort=False)
+    encoders, conditions = encoders_in(table, legend), table.groupby("condition", sort=False)
     title = f"Read-outs from {shots} examples, mean over concepts"
     with canvas.drawing(title, legend.source, (9, 4.4)) as figure:
         panels = figure.subplots(1, len(conditions), sharey=True)
@@ -129,27 +143,19 @@ def draw_methods(legend: Legend, methods: Path, shots: int, canvas: Canvas) -> N
             for n, method in enumerate(shown):
                 places = np.arange(len(encoders)) + 0.17 * (n - (len(shown) - 1) / 2)
                 found = rows[rows.method == method].set_index("encoder").loc[encoders]
-                _points(axes, places, found, s.SERIES[n] | {"label": METHODS[method]})
+                draw_points(axes, places, found, s.SERIES[n] | {"label": METHODS[method]})
             _categories(axes, encoders)
             axes.tick_params("x", labelrotation=30)
             axes.set_title(s.words(condition))
             axes.label_outer()
         figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
-
-
-def _read(sweeps: Path) -> pd.DataFrame:
-    table = pd.read_csv(sweeps, dtype={"setting": str})
-    table[[name for name in table if name.startswith(SCORES)]] *= 100
     return table
 
 
-def _encoders(table: pd.DataFrame, legend: Legend) -> list[str]:
-    return [encoder for encoder in legend.labels if encoder in set(table.encoder)]
-
-
-def _points(axes: Axes, places: np.ndarray, rows: pd.DataFrame, look: dict[str, Any]) -> None:
-    errors = [rows.accuracy - rows.accuracy_low, rows.accuracy_high - rows.accuracy]
-    axes.errorbar(places, rows.accuracy, errors, linestyle="", linewidth=1, **look)
+def _conditions(sweeps: Path, canvas: Canvas) -> pd.DataFrame:
+    """The sweeps of every encoder, or for print those of the paper's four conditions."""
+    table = read_sweeps(sweeps)
+    return table[table.encoder.isin(PAPERS_CONDITIONS)] if canvas.for_print else table
 
 
 def _categories(axes: Axes, names: list[str]) -> None:

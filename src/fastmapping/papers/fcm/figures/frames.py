@@ -16,7 +16,7 @@ SHEET_POSITIVES, SHEET_NEGATIVES = 9, 3
 FILM_SIDE, FILM_MILLISECONDS = 168, 90
 
 
-def draw_views(legend: Legend, frames: Path, labels: Path, canvas: Canvas) -> None:
+def draw_views(legend: Legend, frames: Path, labels: Path, canvas: Canvas) -> pd.DataFrame:
     """The test frame with the most objects in view, from floors of each kind."""
     images, table = np.load(frames, mmap_mode="r"), pd.read_csv(labels)
     objects = [*legend.concepts, "puzzle"]
@@ -33,6 +33,7 @@ def draw_views(legend: Legend, frames: Path, labels: Path, canvas: Canvas) -> No
             axes.set_xlabel(
                 ",\n".join(", ".join(names[n : n + 2]) for n in range(0, len(names), 2))
             )
+    return table.loc[shown, ["floor", *objects]].rename_axis("frame").reset_index()
 
 
 def draw_contact_sheet(legend: Legend, frames: Path, cases: Path, canvas: Canvas) -> None:

@@ -25,15 +25,16 @@ def draw_learning(
     curves: list[Path],
     random_policy: list[Path],
     canvas: Canvas,
-) -> None:
+) -> pd.DataFrame:
     """`encoders` names the network of each curve. Each that does not act gets its own panel."""
     names = [*AGENT_PANELS, *dict.fromkeys(e for e in encoders if e not in legend.agents)]
     names += ["."] * (-len(names) % COLUMNS)  # which leaves a place empty
     mosaic: Any = [names[first : first + COLUMNS] for first in range(0, len(names), COLUMNS)]
     looks, size = encoder_looks(legend), (9, 0.8 + 2.4 * len(mosaic))
+    tables = [pd.read_csv(path) for path in curves]
     with canvas.drawing("Learning curves, one line a seed", legend.source, size) as figure:
         panels = figure.subplot_mosaic(mosaic)
-        for encoder, curve in zip(encoders, map(pd.read_csv, curves), strict=True):
+        for encoder, curve in zip(encoders, tables, strict=True):
             if encoder in legend.agents:
                 curve["top_floor"] = _smoothed_top_floor(curve)
                 for column, title in AGENT_PANELS.items():
@@ -52,6 +53,8 @@ def draw_learning(
         handles, labels = panels["top_floor"].get_legend_handles_labels()
         once = dict(zip(labels, handles, strict=True))
         figure.legend(once.values(), once.keys(), loc="outside lower center", ncols=4)
+    joined = pd.concat(tables, keys=[path.name.split(".")[0] for path in curves], names=["network"])
+    return joined.filter(["steps", *AGENT_PANELS, "presentations", "loss"]).reset_index("network")
 
 
 def _smoothed_top_floor(curve: pd.DataFrame) -> pd.Series:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
@@ -25,7 +26,7 @@ def draw_extraction(
     example: Path,
     canvas: Canvas,
     frames: Path | None = None,
-) -> None:
+) -> pd.DataFrame:
     worked = json.loads(example.read_bytes())
     units, shown = worked["units"], worked["examples"][:MOST_EXAMPLES]
     title = f"{legend.labels[agent]}: extracting “{s.words(worked['concept']).lower()}”"
@@ -51,6 +52,7 @@ def draw_extraction(
         weights.barh([f"{a} & {b}" for a, b in worked["pairs"]], worked["weights"], color=s.RED)
         weights.set(title="Their weights sum to 1", xlabel="Weight", ylabel="Units")
         weights.invert_yaxis()
+    return pd.DataFrame(worked["pairs"], columns=["unit", "other"]).assign(weight=worked["weights"])
 
 
 def draw_detection(
@@ -59,7 +61,7 @@ def draw_detection(
     example: Path,
     canvas: Canvas,
     frames: Path | None = None,
-) -> None:
+) -> pd.DataFrame:
     worked = json.loads(example.read_bytes())
     name, threshold = s.words(worked["concept"]).lower(), worked["threshold"]
     with canvas.drawing(
@@ -88,6 +90,8 @@ def draw_detection(
                 xlim=(0, 1.2), xticks=[0, 0.5, 1], title=f"Evidence: present from {threshold:g}"
             )
             evidence.invert_yaxis()
+    rows = [(t["frame"], c, t["evidence"][c]) for t in worked["tests"] for c in legend.concepts]
+    return pd.DataFrame(rows, columns=["frame", "concept", "evidence"])
 
 
 def _circle(units: int) -> np.ndarray:

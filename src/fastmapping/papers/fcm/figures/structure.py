@@ -15,7 +15,7 @@ from fastmapping.papers.fcm.legend import Legend
 COMMON_ACTIONS = 5
 
 
-def draw_tsne(legend: Legend, agent: str, points: Path, canvas: Canvas) -> None:
+def draw_tsne(legend: Legend, agent: str, points: Path, canvas: Canvas) -> pd.DataFrame:
     table = pd.read_csv(points)
     panels = []  # the authors released no actions, and Unity gives no labels
     if "action" in table:
@@ -25,14 +25,16 @@ def draw_tsne(legend: Legend, agent: str, points: Path, canvas: Canvas) -> None:
         marks = {s.words(concept): table[concept] == 1 for concept in legend.concepts}
         panels.append((marks, "By object" if panels else "By object (no actions were released)", 2))
     title = f"{legend.labels[agent]}: t-SNE of {len(table):,} frames"
-    with canvas.drawing(title, legend.source, (4 + 2.5 * len(panels), 5.4)) as figure:
+    size, printed = (4 + 2.5 * len(panels), 5.4), (s.COLUMN if len(panels) == 1 else s.PAGE, 3.8)
+    with canvas.drawing(title, legend.source, size, printed) as figure:
         for axes, panel in zip(
             figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True
         ):
             _scatter(axes, table, *panel)
+    return table
 
 
-def draw_sparsity(legend: Legend, activity: Path, canvas: Canvas) -> None:
+def draw_sparsity(legend: Legend, activity: Path, canvas: Canvas) -> pd.DataFrame:
     table = pd.read_csv(activity)
     with canvas.drawing("Sparsity on the test set", legend.source, (9, 4)) as figure:
         by_frame, by_unit = figure.subplots(1, 2)
@@ -52,11 +54,13 @@ def draw_sparsity(legend: Legend, activity: Path, canvas: Canvas) -> None:
             xlabel="Units, busiest first (%)", ylabel="Frames in which the unit is active (%)"
         )
         figure.legend(*by_frame.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    counts = table.round(2).groupby(["encoder", "of", "value"])
+    return counts.size().rename("count").reset_index()
 
 
 def draw_thresholds(
     legend: Legend, samples: list[Path], fixed_activity: float, canvas: Canvas
-) -> None:
+) -> pd.DataFrame:
     table = pd.concat(map(pd.read_csv, samples))
     encoders = list(table.encoder.unique())
     columns = {
@@ -78,17 +82,20 @@ def draw_thresholds(
                 axes.set(xlabel="Unit", ylabel=f"{legend.labels[encoder]}\nFrame")
                 axes.set_title(heading if encoder == encoders[0] else "")
                 axes.label_outer()
+    active = table.groupby(["encoder", "row"], sort=False)[["fixed", "adaptive"]].sum()
+    return active.add_prefix("active_").reset_index()
 
 
 def _scatter(
     axes: Axes, table: pd.DataFrame, marks: dict[str, pd.Series], title: str, columns: int
 ) -> None:
-    axes.scatter(table.x, table.y, s=3, color=s.PALE, label="Other", rasterized=True)
+    scale = axes.figure.bbox.height / axes.figure.dpi / 5.4
+    axes.scatter(table.x, table.y, s=3 * scale, color=s.PALE, label="Other", rasterized=True)
     for (label, chosen), look in zip(marks.items(), cycle(s.SERIES), strict=False):
         axes.scatter(
             table.x[chosen],
             table.y[chosen],
-            s=9,
+            s=9 * scale,
             label=label,
             linewidths=0,
             rasterized=True,

@@ -15,7 +15,7 @@ from fastmapping.papers.fcm.legend import Legend
 DASHES = ("-", "--", ":", "-.")
 
 
-def draw_variants(legend: Legend, networks: Path, shots: int, canvas: Canvas) -> None:
+def draw_variants(legend: Legend, networks: Path, shots: int, canvas: Canvas) -> pd.DataFrame:
     table, measures = pd.read_csv(networks), _measures(legend)
     encoders = list(dict.fromkeys(table.encoder))
     autoencoders = table[table.encoder.map(legend.kinds) == "autoencoder"].groupby("encoder").mean()
@@ -36,9 +36,10 @@ def draw_variants(legend: Legend, networks: Path, shots: int, canvas: Canvas) ->
                 axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
             axes.set(xlabel=label, ylim=(len(encoders) - 0.5, -0.5))
         panels[0].set_yticks(range(len(encoders)), encoders)
+    return table
 
 
-def draw_progress(legend: Legend, traces: Path, shots: int, canvas: Canvas) -> None:
+def draw_progress(legend: Legend, traces: Path, shots: int, canvas: Canvas) -> pd.DataFrame:
     table = pd.read_csv(traces)
     kinds = table.encoder.map(legend.kinds)
     columns = {"Agents": table[kinds.isin(legend.agents)]}
@@ -67,6 +68,7 @@ def draw_progress(legend: Legend, traces: Path, shots: int, canvas: Canvas) -> N
             for axes in row:
                 axes.axhline(50 if "%" in label else 0, color=s.PALE, zorder=0)
                 axes.grid(axis="y", color="#F0F0F0")
+    return table
 
 
 def _measures(legend: Legend) -> dict[str, str]:

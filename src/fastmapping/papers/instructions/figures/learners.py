@@ -17,7 +17,7 @@ from fastmapping.experiment.settings import OWN, OWN_SIMULATED
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.rnn.architectures import ARCHITECTURES
 from fastmapping.instructions.settings import EVEN_ODDS, TRANSFER, VARIANTS
-from fastmapping.papers.instructions.figures.people import People, find_people
+from fastmapping.papers.instructions.figures.people import People, find_people, values_of
 from fastmapping.papers.instructions.labels import BIAS_MEASURES, beside_people, label_of
 from fastmapping.papers.instructions.verdicts import instruction_claims
 
@@ -37,22 +37,22 @@ STYLES = {
 ABLATIONS = [variant for variant in VARIANTS if variant not in (TRANSFER, EVEN_ODDS)]
 
 
-def draw_items(measures: Path, canvas: Canvas) -> None:
+def draw_items(measures: Path, canvas: Canvas) -> pd.DataFrame:
     items = {f"accuracy {name}": name for name in (" ".join(i.instruction) for i in stimuli.TEST)}
     title = "Experiment 1, item by item"
-    _side_by_side(title, items, "Correct (%)", measures, canvas)
+    return _side_by_side(title, items, "Correct (%)", measures, canvas)
 
 
-def draw_biases(measures: Path, canvas: Canvas) -> None:
-    _side_by_side("Bias by bias", BIAS_MEASURES, "Share (%)", measures, canvas)
+def draw_biases(measures: Path, canvas: Canvas) -> pd.DataFrame:
+    return _side_by_side("Bias by bias", BIAS_MEASURES, "Share (%)", measures, canvas)
 
 
-def draw_ablation(measures: Path, canvas: Canvas) -> None:
+def draw_ablation(measures: Path, canvas: Canvas) -> pd.DataFrame:
     table, people = read_measures(measures), find_people(measures)
     title = "Switching off each bias"
     with canvas.drawing(title, people.beside_models, (12, 6)) as figure:
         shares, nats = figure.subplots(1, 2, width_ratios=(3, 2))
-        _rows(shares, table, people, ABLATIONS, BIAS_MEASURES, "Share (%)")
+        drawn = _rows(shares, table, people, ABLATIONS, BIAS_MEASURES, "Share (%)")
         _legend(figure)
         if people.quoted:
             nats.text(0.5, 0.5, "Likelihoods need the authors' data.", ha="center")
@@ -60,11 +60,13 @@ def draw_ablation(measures: Path, canvas: Canvas) -> None:
         else:
             losses = {f"behind biased {n}": f"Experiment {n}" for n in (1, 2, 3)}
             lost = "Held-out log-likelihood lost (nats)"
-            _rows(nats, table, None, ABLATIONS[1:], losses, lost, scale=1)
+            more = _rows(nats, table, None, ABLATIONS[1:], losses, lost, scale=1)
+            drawn = pd.concat([drawn, more])
             nats.axvline(0, color=look.BLUE, linewidth=1)
+    return drawn
 
 
-def draw_exclusivity(canvas: Canvas, measures: Path | None = None) -> None:
+def draw_exclusivity(canvas: Canvas, measures: Path | None = None) -> pd.DataFrame:
     """Figure 4, with a panel beside people's for each learner that `measures` has."""
     people = find_people(measures)
     panels = {people.label: people.shares}
@@ -73,7 +75,7 @@ def draw_exclusivity(canvas: Canvas, measures: Path | None = None) -> None:
         panels |= {label_of(who): table.loc[who] for who in beside_people(table) if who != TRANSFER}
     source = people.beside_models if len(panels) > 1 else people.source
     title, size = "Mutual exclusivity in Experiment 2", (max(2.2 * len(panels), 6), 3.4)
-    with canvas.drawing(title, source, size) as figure:
+    with canvas.drawing(title, source, size, (look.COLUMN, 2.3)) as figure:
         row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
         for axes, (name, shares) in zip(row, panels.items(), strict=True):
             for pool, shift, colour, marker in (
@@ -83,9 +85,11 @@ def draw_exclusivity(canvas: Canvas, measures: Path | None = None) -> None:
                 cells = shares.reindex([stimuli.EXCLUSIVITY[pool, n].name for n in range(3)])
                 line: Any = {"color": colour, "marker": marker, "label": f"Pool of {pool}"}
                 axes.errorbar(np.arange(3) + shift, 100 * cells.value, _bars(cells, 100), **line)
-            axes.set(title=name, xticks=range(3), xlabel="Contradictions", ylim=(-4, 104))
+            axes.set(xticks=range(3), xlabel="Contradictory examples", ylim=(-4, 104))
+            axes.set_title("" if canvas.for_print else name)
         row[0].set_ylabel("Responses that keep exclusivity (%)")
         row[0].legend(loc="lower left")
+    return values_of(panels, [trial.name for trial in stimuli.EXCLUSIVITY.values()])
 
 
 def draw_networks(
@@ -93,7 +97,7 @@ def draw_networks(
     measures: Path,
     presentations: int,
     canvas: Canvas,
-) -> None:
+) -> pd.DataFrame:
     runs, people = pd.read_csv(networks), find_people(measures)
     bound = next(claim.paper for claim in instruction_claims() if claim.id == "networks-fail")
     title = f"Networks after {presentations:,} presentations"
@@ -103,12 +107,15 @@ def draw_networks(
             for training, items, label, colour, marker in (
                 ("paper", "study", "Study items", look.BLUE, "o"),
                 ("paper", "test", "Test items", look.RED, "s"),
+                ("paper, fresh seeds", "test", "Test items, fresh seeds", look.PINK, "D"),
                 ("large set", "held-out", "Held-out items, after a large set", look.GREEN, "*"),
             ):
                 chosen = (runs.architecture == name) & (runs.training == training)
                 seeds = runs[chosen & (runs["items"] == items)]
-                # The control stands beside its width, or the study items would hide it.
-                widths = seeds.width * (1.25 if training == "large set" else 1)
+                if seeds.empty:
+                    continue
+                # These stand beside their width, or the first seeds would hide them.
+                widths = seeds.width * (1 if training == "paper" else 1.25)
                 means = 100 * seeds.accuracy.groupby(widths).mean()
                 axes.plot(means, color=colour, marker=marker, markersize=6, label=label)
                 axes.plot(widths, 100 * seeds.accuracy, ".", color=colour, alpha=0.35)
@@ -122,7 +129,8 @@ def draw_networks(
             axes.set_xticks(ticks, map(str, ticks))
             axes.minorticks_off()
         row[0].set_ylabel("Correct (%)")
-        _legend(figure, columns=5)
+        _legend(figure)
+    return runs
 
 
 def _side_by_side(
@@ -131,11 +139,12 @@ def _side_by_side(
     unit: str,
     measures: Path,
     canvas: Canvas,
-) -> None:
+) -> pd.DataFrame:
     table, people = read_measures(measures), find_people(measures)
     with canvas.drawing(title, people.beside_models, (9, 6.5)) as figure:
-        _rows(figure.add_subplot(), table, people, beside_people(table), names, unit)
+        drawn = _rows(figure.add_subplot(), table, people, beside_people(table), names, unit)
         _legend(figure)
+    return drawn
 
 
 def _rows(
@@ -146,8 +155,8 @@ def _rows(
     names: Mapping[str, str],
     unit: str,
     scale: float = 100,
-) -> None:
-    """A row for each measure, with a point and its interval for each of `learners`."""
+) -> pd.DataFrame:
+    """Draw a row for each measure, with a point for each of `learners`. Return the values."""
     series = [("people", people.label, people.shares)] if people else []
     series += [(who, label_of(who), table.loc[who]) for who in learners]
     theirs = cycle((look.PINK, marker) for marker in "X*<>ph")
@@ -162,6 +171,7 @@ def _rows(
         axes.axhspan(band - 0.5, band + 0.5, color="#F3F3F3", zorder=0)
     axes.set_yticks(range(len(names)), names.values())
     axes.set(xlabel=unit, ylim=(len(names) - 0.5, -0.5))
+    return values_of({label: shares for _, label, shares in series}, list(names), scale)
 
 
 def _bars(rows: pd.DataFrame, scale: float) -> np.ndarray:

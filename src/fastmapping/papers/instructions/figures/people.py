@@ -49,3 +49,11 @@ def find_people(measures: Path | None, counts: Path | None = None) -> People:
         if claim.source == "published" and claim.ours and claim.paper and not claim.uncheckable
     }
     return People(pd.DataFrame({"value": values}).reindex(columns=["value", "low", "high"]), QUOTED)
+
+
+def values_of(
+    shares: dict[str, pd.DataFrame], measures: list[str], scale: float = 100
+) -> pd.DataFrame:
+    """Those measures with their intervals, from each one's table, as a figure shows them."""
+    rows = {who: own.reindex(measures)[["value", "low", "high"]] for who, own in shares.items()}
+    return (scale * pd.concat(rows, names=["who", "measure"])).reset_index()

@@ -14,7 +14,7 @@ from fastmapping._io.drawing import Canvas
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.episodes import Item
 from fastmapping.instructions.grammar import Words, words_of
-from fastmapping.papers.instructions.figures.people import People, find_people
+from fastmapping.papers.instructions.figures.people import People, find_people, values_of
 
 # Each circle carries its initial, so that colour never carries meaning alone.
 SHADES = dict(
@@ -48,7 +48,8 @@ class Column:
             centre = (self.left + self.indent + 0.9 * place, self.y)
             self.axes.add_patch(Circle(centre, 0.41, color=SHADES[symbol], linewidth=0))
             ink = "white" if symbol in ("RED", "GREEN", "BLUE") else "black"
-            self.axes.text(*centre, symbol[0], ha="center", va="center_baseline", size=6, color=ink)
+            letter: Any = {"size": look.PRINT_POINTS, "color": ink}
+            self.axes.text(*centre, symbol[0], ha="center", va="center_baseline", **letter)
         after = self.left + self.indent + 0.9 * len(symbols)
         self.axes.text(after - 0.2, self.y, note, va="center")
         self.y += 1
@@ -65,7 +66,7 @@ class Column:
 
 def draw_curriculum(
     canvas: Canvas, measures: Path | None = None, counts: Path | None = None
-) -> None:
+) -> pd.DataFrame:
     """Figure 2. `counts` is given for a lab's own participants."""
     people = find_people(measures, counts)
     title = "Experiment 1: accuracy after a few examples"
@@ -83,7 +84,9 @@ def draw_curriculum(
             tested = [item for item in stimuli.TEST if item.instruction in stage.queries]
             scores = [people.percent(f"accuracy {' '.join(item.instruction)}") for item in tested]
             column.items("Test", tested, scores)
-        _fit_sheet(figure, axes, 45, 15)
+        _fit_sheet(figure, axes, 45, 15, canvas)
+    names = [*STAGES, *(" ".join(item.instruction) for item in stimuli.TEST)]
+    return values_of({people.label: people.shares}, [f"accuracy {name}" for name in names])
 
 
 def draw_trials(
@@ -91,29 +94,34 @@ def draw_trials(
     measures: Path | None = None,
     shown: Path | None = None,
     counts: Path | None = None,
-) -> None:
+) -> pd.DataFrame:
     """Figure 3. `counts` is given for a lab's own participants."""
     people = find_people(measures, counts)
     tally = pd.read_csv(shown) if shown else pd.DataFrame(columns=["task", "symbols", "people"])
     title = "Experiments 2 and 3: responses where the examples decide nothing"
     with canvas.drawing(title, people.source, (1, 1)) as figure:
         axes, top = figure.add_subplot(), 0.0
-        for row in range(3):
-            columns = [Column(axes, 12.5 * n, top, 5.1) for n in range(4)]
+        kinds = [(stimuli.CONCATENATION, "concatenation", "Concatenated")]
+        if not canvas.for_print:  # the paper shows two trials of a kind, and none with a conflict
+            kinds.append((stimuli.CONFLICT, "conflict one-to-one", "One-to-one"))
+        width = 11.6 if canvas.for_print else 12.5
+        for row in (0, 2) if canvas.for_print else range(3):
+            columns = [Column(axes, width * n, top, 5.1) for n in range(2 + len(kinds))]
             for column, pool in zip(columns, (2, 6), strict=False):
                 trial = stimuli.EXCLUSIVITY[pool, row]
                 column.heading(f"Exclusive: {people.percent(trial.name)}")
                 _trial(column, trial, tally)
-            for column, trials, measure, heading in (
-                (columns[2], stimuli.CONCATENATION, "concatenation", "Concatenated"),
-                (columns[3], stimuli.CONFLICT, "conflict one-to-one", "One-to-one"),
-            ):
+            for column, (trials, measure, heading) in zip(columns[2:], kinds, strict=True):
                 column.heading("" if row else f"{heading} (all 3): {people.percent(measure)}")
                 _trial(column, trials[row], tally)
             top = max(column.y for column in columns) + 0.3
-        free_form = Column(axes, 51, 0, 4.8)
+        free_form = Column(axes, width * len(columns) + 1.5, 0, 4.8)
         _free_form(free_form, people, tally)
-        _fit_sheet(figure, axes, 62, max(top, free_form.y))
+        if canvas.for_print:
+            for letter, left in (("A", 0), ("B", free_form.left)):
+                axes.text(left, -0.4, letter, fontweight="bold", size=9)
+        _fit_sheet(figure, axes, free_form.left + 11, max(top, free_form.y), canvas)
+    return tally
 
 
 def _trial(column: Column, trial: stimuli.Task, tally: pd.DataFrame) -> None:
@@ -144,7 +152,8 @@ def _free_form(column: Column, people: People, tally: pd.DataFrame) -> None:
         column.items("Instructions", [Item(query) for query in stimuli.FREE_FORM.queries])
 
 
-def _fit_sheet(figure: Figure, axes: Axes, width: float, height: float) -> None:
+def _fit_sheet(figure: Figure, axes: Axes, width: float, height: float, canvas: Canvas) -> None:
     axes.set(xlim=(-0.3, width), ylim=(height, -0.5), aspect="equal")
     axes.set_axis_off()
-    figure.set_size_inches(width * INCHES_A_LINE, (height + 2) * INCHES_A_LINE)
+    line = look.PAGE / width if canvas.for_print else INCHES_A_LINE
+    figure.set_size_inches(width * line, (height + 2) * line)
