@@ -63,10 +63,11 @@ smoke-conda: $(INSTALLED) ## smoke from empty, with every job in conda's environ
 	$(SNAKEMAKE) --sdm conda --forceall --config preset=smoke output=results/conda store=results/conda/store
 
 expected: $(INSTALLED) ## Record laptop and extended, whose further seeds give verify its tolerances
-	$(SNAKEMAKE) --config preset=laptop
 	$(SNAKEMAKE) --config preset=extended
-	$(BIN)/fastmapping record results/laptop --more-seeds results/extended
 	$(BIN)/fastmapping record results/extended
+	$(SNAKEMAKE) --config preset=laptop
+	$(BIN)/fastmapping record results/laptop --more-seeds results/extended
+	$(BIN)/python benchmarks/calibration.py
 	$(BIN)/python docs/fill_numbers.py
 
 # PyTorch's CUDA libraries stay out of the lock, so that it installs a CPU build too.

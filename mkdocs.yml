@@ -40,6 +40,7 @@ nav:
   - Guides:
       - install.md
       - workflow.md
+      - verdicts.md
       - cluster.md
       - concepts.md
       - models.md

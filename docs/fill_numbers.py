@@ -38,6 +38,10 @@ ENCODERS = {
     "classifier-sparse": "Classifier with the sparse code",
 }
 PUBLISHED = ("curious", "rewarded", "rewarded-curious", "autoencoder", "classifier")
+SOURCES = {"published": "The authors' data", "tower": "Our tower"}
+ORDERS = ("single units", "pairs", "triplets")
+VERDICTS = ("reproduced", "holds", "consistent", "differs", "fails", "inconclusive")
+VERDICTS += ("not checkable", "not run")
 
 
 @cache
@@ -98,35 +102,26 @@ class Numbers:
         ours, low, high = (shown(self.claim(claim, each)) for each in ("ours", "low", "high"))
         return f"{ours} [{low}, {high}]" if low else ours
 
-    def p(self, claim: str) -> str:
-        """Return the p-value of a claim, as in `p = 0.005`."""
-        return "p < 0.001" if self.ours(claim) < 0.001 else f"p = {self.ours(claim):.3f}"
-
     def reason(self, claim: str, word: str) -> float:
         """Return the number that follows a word in the reason for a verdict."""
         if found := re.search(rf"\b{word} ([0-9]+(\.[0-9]+)?)", self.claim(claim, "reason")):
             return float(found[1])
         raise LookupError(f"no number follows {word!r} in the reason for {claim}")
 
-    def count(self, prefix: str, *verdicts: str) -> int:
-        """Count the claims with these verdicts. By default, count all of the paper's claims."""
-        claims = self.rows("claims")
-        claims = claims[claims.id.str.fullmatch(rf"{prefix}\.[^.]+")]
-        of_the_paper = ("reproduced", "differs", "not checkable")
-        return int(claims.verdict.isin(verdicts or of_the_paper).sum())
+    def count(self, prefix: str, kind: str, *verdicts: str) -> int:
+        """Count the claims of that kind whose ids start so, and that have any of these verdicts."""
+        claims = self.rows("claims", kind=kind)
+        verdict = claims.verdict[claims.id.str.startswith(prefix)]
+        return int(verdict.isin(verdicts).sum()) if verdicts else len(verdict)
 
-    def points(self, prefix: str) -> int:
-        """Count the points of the paper's figures. Their ids have more than three parts."""
-        return len(self._gaps(prefix))
+    def verdict(self, claim: str) -> str:
+        """Return a claim's verdict."""
+        return f"`{self.claim(claim, 'verdict')}`"
 
     def gap(self, prefix: str) -> float:
-        """Return the largest distance between such a point and ours."""
-        return self._gaps(prefix).max()
-
-    def _gaps(self, prefix: str) -> pd.Series:
+        """Return the largest distance between the paper's values and ours, among those claims."""
         claims = self.rows("claims")
-        points = claims[claims.id.str.startswith(prefix) & (claims.id.str.count(r"\.") > 2)]
-        return (points.ours - points.paper).abs()
+        return (claims.ours - claims.paper)[claims.id.str.startswith(prefix)].abs().max()
 
     def setting(self, key: str) -> Any:
         """Return a setting of the run, such as `concepts.trials`."""
@@ -182,19 +177,68 @@ class Tables(Numbers):
         headings = ["Curious agent", "Our explorer", "Autoencoder", "Classifier"]
         return markdown(["Mean five-shot accuracy (%; chance is 50)", *headings], rows)
 
-    def orders(self) -> str:
-        def accuracy(encoder: str, sweep: str, setting: object) -> float:
-            wanted = {"encoder": encoder, "sweep": sweep, "setting": setting, "concept": "mean"}
-            return 100 * self.rows("tables/published/sweeps", **wanted).accuracy.item()
-
-        columns = {
-            "Single units": ("readout", "single units"),
-            "Pairs (the paper's method)": ("shots", 5),
-            "Triplets": ("readout", "triplets"),
-            "Linear SVM, with negatives": ("readout", "svm"),
+    def counts(self) -> str:
+        names = {
+            "fcm.published": "FCM, on the authors' data",
+            "fcm.tower": "FCM, in our tower",
+            "instructions.published": "Instructions, on the authors' data",
+            "instructions.models": "Instructions, with our models",
         }
-        rows = ([ENCODERS[e], *(accuracy(e, *c) for c in columns.values())] for e in PUBLISHED)
-        return markdown(["Mean five-shot accuracy (%)", *columns], rows)
+
+        def cell(prefix: str, kind: str) -> str:
+            counts = ((self.count(prefix, kind, verdict), verdict) for verdict in VERDICTS)
+            return ", ".join(f"{count} {verdict}" for count, verdict in counts if count)
+
+        kinds = {
+            "claim": "The paper's claims",
+            "value": "Its single values",
+            "own": "Our own claims",
+        }
+        rows = ([name, *(cell(prefix, kind) for kind in kinds)] for prefix, name in names.items())
+        return markdown(["Verdicts", *kinds.values()], rows)
+
+    def orders(self) -> str:
+        def row(source: str, encoder: str) -> list[str]:
+            table = self.rows(f"tables/{source}/sweeps", encoder=encoder, concept="mean")
+            cells = table.set_index(["sweep", "setting"]).sort_index()
+            usual = [shown(100 * cells.accuracy["readout", name]) for name in ORDERS]
+            tuned = (cells.loc["tuned", name] for name in ORDERS)
+            tuned = (f"{shown(100 * each.accuracy)} ({each.chosen:.2f})" for each in tuned)
+            return [SOURCES[source], ENCODERS[encoder], *usual[:2], *tuned]
+
+        rows = [row("published", encoder) for encoder in PUBLISHED]
+        rows += [row("tower", e) for e in ("curious", "explorer", "autoencoder", "classifier")]
+        headings = [f"{name.capitalize()} at 0.2" for name in ORDERS[:2]]
+        headings += [f"{name.capitalize()}, tuned" for name in ORDERS]
+        return markdown(["Source", "Encoder", *headings], rows)
+
+    def _verdicts(self, heading: str, source: str, titles: dict[str, str]) -> str:
+        def row(name: str, title: str) -> list[str]:
+            claim = f"fcm.{source}.{name}"
+            return [title, self.interval(claim), self.verdict(claim)]
+
+        return markdown([heading, "Ours", "Verdict"], (row(*each) for each in titles.items()))
+
+    def tower_claims(self) -> str:
+        claims = self.rows("claims", source="tower", kind="claim")
+        claims = claims[claims.verdict.isin(["reproduced", "differs"])].sort_values("verdict")
+        titles = dict(zip(claims.id.str.removeprefix("fcm.tower."), claims.statement, strict=True))
+        return self._verdicts("The paper's claim, tested for its direction", "tower", titles)
+
+    def calibration(self) -> str:
+        table = read_csv("", "calibration")
+        worst = table.filter(like="false_").max(axis=1)
+        table["cell"] = table.coverage.map(shown) + " (" + worst.map(shown) + ")"
+        columns = {0: "No seeds", 3: "3 seeds", 5: "5 seeds", 20: "20 seeds"}
+        cells = table.pivot(index="interval", columns="seeds", values="cell").fillna("")
+        rows = ([name, *cells.loc[name, [*columns]]] for name in table.interval.unique())
+        return markdown(["Coverage (and false passes), in %", *columns.values()], rows)
+
+    def power(self) -> str:
+        table = read_csv("", "calibration").dropna().set_index("seeds").filter(like="power_")
+        leads = [f"A lead of {name.removeprefix('power_')}" for name in table.columns[:-1]]
+        rows = ([f"{n} seeds", *(shown(each, 0) for each in table.loc[n])] for n in (3, 5))
+        return markdown(["The truth, in points", *leads, "No lead, with a margin of 3"], rows)
 
     def _by_seed(self, encoder: str) -> list[str]:
         rows = self.rows("tables/tower/networks", encoder=encoder)
@@ -206,29 +250,15 @@ class Tables(Numbers):
         return markdown(["Encoder", "Seeds", *NETWORK_HEADINGS], rows)
 
     def explorer(self) -> str:
-        def row(title: str, name: str, target: str) -> list[str]:
-            claim = f"fcm.tower.explorer-{name}"
-            ours = self.interval(claim)
-            if name == "one-shot":
-                ours = f"{shown(self.reason(claim, 'accuracy is'))}, {self.p(claim)}"
-            verdict = self.claim(claim, "verdict")
-            return [title, ours, target, verdict if verdict == "holds" else f"**{verdict}**"]
-
-        papers_mean = shown(self.paper("fcm.published.mean-agent"))
-        papers_lead = shown(self.paper("fcm.published.agent-beats-autoencoder"), 0)
-        lead = "Lead over the best autoencoder (points)"
-        rows = [
-            row("Mean five-shot accuracy (%)", "mean", "62"),
-            row("The same, against the paper's agent", "reaches-papers-mean", papers_mean),
-            row(lead, "beats-autoencoder", "5"),
-            row("The same, against the paper's lead", "reaches-papers-lead", papers_lead),
-            row("The same, on the worst seed", "ahead-on-each-seed", "above 0"),
-            row("Level door (%)", "level-door", "70"),
-            row("Level door from one example (%)", "one-shot", "above chance"),
-            row("Mean top floor", "climbs", "4"),
-            row("Mean accuracy with light by floor only (%); one seed", "floor-light", "62"),
-        ]
-        return markdown(["The explorer in our tower", "Ours", "Target", "Verdict"], rows)
+        titles = {
+            "explorer-mean": "Mean five-shot accuracy above 62%",
+            "explorer-beats-autoencoder": "A lead of over 5 points on the best autoencoder",
+            "explorer-level-door": "The level door above 70%",
+            "explorer-one-shot": "The level door from one example above chance (points)",
+            "explorer-climbs": "A mean top floor above 4",
+            "explorer-floor-light": "Above 62% with light by floor only; one seed",
+        }
+        return self._verdicts("Our target for the explorer", "tower", titles)
 
     def ablations(self) -> str:
         changes = {
@@ -251,7 +281,7 @@ class Tables(Numbers):
     def readouts(self) -> str:
         methods = ["fcm", "prototype", "neighbours", "svm", "logistic"]
         rows = []
-        for source, name in (("published", "The authors' data"), ("tower", "Our tower")):
+        for source, name in SOURCES.items():
             table = self.rows(f"tables/{source}/methods", condition="all frames")
             for encoder, each in table.groupby("encoder", sort=False):
                 accuracy = each.set_index("method").accuracy
@@ -280,6 +310,11 @@ class Tables(Numbers):
             for design, name in (("lstm", "Two-layer LSTM"), ("attention", "With attention"))
             for items in ("study", "test")
         )
+        again = self.rows(
+            "tables/instructions/networks", training="paper, fresh seeds", items="test"
+        )
+        fresh = 100 * again.groupby("width").accuracy.mean().reindex(means.columns)
+        rows = [*rows, ["Two-layer LSTM, test items, fresh seeds", *fresh]]
         return markdown(["Units in a layer", *map(str, means.columns)], rows)
 
     def biased(self) -> str:

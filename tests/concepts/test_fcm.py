@@ -45,7 +45,8 @@ def oracle_evidence(chosen, counts, row, order):
 
 
 def sklearn_scores(present, said):
-    prf = metrics.precision_recall_fscore_support(present, said, average="binary", zero_division=0)
+    options = {"average": "binary", "zero_division": np.nan}
+    prf = metrics.precision_recall_fscore_support(present, said, **options)
     return [metrics.accuracy_score(present, said), *prf[:3]]
 
 
@@ -86,7 +87,7 @@ def test_the_sweep_kernel_equals_the_oracle(seed, units, density, shots, order, 
         evidence = [oracle_evidence(ranked[:size], counts, row, order) for row in tested]
         for found, threshold in zip(by_threshold, thresholds, strict=True):
             assert found == pytest.approx(
-                sklearn_scores(present, [e >= threshold for e in evidence])
+                sklearn_scores(present, [e >= threshold for e in evidence]), nan_ok=True
             )
 
 

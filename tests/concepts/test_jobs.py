@@ -9,9 +9,13 @@ from pydantic import validate_call
 
 from fastmapping.concepts.analyse import score_concept, sweep_encoder, trace_encoder, work_example
 from fastmapping.concepts.comparison import compare_methods
+from fastmapping.concepts.draws import LabelledCode
 from fastmapping.concepts.evaluate import evaluate
+from fastmapping.concepts.scoring import scores_of
 from fastmapping.concepts.settings import ConceptSettings, checked_readout
 from fastmapping.concepts.sparsity import describe_sparsity
+from fastmapping.concepts.trials import Cases
+from fastmapping.concepts.tuning import run_tuning
 from fastmapping.errors import InputError
 
 FRAMES, UNITS = 180, 24
@@ -114,8 +118,9 @@ def test_one_concept_gets_exactly_the_rows_of_the_sweeps(folder, protocol, chang
         "concept == 'dog' and (sweep == 'shots' and setting == '5' and draw != 'permutation'"
         " or setting == 'own output' and draw == 'estimate')"
     )
+    expected = expected.drop(columns="chosen").reset_index(drop=True)
     assert len(expected) == 7
-    assert score(folder, "dog", protocol, **changes).equals(expected.reset_index(drop=True))
+    assert score(folder, "dog", protocol, **changes).equals(expected)
 
 
 def test_an_unknown_concept_is_refused(folder):
@@ -162,9 +167,44 @@ def test_the_tails_rule_sweeps_with_its_own_cut(folder):
     assert settings["threshold"] == ["0", "0.5"]
 
 
-@pytest.mark.parametrize("changes", [{}, {"threshold": None}, *OTHER_READOUTS], ids=str)
-def test_only_the_papers_method_counts_as_the_papers(changes):
-    assert ConceptSettings(**SETTINGS | changes).is_papers_readout == (not changes)
+def test_tuning_finds_that_pairs_help_only_where_no_single_unit_tells():
+    """Each unit is on in half of the frames of either side. Only its partner gives it away."""
+    rng, shows = np.random.default_rng(0), np.arange(400) % 2 == 0
+    first = rng.random((400, 6)) < 0.5
+    codes = {
+        "together": np.hstack([first, first == shows[:, None]]),
+        "alone": rng.random((400, 12)) < np.where(shows, 0.8, 0.2)[:, None],
+    }
+    sweeps = SETTINGS["sweeps"] | {"threshold": [n / 10 for n in range(11)]}
+    changes = {"shots": 50, "pairs": 6, "trials": 100, "sweeps": sweeps}
+    gains = {}
+    for name, code in codes.items():
+        data = LabelledCode(1.0 * code, [Cases.from_labels("c", shows)], np.arange(400))
+        rows = run_tuning(data, ConceptSettings(**SETTINGS | changes)).query("draw == 'estimate'")
+        tuned = rows[rows.sweep == "tuned"].set_index("setting").accuracy
+        gains[name] = tuned["pairs"] - tuned["single units"]
+    assert gains["together"] > 0.2
+    assert abs(gains["alone"]) < 0.03
+
+
+def test_a_tuned_score_gains_nothing_from_its_choice():
+    """On noise, the best threshold in hindsight is above chance. One from other frames is not."""
+    sweeps = SETTINGS["sweeps"] | {"threshold": [n / 10 for n in range(11)]}
+    settings = ConceptSettings(**SETTINGS | {"sweeps": sweeps, "trials": 4})
+    cases, tuned, best = [Cases.from_labels("c", np.arange(60) % 2)], [], []
+    for seed in range(60):
+        code = 1.0 * (np.random.default_rng(seed).random((60, 12)) < 0.5)
+        rows = run_tuning(LabelledCode(code, cases, np.arange(60)), settings)
+        rows = rows[rows.draw == "estimate"]
+        tuned.append(rows.accuracy[(rows.sweep == "tuned") & (rows.setting == "pairs")].item())
+        best.append(rows.accuracy[rows.sweep == "tuning pairs"].max())
+    assert np.mean(best) > 0.52
+    assert np.mean(tuned) == pytest.approx(0.5, abs=0.015)
+
+
+def test_precision_leaves_out_the_trials_that_detect_nothing():
+    detections = np.array([[9, 1], [0, 0], [0, 2]])
+    np.testing.assert_array_equal(scores_of(detections, np.array(10))[:, 1], [0.9, np.nan, 0])
 
 
 @pytest.mark.parametrize("changes", [{}, {"method": "svm", "threshold": None}], ids=str)

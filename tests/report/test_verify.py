@@ -9,6 +9,7 @@ import yaml
 from project import ROOT, configured
 
 from fastmapping._runtime.settings import merged, read_yaml
+from fastmapping.claims.verdicts import FAILED, PASSED
 from fastmapping.papers.fcm.verdicts import fcm_claims
 from fastmapping.papers.instructions.verdicts import instruction_claims
 
@@ -60,6 +61,14 @@ def test_verify_is_tight_on_published_data_and_allows_for_seeds(
 ):
     change(run / file, where, column, edit)
     assert command(f"verify {run} --expected {EXPECTED}").code == code
+
+
+def test_on_other_networks_only_the_opposite_verdict_is_a_difference(run, command):
+    where = "id == 'fcm.tower.neighbours-beats-fcm'"
+    change(run / "claims.csv", where, "ours", lambda old: old + 0.01)
+    for verdict, code in (("inconclusive", 0), ("fails", 1)):
+        change(run / "claims.csv", where, "verdict", lambda _, verdict=verdict: verdict)
+        assert command(f"verify {run} --expected {EXPECTED}").code == code
 
 
 def test_verify_lists_what_was_not_run(run, command):
@@ -117,8 +126,14 @@ def test_the_recorded_runs_have_todays_claims_and_settings(preset):
     today = configured(preset)
     assert type(today).model_validate(settings) == today
     papers = {"fcm": fcm_claims(), "instructions": instruction_claims()}
-    ids = [c.full_id(name, s) for name, claims in papers.items() for c in claims for s in c.sources]
+    ids = [claim.full_id(name) for name, claims in papers.items() for claim in claims]
     assert pd.read_csv(recorded / "claims.csv").id.tolist() == ids
+
+
+def test_no_claim_passes_in_one_recorded_run_and_fails_in_the_other():
+    runs = (pd.read_csv(EXPECTED.with_name(n) / "claims.csv") for n in ("laptop", "extended"))
+    verdicts = pd.concat(runs).groupby("id").verdict.agg(set)
+    assert [name for name, each in verdicts.items() if each & {*PASSED} and each & {*FAILED}] == []
 
 
 def test_the_recorded_runs_are_small_enough_for_git():

@@ -46,7 +46,7 @@ def test_one_new_file_in_the_package_is_a_new_objective(project):
 def test_a_claim_with_its_figure_needs_only_its_papers_folder(project):
     paper = project.folder / "src/fastmapping/papers/instructions"
     additions = {
-        "claims.yaml": "- {id: toy, statement: A toy claim., figure: toy, own: true,\n"
+        "claims.yaml": "- {id: toy, statement: A toy claim., figure: toy, kind: own,\n"
         "   ours: {measure: [rules, accuracy all]}, rule: {below: 0}}\n",
         "figures.yaml": "toy: {title: A toy section, caption: It shows nothing.}\n",
         "figures/learners.py": "def draw_toy(measures: Path, canvas: Canvas) -> None:\n"

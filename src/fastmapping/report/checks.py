@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fastmapping.claims.verdicts import FAILED, PASSED
 from fastmapping.errors import InputError
 
 ROUNDING = 0.01  # by how much a claim may differ when everything behind it is seeded
@@ -30,7 +31,9 @@ class Comparison:
             self.differences.append(f"{name}: {value:.4g}, expected {lowest:.4g} to {highest:.4g}")
 
     def check_verdict(self, now: Any, was: Any, is_firm: bool = True) -> None:
-        """A changed verdict is a difference if it `is_firm`, and otherwise only a note."""
+        """A changed verdict is a difference if it `is_firm` or is the opposite one."""
+        verdicts = {now.verdict, was.verdict}
+        is_firm = is_firm or bool(verdicts & {*PASSED} and verdicts & {*FAILED})
         if now.verdict != was.verdict:
             change = f"{was.id}: verdict is '{now.verdict}', and was '{was.verdict}'"
             (self.differences if is_firm else self.notes).append(change)

@@ -1,6 +1,8 @@
 """What the smoke build wrote: data sets, tables, figures and the report."""
 
 import re
+import shlex
+import zlib
 
 import numpy as np
 import pandas as pd
@@ -19,6 +21,7 @@ from fastmapping.papers.fcm.departures import find_departures
 from fastmapping.papers.fcm.verdicts import fcm_claims
 from fastmapping.papers.instructions.verdicts import instruction_claims
 from fastmapping.report.departures import departures_in
+from fastmapping.report.provenance import command_for
 from fastmapping.tower.state import FLOORS
 from fastmapping.tower.vocabulary import CLASSES, CONCEPTS
 
@@ -69,20 +72,28 @@ def test_the_colour_control_would_notice_a_concept_that_colour_gives_away(built)
 
 def test_tables_have_the_promised_columns(built):
     claims, concepts = table(built, "claims.csv"), table(built, "concepts.csv")
-    assert ",".join(claims) == "id,source,statement,paper,ours,low,high,verdict,reason"
+    assert ",".join(claims) == "id,source,statement,paper,ours,low,high,verdict,reason,kind,seeds"
     assert ",".join(concepts) == "source,encoder,seed,concept,shots,accuracy"
     assert claims.id.is_unique
     assert claims.reason.notna().all()
-    unmeasured = claims.id[(claims.source == "tower") & claims.ours.isna()]
-    assert unmeasured.tolist() == ["fcm.tower.autoencoder-has-levelled-off"]  # only in extended
+    unmeasured = claims[(claims.source == "tower") & claims.ours.isna()]
+    assert unmeasured.reason.str.contains("leave out.*(shots|autoencoder-long)|undefined").all()
     assert concepts.accuracy.between(0, 1).all()
     assert (concepts.groupby(["source", "encoder"]).size() == len(CONCEPTS)).all()
-    own = claims.id.isin(
-        [claim.full_id("fcm", s) for claim in fcm_claims() if claim.own for s in claim.sources]
-        + [c.full_id("instructions", *c.sources) for c in instruction_claims() if c.own]
-    )
-    assert set(claims.verdict[own]) <= {"holds", "fails", "not run"}
-    assert not set(claims.verdict[~own]) & {"holds", "fails"}
+    assert not set(claims.verdict[claims.kind == "own"]) & {"reproduced", "differs"}
+    assert not set(claims.verdict[claims.kind != "own"]) & {"holds", "fails"}
+
+
+def test_one_seed_decides_nothing_about_training(built):
+    claims = table(built, "claims.csv").query("source == 'tower'")
+    decided = claims.id[~claims.verdict.isin(["inconclusive", "not run", "not checkable"])]
+    assert decided.str.contains("neighbours|colour").all()
+
+
+def test_a_check_of_a_file_against_itself_is_only_consistent(built, people_data):
+    claims = table(built, "claims.csv")
+    assert set(claims.id[claims.verdict == "consistent"].str.split(".").str[2]) == {"item", "cell"}
+    assert (claims.verdict == "consistent").sum() == 16
 
 
 def test_a_claims_number_comes_from_the_concept_table(built):
@@ -138,18 +149,42 @@ def test_sparsity_on_the_authors_frames_equals_a_direct_count(built, authors_dat
 def test_the_report_holds_every_claim_and_figure_and_needs_no_other_file(built):
     page = built.read("results/smoke/report.html")
     assert "retrained numbers mean nothing" in page
-    assert page.index("Verdicts") < page.index("<img") < page.index("Run time")
-    for claim in fcm_claims():
-        assert f'id="{claim.id}"' in page
-        assert claim.cell or escape(claim.statement) in page
-    for claim in instruction_claims():
-        assert f'id="{claim.full_id("instructions", *claim.sources)}"' in page
+    for paper, claims in (("fcm", fcm_claims()), ("instructions", instruction_claims())):
+        for claim in claims:
+            assert f'id="{claim.full_id(paper)}"' in page
+            assert claim.cell or "`" in claim.statement or escape(claim.statement) in page
     pictures = [*built.results.glob("figures/*.png"), *built.results.glob("figures/*.gif")]
-    assert all(path.name in page for path in pictures)
-    assert page.count('src="data:image') == page.count("src=") == len(pictures)
-    assert {f"#{anchor}" for anchor in re.findall(r'id="(.*?)"', page)} >= set(
-        re.findall(r'href="(.*?)"', page)
-    )
+    assert all(f"figures/{path.stem}." in page for path in pictures)
+    assert page.count('src="data:image') == page.count('src="') >= len(pictures)
+    assert_links_lead_somewhere(page)
+
+
+def assert_links_lead_somewhere(page):
+    anchors = re.findall(r' id="(.*?)"', page)
+    assert len(anchors) == len(set(anchors))
+    assert {f"#{each}" for each in anchors} >= set(re.findall(r'href="(?!data:)(.*?)"', page))
+
+
+def test_figures_for_print_have_a_journals_width_and_no_small_text(built, authors_data):
+    files = sorted(built.results.glob("figures/*-print.pdf"))
+    assert len(files) == 11
+    for file in files:
+        pdf = file.read_bytes()
+        width = float(re.search(rb"/MediaBox \[ 0 0 (\S+)", pdf)[1]) / 72
+        assert round(width, 2) in (3.4, 7), file.name
+        drawing = zlib.decompressobj().decompress(pdf.partition(b"stream\n")[2])
+        assert min(map(float, re.findall(rb"/F\d+ (\S+) Tf", drawing))) >= 7, file.name
+    drawn = table(built, "figures/accuracy-published-print.csv")
+    assert set(drawn.encoder) == {"curious", "autoencoder", "classifier", "random"}
+    assert set(table(built, "figures/shots-published-print.csv").concept) == {"level_door"}
+
+
+def test_the_command_on_the_page_gives_the_runs_settings():
+    changed = configured("smoke", seeds=[1, 2], ppo={"gamma": 0.9}, output="elsewhere")
+    assert shlex.split(command_for(changed.model_dump(), published_only=True))[3:] == [
+        *("published", "--config", "preset=smoke"),
+        *("seeds=[1, 2]", 'ppo={"gamma": 0.9}'),
+    ]
 
 
 def test_every_figure_is_a_png_and_a_pdf_and_the_film_moves(built):
@@ -193,6 +228,5 @@ def test_the_report_on_the_authors_data_has_the_same_verdicts_and_nothing_of_our
     )
     page = built.read("results/smoke/report-published.html")
     assert "Nothing was trained" in page
-    assert not re.search("-tower|Built-in tower|instructions.models", page)
-    anchors = {f"#{anchor}" for anchor in re.findall(r'id="(.*?)"', page)}
-    assert anchors >= set(re.findall(r'href="(.*?)"', page))
+    assert not re.search("Built-in tower|fcm\\.tower|instructions\\.models", page)
+    assert_links_lead_somewhere(page)

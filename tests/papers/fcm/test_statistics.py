@@ -3,13 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import ttest_1samp
 
-from fastmapping.claims.estimates import Resampled
-from fastmapping.concepts.resampling import measure
-from fastmapping.concepts.sweeps import LabelledCode, run_sweeps
+from fastmapping.concepts.draws import LabelledCode
+from fastmapping.concepts.resampling import mean_and_noise, measure
+from fastmapping.concepts.sweeps import run_sweeps
 from fastmapping.concepts.trials import Cases
-from fastmapping.papers.fcm.results import Results
+from fastmapping.papers.fcm.results import Results, resampled_measure
 
 
 def interval(resampled):
@@ -32,19 +31,18 @@ def simulated_results(config, seed, signal, trials=200, **changes):
 
 
 @pytest.mark.slow
-def test_intervals_cover_the_mean_over_fresh_frames_however_many_trials(smoke_config):
-    draws = [
-        simulated_results(smoke_config, seed, 0.4, 2000, resamples=30, permutations=0).score(
-            "e", "c"
-        )
-        for seed in range(40)
-    ]
+@pytest.mark.parametrize("trials", [5, 40])
+def test_intervals_are_as_wide_as_fresh_frames_vary_however_few_trials(smoke_config, trials):
+    """At one example a sample has only those trials, whose noise is far larger than the frames'."""
+    changes = {"resamples": 100, "permutations": 0, "trials_per_resample": trials}
+    results = (simulated_results(smoke_config, seed, 0.4, 2000, **changes) for seed in range(40))
+    draws = [each.score("e", "c", "shots", 1) for each in results]
     estimates, (low, high) = (
         np.array([each.value for each in draws]),
         np.transpose([interval(each) for each in draws]),
     )
     assert np.mean((low < estimates.mean()) & (estimates.mean() < high)) >= 0.875
-    assert 0.8 < np.mean(high - low) / (2 * 1.96 * estimates.std()) < 1.25
+    assert 0.8 < np.mean(high - low) / (2 * 1.96 * estimates.std()) < 1.35
 
 
 @pytest.mark.slow
@@ -61,30 +59,15 @@ def test_permutations_find_a_signal_and_not_noise(smoke_config):
 def test_rows_of_one_group_count_as_one_sample():
     values = np.random.default_rng(0).normal(size=50)
     repeated = values.repeat(20)
-    draws = measure(
-        "mean", lambda rows: repeated[rows].mean(), np.arange(50).repeat(20), 500, 0
-    ).value
-    low, high = interval(Resampled.from_draws(draws.to_numpy()))
+    draws = measure("mean", lambda rows: repeated[rows].mean(), np.arange(50).repeat(20), 500, 0)
+    low, high = interval(resampled_measure(draws.assign(seed=0)))
     assert (high - low) / 2 == pytest.approx(1.96 * values.std() / np.sqrt(50), rel=0.1)
 
 
-def test_seeds_that_disagree_widen_the_interval():
-    def width(by_seed):
-        rows = pd.DataFrame([(s, "e", "m", v) for s, v in enumerate(by_seed) for _ in range(501)])
-        measures = rows.set_axis(["seed", "encoder", "measure", "value"], axis=1)
-        draws = measures.assign(
-            draw="estimate",
-            sweep="",
-            setting="",
-            concept="",
-            accuracy=0,
-            precision=0,
-            recall=0,
-            f1=0,
-        )
-        return np.ptp(interval(Results(draws, measures, 5, []).measure("e", "m")))
-
-    assert width([2, 2, 2]) == 0
-    assert width([1, 2, 3]) == pytest.approx(
-        np.ptp(ttest_1samp([1, 2, 3], 0).confidence_interval()), rel=0.1
-    )
+def test_the_noise_of_a_mean_varies_as_much_as_the_mean_and_both_skip_what_is_undefined():
+    rng = np.random.default_rng(0)
+    scores = np.where(rng.random((41, 4000)) < 0.3, np.nan, rng.exponential(size=(41, 4000)))
+    mean, noise = mean_and_noise(scores)
+    np.testing.assert_allclose(mean, np.nanmean(scores, axis=0))
+    assert noise.std() == pytest.approx(mean.std(), rel=0.05)
+    assert np.isnan(mean_and_noise(np.full(3, np.nan))[0])

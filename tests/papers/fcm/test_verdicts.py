@@ -3,35 +3,47 @@
 import numpy as np
 import pandas as pd
 import pytest
+from project import ROOT, configured
 
 from fastmapping.claims import verdicts
+from fastmapping.concepts.draws import NOISES, LabelledCode
 from fastmapping.concepts.scoring import SCORES
+from fastmapping.concepts.sweeps import run_sweeps
+from fastmapping.concepts.trials import Cases
+from fastmapping.concepts.tuning import run_tuning
 from fastmapping.papers.fcm.dataset import CONCEPTS
+from fastmapping.papers.fcm.evidence import Numbers
 from fastmapping.papers.fcm.results import Results
 from fastmapping.papers.fcm.verdicts import FcmEvidence, fcm_claims
+from fastmapping.workflow.build import Build
 
-CLAIMS = {claim.id: claim for claim in fcm_claims()}
+BY_SOURCE = {(claim.id, claim.source): claim for claim in fcm_claims()}
+CLAIMS = {name: claim for (name, source), claim in BY_SOURCE.items() if source == "published"}
+NO_MEASURES = pd.DataFrame(columns=["encoder", "seed", "measure", "value"])
 
 
-def judge(claim, source, results, is_papers_readout=True):
-    return verdicts.judge(claim, source, FcmEvidence(results, is_papers_readout))
+def judge(name, source, results, **departures):
+    evidence = FcmEvidence(Numbers(results, source == "tower", departures))
+    return verdicts.judge(BY_SOURCE[name, source], evidence)
 
 
-def results_with(noise=0.002, **accuracy):
-    """Five-shot results with those accuracies, whose permutations score 0.5."""
+def results_with(noise=0.002, recall=0.6, trials=1000, **accuracy):
+    """Five-shot results with those accuracies, or with one for each seed. Chance is 0.5."""
     rng, rows = np.random.default_rng(0), []
-    for encoder, value in accuracy.items():
+    for encoder, by_seed in accuracy.items():
         for concept in CONCEPTS:
-            draws = {
-                "estimate": [value],
-                "bootstrap": rng.normal(value, noise, 99),
-                "permutation": [0.5] * 99,
-            }
-            rows += [
-                (encoder, concept, draw, *[v] * 4) for draw, values in draws.items() for v in values
-            ]
-    table = pd.DataFrame(rows, columns=["encoder", "concept", "draw", *SCORES])
-    return Results(table.assign(seed=0, sweep="shots", setting="5"), pd.DataFrame(), 5, CONCEPTS)
+            shifts = {"estimate": [0], "bootstrap": rng.normal(0, noise, 30)}
+            for seed, value in enumerate(np.atleast_1d(by_seed)):
+                for draw, each in (shifts | {"permutation": [0.5 - value] * 19}).items():
+                    rows += [(encoder, seed, concept, draw, value + shift) for shift in each]
+    table = pd.DataFrame(rows, columns=["encoder", "seed", "concept", "draw", "accuracy"])
+    table = table.assign(**dict.fromkeys(SCORES[1:], recall), **dict.fromkeys(NOISES, 0))
+    table = table.assign(sweep="shots", setting="5", trials=trials)
+    return Results(table, NO_MEASURES, 5, CONCEPTS)
+
+
+LEAD, MATCH = "agent-beats-autoencoder", "agent-matches-classifier"
+THREE = np.array([-0.002, 0, 0.002])
 
 
 @pytest.mark.parametrize(
@@ -40,48 +52,78 @@ def results_with(noise=0.002, **accuracy):
         ("mean-agent", "published", {"curious": 0.626}, "reproduced"),
         ("mean-agent", "published", {"curious": 0.624}, "differs"),
         ("mean-agent", "published", {"curious": 0.666}, "differs"),
-        ("mean-agent", "tower", {"curious": 0.6}, "reproduced"),
-        ("mean-agent", "tower", {"autoencoder": 0.6}, "not run"),
-        ("mean-autoencoder", "tower", {"autoencoder": 0.5}, "differs"),
-        ("agent-beats-autoencoder", "tower", {"curious": 0.6, "autoencoder": 0.59}, "reproduced"),
-        (
-            "agent-beats-autoencoder",
-            "tower",
-            {"curious": 0.6, "autoencoder": 0.59, "noise": 0.05},
-            "differs",
-        ),
-        ("agent-matches-classifier", "tower", {"curious": 0.6, "classifier": 0.6}, "reproduced"),
-        ("agent-matches-classifier", "tower", {"curious": 0.5, "classifier": 0.5}, "differs"),
+        ("mean-agent", "published", {"curious": 0.666, "trials": 10}, "inconclusive"),
+        ("mean-agent", "tower", {"curious": 0.645 + THREE}, "not checkable"),
         ("mean-agent", "tower", {"explorer": 0.645}, "not run"),
-        ("explorer-beats-autoencoder", "tower", {"explorer": 0.6, "autoencoder": 0.54}, "holds"),
-        ("explorer-beats-autoencoder", "tower", {"explorer": 0.6}, "not run"),
-        (
-            "explorer-beats-autoencoder",
-            "tower",
-            {"explorer": 0.6, "autoencoder": 0.54, "autoencoder-other": 0.56},
-            "fails",
-        ),
+        (LEAD, "published", {"curious": 0.6, "autoencoder": 0.59}, "reproduced"),
+        (LEAD, "published", {"curious": 0.6, "autoencoder": 0.59, "noise": 0.05}, "inconclusive"),
+        (LEAD, "tower", {"curious": 0.7, "autoencoder": 0.55}, "inconclusive"),
+        (LEAD, "tower", {"curious": [0.7, 0.7], "autoencoder": [0.55, 0.55]}, "inconclusive"),
+        (LEAD, "tower", {"curious": 0.6 + THREE, "autoencoder": 0.55 - THREE}, "reproduced"),
+        (LEAD, "tower", {"curious": 0.55 + THREE, "autoencoder": 0.6 - THREE}, "differs"),
+        (LEAD, "tower", {"curious": [0.7, 0.7, 0.54], "autoencoder": [0.55] * 3}, "inconclusive"),
+        (MATCH, "published", {"curious": 0.6, "classifier": 0.6}, "reproduced"),
+        (MATCH, "published", {"curious": 0.5, "classifier": 0.5}, "inconclusive"),
+        (MATCH, "published", {"curious": 0.52, "classifier": 0.52}, "inconclusive"),
+        (MATCH, "published", {"curious": 0.5, "classifier": 0.7}, "differs"),
         ("colour-tells-nothing", "tower", {"mean-colour": 0.54}, "holds"),
         ("colour-tells-nothing", "tower", {"mean-colour": 0.56}, "fails"),
+        ("untrained-is-near-chance", "tower", {"untrained": 0.5 + THREE}, "holds"),
+        (
+            "untrained-is-near-chance",
+            "tower",
+            {"untrained": [0.5] * 3, "recall": 1},
+            "inconclusive",
+        ),
     ],
 )
 def test_verdicts_follow_the_numbers(claim, source, accuracies, verdict):
-    assert judge(CLAIMS[claim], source, results_with(**accuracies)).verdict == verdict
+    assert judge(claim, source, results_with(**accuracies)).verdict == verdict
 
 
-def test_one_seed_behind_fails_although_the_mean_is_ahead():
-    seeds = [
-        results_with(**{"explorer": 0.7, "autoencoder": 0.5, "autoencoder-once": 0.52}),
-        results_with(explorer=0.54, autoencoder=0.55),
-    ]
-    draws = pd.concat(each.draws.assign(seed=seed) for seed, each in enumerate(seeds))
-    results = Results(draws, pd.DataFrame({"seed": []}), 5, CONCEPTS)
-    mean, worst = (
-        judge(CLAIMS[f"explorer-{name}"], "tower", results)
-        for name in ("beats-autoencoder", "ahead-on-each-seed")
-    )
-    assert (mean.verdict, worst.verdict) == ("holds", "fails")
-    assert (mean.estimate.value, worst.estimate.value) == pytest.approx((9.5, -1))
+@pytest.mark.parametrize(
+    ("others", "verdict"),
+    [({}, "holds"), ({"autoencoder-b": [0.58] * 3}, "fails"), ({"autoencoder-b": 0.58}, "holds")],
+)
+def test_the_explorer_must_beat_each_autoencoder_that_has_all_seeds(others, verdict):
+    results = results_with(explorer=0.61 + THREE, autoencoder=[0.54] * 3, **others)
+    assert judge("explorer-beats-autoencoder", "tower", results).verdict == verdict
+
+
+def test_no_value_from_the_paper_judges_our_tower_and_every_equivalence_needs_a_signal():
+    for claim in fcm_claims():
+        assert claim.where or claim.kind == "own"
+        if claim.rule and not claim.uncheckable:
+            assert claim.source == "published" or not claim.rule.needs_papers_value
+            assert "signal" in claim.needs or not claim.rule.equal_within
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("source", ["published", "tower"])
+@pytest.mark.parametrize("share_active", [0.5, 0.04, 0.995], ids=["dense", "sparse", "all on"])
+def test_random_bits_reproduce_no_claim_about_the_agent(source, share_active):
+    """Every other code is random too, which is the best case for a lead or a tie."""
+    config, rng = configured(), np.random.default_rng(0)
+    few = {"trials": 100, "resamples": 12, "permutations": 19, "trials_per_resample": 2}
+    settings, shown = config.concepts.model_copy(update=few), np.arange(720) % 6
+    concepts = [Cases.from_labels(name, shown == n) for n, name in enumerate(CONCEPTS)]
+    answers = {name: shown == n for n, name in enumerate(CONCEPTS)}
+    tables, protocol = [], getattr(config.protocol, source)
+    for seed in range(3 if source == "tower" else 1):
+        for encoder in ("curious", "autoencoder", "classifier", "random"):
+            is_on = rng.random((720, 64)) < (share_active if encoder == "curious" else 0.5)
+            data = LabelledCode(1.0 * is_on, concepts, np.arange(720), answers)
+            parts = [run_sweeps(data, settings, protocol, "", full=encoder == "curious")]
+            parts += [run_tuning(data, settings)] if encoder == "curious" else []
+            tables += [part.assign(encoder=encoder, seed=seed) for part in parts]
+    results = Results(pd.concat(tables), NO_MEASURES, 5, list(CONCEPTS))
+    found = {
+        name: judge(name, source, results).verdict
+        for (name, its), claim in BY_SOURCE.items()
+        if its == source and "curious" in f"{claim.ours} {claim.needs}"
+    }
+    assert sum(verdict != "not run" for verdict in found.values()) >= 20
+    assert [name for name, verdict in found.items() if verdict in verdicts.PASSED] == []
 
 
 def test_the_papers_means_and_leads_follow_from_its_cells():
@@ -104,6 +146,29 @@ def test_the_papers_means_and_leads_follow_from_its_cells():
     assert derived == pytest.approx({key: CLAIMS[key].paper for key in derived}, abs=0.06)
 
 
-def test_another_read_out_cannot_reproduce_a_claim():
-    finding = judge(CLAIMS["mean-agent"], "published", results_with(curious=0.645), False)
-    assert (finding.verdict, finding.estimate.value) == ("not run", pytest.approx(64.5))
+def test_a_claim_is_judged_at_the_papers_settings_or_is_not_run():
+    results = results_with(curious=0.738)
+    for departure in ({"shots": 1}, {"threshold": 0.4}, {"method": "svm"}):
+        finding = judge("mean-agent", "published", results, **departure)
+        assert (finding.verdict, finding.estimate.value) == ("not run", pytest.approx(73.8))
+    named = "level-door.curious.5-shots"  # it has its own place in the sweep of shots
+    assert judge(named, "published", results, shots=1).verdict == "reproduced"
+    assert judge(named, "published", results, pairs=4).verdict == "not run"
+
+
+@pytest.mark.parametrize(
+    ("changes", "published", "tower"),
+    [
+        ({}, {}, {}),
+        ({"concepts": {"threshold": None}}, {}, {}),
+        ({"concepts": {"shots": 1}}, {"shots": 1}, {"shots": 1}),
+        ({"concepts": {"activity": "tails"}}, {"activity": "tails"}, {"activity": "tails"}),
+        ({"protocol": {"published": "held-out"}}, {"protocol": "held-out"}, {}),
+    ],
+)
+def test_the_plan_names_each_departure(changes, published, tower, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    plan = Build(configured("smoke", papers=["fcm"], **changes), ROOT / "workflow").papers["fcm"]
+    plan.has_data = True
+    found = plan.judging(["published", "tower"]).step.settings["departures"]
+    assert found == {"published": published, "tower": tower}

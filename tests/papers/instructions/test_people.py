@@ -5,13 +5,17 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import ttest_1samp
 from sklearn.linear_model import LogisticRegression
 
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.grammar import words_of
-from fastmapping.instructions.measures import measure_responses, share
+from fastmapping.instructions.intervals import share
+from fastmapping.instructions.measures import measure_responses
 from fastmapping.instructions.responses import Response, responses_to, sittings
+from fastmapping.instructions.rnn.architectures import ARCHITECTURES
 from fastmapping.instructions.yardsticks import yardsticks
+from fastmapping.papers.instructions.gather import _network_measures
 from fastmapping.papers.instructions.people import read_people
 from fastmapping.papers.instructions.verdicts import instruction_claims, judge_instructions
 
@@ -164,7 +168,31 @@ def test_intervals_count_participants_and_not_responses():
     assert (found.low, found.high) == pytest.approx((0.5313, 0.8881), abs=1e-4)  # Wilson, 15 of 20
     errors = measured(15 * right + 5 * wrong).loc["one-to-one errors"]
     assert (errors.total, errors.high) == (25, pytest.approx(0.1611, abs=1e-4))  # Wilson, 0 of 20
-    assert share("", [True] * 20, 20).low < 0.85
+    assert share("", [1] * 20, 1).low < 0.85
+
+
+def test_with_ids_a_share_counts_as_many_responses_as_are_unalike():
+    alike, unalike = share("", [5] * 15 + [0] * 5, 5), share("", [4] * 15 + [3] * 5, 5)
+    assert alike.value == unalike.value == 0.75
+    assert (alike.low, alike.high) == pytest.approx((0.5313, 0.8881), abs=0.025)  # 15 of 20
+    oracle = ttest_1samp([0.8] * 15 + [0.6] * 5, 0).confidence_interval()
+    assert (unalike.low, unalike.high) == pytest.approx(tuple(oracle), abs=0.005)
+
+
+def test_a_width_that_was_trained_again_is_judged_by_its_fresh_seeds_alone():
+    def runs(training, width, items, scores):
+        place = {"architecture": name, "width": width, "training": training, "items": items}
+        return pd.DataFrame({"accuracy": scores, "count": 10, **place})
+
+    tables = []
+    for name, design in ARCHITECTURES.items():
+        tables += [runs("paper", design.width, items, [0.0] * 5) for items in ("study", "test")]
+        tables += [runs("large set", design.width, "held-out", [1.0])]
+    tables += [runs("paper", 50, "test", [0.3] * 5)]
+    tables += [runs("paper, fresh seeds", 50, "test", [0.1, 0.0] * 10)]
+    found = _network_measures(pd.concat(tables)).set_index("measure")
+    assert found.loc["best test accuracy", ["value", "seeds"]].tolist() == [0.05, 20]
+    assert found.loc["best first mean", ["value", "seeds"]].tolist() == [0.3, 5]
 
 
 def judged(table, source, full_length, folder):
@@ -177,7 +205,7 @@ def judged(table, source, full_length, folder):
 
 def test_verdicts_on_the_authors_data(people, tmp_path):
     verdicts = judged(measure_responses(people).assign(who="people"), "published", True, tmp_path)
-    assert set(verdicts.verdict) == {"reproduced", "not checkable"}
+    assert set(verdicts.verdict) == {"reproduced", "consistent", "not checkable"}
     assert verdicts.verdict["mean-accuracy"] == "not checkable"
     assert verdicts.ours["mean-accuracy"] == pytest.approx(100 * 100 / 117, abs=0.001)
 
@@ -188,15 +216,18 @@ def test_verdicts_on_the_authors_data(people, tmp_path):
         ("fep", {"people__accuracy_fep": 0.88}, True, "reproduced"),
         ("fep", {"people__accuracy_fep": 0.84}, True, "differs"),
         ("fep", {"rules__accuracy_fep": 0.88}, True, "not run"),
-        ("networks-fail", {"networks__best_test_accuracy": 0.02}, True, "reproduced"),
+        ("networks-fail", {"networks__best_test_accuracy": 0.01}, True, "reproduced"),
+        ("networks-fail", {"networks__best_test_accuracy": 0.02}, True, "inconclusive"),
+        ("networks-fail", {"networks__best_test_accuracy": 0.06}, True, "differs"),
         ("networks-fail", {"networks__best_test_accuracy": 0.08}, True, "differs"),
         ("networks-fail", {"networks__best_test_accuracy": 0.02}, False, "not run"),
-        ("lstm-learns-study", {"lstm__study_accuracy": 0.99}, True, "fails"),
+        ("lstm-learns-study", {"lstm__study_accuracy": 0.8}, True, "fails"),
         ("biased-concatenation", {"biased__concatenation": 0.9}, True, "not run"),
         ("biased-concatenation", {"biased__concatenation": 0.9, "people__a": 1}, True, "holds"),
         ("biased-concatenation", {"biased__concatenation": 0.8, "people__a": 1}, True, "fails"),
     ],
 )
 def test_verdicts_follow_the_numbers(claim, measures, full_length, verdict, tmp_path):
-    verdicts = judged(as_measures(**measures), *CLAIMS[claim].sources, full_length, tmp_path)
+    table = as_measures(**measures).eval("low = value - 0.01").eval("high = value + 0.01")
+    verdicts = judged(table, CLAIMS[claim].source, full_length, tmp_path)
     assert verdicts.verdict[claim] == verdict

@@ -36,15 +36,13 @@ class FcmChecks(Checks):
             comparison.check(was.id, now.ours, was.ours - margin, was.ours + margin)
             comparison.check_verdict(now, was)
             return
-        seeds = read_result(comparison.expected / "seeds/claims.csv", ["id", "ours", "verdict"])
+        seeds = read_result(comparison.expected / "seeds/claims.csv", ["id", "ours"])
         seeds = seeds[seeds.id == was.id]
-        if not np.isnan(was.low):  # p-values and extremes scatter too widely to be compared
+        if not np.isnan(was.low):  # the fewest and most active units scatter too widely
             width = (was.high - was.low) * (2 if len(seeds) == 1 else 1)
             margin = max(2 * np.ptp(seeds.ours), width)
             comparison.check(was.id, now.ours, seeds.ours.min() - margin, seeds.ours.max() + margin)
-        # Another seed may cross a rule's edge, but not one that every recorded seed held.
-        always_held = (seeds.verdict == "holds").sum() == len(seeds) > 1
-        comparison.check_verdict(now, was, is_firm=now.ours == was.ours or always_held)
+        comparison.check_verdict(now, was, is_firm=now.ours == was.ours)
 
     def compare_tables(self, comparison: Comparison) -> None:
         columns = [*CELL, "seed", "accuracy"]

@@ -121,6 +121,9 @@
   where: Figure 7
   ours: {accuracy: {encoder: "{row}", shots: "{column}", concept: level_door}}
   beside: [*their-trials, {margin_of_papers_trials: ["{row}", level_door, shots, "{column}"]}]
+  note: >-
+    With one or two examples most pairs tie. We break ties at random, and a fixed order of the units
+    can move such a value by several points.
   cells:
     title: Level-door accuracy
     columns: &shots [1, 2, 3, 4, 5, 10, 15, 20, 50]
@@ -132,6 +135,7 @@
       classifier: [61.9, 69.4, 72.6, 74.8, 75.2, 78.6, 80.0, 81.1, 82.2]
       random: [49.4, 49.8, 49.5, 50.2, 50.2, 50.6, 51.0, 51.2, 52.7]
 - id: complexity
+  needs: *agent
   statement: "The agent's accuracy: {row}, {heading}."
   figure: parameters
   where: Figure 8B
@@ -150,6 +154,7 @@
       key: [53.6, 54.9, 56.0, 55.8, 54.5, 54.3, 54.1, 54.8]
       orb: [67.0, 71.6, 72.1, 72.6, 73.0, 72.3, 72.0, 71.8]
 - id: complexity-score
+  needs: *agent
   statement: "The agent's {row} on the level door: {heading}."
   figure: parameters
   where: Figure 8A
@@ -166,6 +171,7 @@
       recall: [45.6, 59.1, 65.4, 69.4, 67.7, 63.4, 62.1, 62.9]
       f1: [58.2, 67.3, 70.5, 72.9, 71.9, 70.5, 69.7, 70.8]
 - id: svm
+  needs: *agent
   statement: "Accuracy of a linear SVM: {row}, {heading}."
   figure: readouts
   where: The authors' later analysis, in their repository
@@ -237,7 +243,7 @@
   ours: {largest_change: [pairs, 2, [3, 4, 5, 10, 15, 20]]}
   rule: {equal_within: 3}
   beside:
-    - "The paper finds no significant effect, but its 100 trials could not show one below {:.1f} points."
+    - "The paper finds no significant effect, but two means of its 100 trials can differ by {:.1f} points by chance."
     - margin_of_papers_trials:
         {encoder: curious, concept: level_door, sweep: pairs, setting: 2, means: 2}
 - id: one-complexity-for-all
@@ -262,7 +268,7 @@
   rule: {equal_within: 3}
   needs: *agent
   note: &not-f1 >-
-    It uses accuracy and not F1, which for any code falls from 67% to about 0 as the threshold rises.
+    It uses accuracy and not F1, since calling every frame present already gives an F1 of 67%.
 - id: threshold-matters-more
   statement: On the level door, FCM is more sensitive to the threshold than to the complexity.
   where: Section 3.2.1, Figures 8A and 8C

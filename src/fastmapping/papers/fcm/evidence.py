@@ -20,13 +20,11 @@ class Numbers:
         results: Those of one source.
         is_ours: Whether we trained its networks. The authors' are judged as they were released.
         departures: The read-out settings in which the run differs from the paper, by name.
-        trials: The number of trials behind a score.
     """
 
     results: Results
     is_ours: bool
     departures: Mapping[str, object]
-    trials: int
 
     def score(
         self,
@@ -42,6 +40,8 @@ class Numbers:
         if recall - 2 * (accuracy - 0.5) > MOST_FALSE_ALARMS:
             reason = f"It rests on FCM calling nearly every frame present in the {encoder} code."
             caveats.add(Caveat("passing", reason))
+        if self.results.trials(*place) < PAPERS_TRIALS:
+            caveats.add(Caveat("deciding", f"It rests on fewer than {PAPERS_TRIALS} trials."))
         return self._of(encoder, 100 * self.results.score(*place, score), caveats)
 
     def lead_over_chance(self, encoder: str, concept: str | None, shots: int | None) -> Resampled:
@@ -64,10 +64,6 @@ class Numbers:
         return replace(found, seeds=len(found.draws.values)) if is_trained else found
 
     def _on_settings(self, apart_from: str = "") -> set[Caveat]:
-        caveats = set()
-        if others := [f"{k} {v}" for k, v in self.departures.items() if k != apart_from]:
-            reason = f"It needs the paper's read-out, and this run has {', '.join(others)}."
-            caveats.add(Caveat("judging", reason))
-        if self.trials < PAPERS_TRIALS:
-            caveats.add(Caveat("deciding", f"This run has fewer than {PAPERS_TRIALS} trials."))
-        return caveats
+        others = ", ".join(f"{k} {v}" for k, v in self.departures.items() if k != apart_from)
+        reason = f"It needs the paper's read-out, and this run has {others}."
+        return {Caveat("judging", reason)} if others else set()

@@ -111,7 +111,7 @@ class Plan(Paper):
             settings
             | {"concepts": {s: self.analysis.concepts(s) for s in self.at_hand(sources)}}
             | {"departures": {s: self._readout_departures(s) for s in self.at_hand(sources)}}
-            | {"world": self.world, "shots": usual.shots, "trials": usual.trials},
+            | {"world": self.world, "shots": usual.shots},
             code=["fastmapping.papers.fcm.statistics"],
             files=[self.home / "claims.yaml"],
         )

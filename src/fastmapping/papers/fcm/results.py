@@ -61,6 +61,12 @@ class Results:
         values, noise = (self._columns[n][rows].mean(axis=0) for n in (score, f"{score}_noise"))
         return Resampled(Draws.of(values, noise, self._columns["trials"][rows[0]]))
 
+    def trials(
+        self, encoder: str, concept: str | None, sweep: str, setting: float | str | None
+    ) -> int:
+        """The number of trials behind that score's estimate."""
+        return self._columns["trials"][self._find(False, encoder, concept, sweep, setting)[0, 0, 0]]
+
     def chance(self, encoder: str, concept: str | None, shots: int | None) -> np.ndarray:
         """The accuracy with permuted labels, as [seed, permutation].
 

@@ -51,7 +51,6 @@ def judge_fcm(
     departures: dict[str, dict[str, Any]],
     world: str,
     shots: int,
-    trials: int,
     smoke: bool,
     claims: Path,
     draws: tuple[Path, ...] = (),
@@ -62,7 +61,7 @@ def judge_fcm(
     evidence: dict[str, FcmEvidence | None] = dict.fromkeys(sources)
     for source, table, *others in zip(concepts, draws, measures, methods, strict=True):
         results = Results.read(table, others, shots, concepts[source])
-        numbers = Numbers(results, source != PUBLISHED, departures[source], trials)
+        numbers = Numbers(results, source != PUBLISHED, departures[source])
         evidence[source] = FcmEvidence(numbers)
     write_verdicts(claims, "fcm", fcm_claims(world), evidence, smoke)
 
@@ -72,7 +71,6 @@ def measure_seeds(
     departures: dict[str, dict[str, Any]],
     world: str,
     shots: int,
-    trials: int,
     draws: tuple[Path],
     measures: tuple[Path],
     methods: tuple[Path],
@@ -82,6 +80,6 @@ def measure_seeds(
     results = Results.read(*draws, [*measures, *methods], shots, concepts[world])
     claims, rows = [claim for claim in fcm_claims(world) if claim.source == world], []
     for seed in results.seeds:
-        evidence = FcmEvidence(Numbers(results.of_seed(seed), True, departures[world], trials))
+        evidence = FcmEvidence(Numbers(results.of_seed(seed), True, departures[world]))
         rows += [(c.full_id("fcm"), seed, judge(c, evidence).estimate.value) for c in claims]
     write_table(by_seed, pd.DataFrame(rows, columns=["id", "seed", "ours"]).dropna().round(3))
