@@ -107,7 +107,7 @@ def compare_methods(
         for pool, tested in _pools(condition, tasks, groups, concepts.seed):
             reader = _PooledReader(code, method, concepts, code[pool])
             accuracies += [_accuracies(reader, task, copies, concepts, economy) for task in tested]
-        values, noise, trials = np.mean(accuracies, axis=0).T
+        values, noise, trials = np.array(accuracies).mean(axis=0).T
         rows = {"measure": f"{method}, {condition}", "number": range(len(values))}
         tables.append(pd.DataFrame(rows).assign(value=values, noise=noise, trials=trials))
         progress.update(done)

@@ -96,7 +96,8 @@ def _weakening(outcomes: dict[str, Tally]) -> Iterator[Measure]:
     Without ids, the two sides count as independent, which errs on the wide side.
     """
     for cause, factor, levels in (("counter-evidence", 1, (0, 2)), ("pool size", 0, (2, 6))):
-        name, sides = f"exclusivity lost to {cause}", [defaultdict(list), defaultdict(list)]
+        name = f"exclusivity lost to {cause}"
+        sides: list[Tally] = [defaultdict(list), defaultdict(list)]
         for trial, cell in CELL_OF.items():
             for who, kept in outcomes[trial].items() if cell[factor] in levels else ():
                 sides[levels.index(cell[factor])][who] += kept

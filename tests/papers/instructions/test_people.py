@@ -180,16 +180,18 @@ def test_with_ids_a_share_counts_as_many_responses_as_are_unalike():
 
 
 def test_a_width_that_was_trained_again_is_judged_by_its_fresh_seeds_alone():
-    def runs(training, width, items, scores):
+    def runs(name, training, width, items, scores):
         place = {"architecture": name, "width": width, "training": training, "items": items}
         return pd.DataFrame({"accuracy": scores, "count": 10, **place})
 
     tables = []
     for name, design in ARCHITECTURES.items():
-        tables += [runs("paper", design.width, items, [0.0] * 5) for items in ("study", "test")]
-        tables += [runs("large set", design.width, "held-out", [1.0])]
-    tables += [runs("paper", 50, "test", [0.3] * 5)]
-    tables += [runs("paper, fresh seeds", 50, "test", [0.1, 0.0] * 10)]
+        tables += [
+            runs(name, "paper", design.width, items, [0.0] * 5) for items in ("study", "test")
+        ]
+        tables += [runs(name, "large set", design.width, "held-out", [1.0])]
+    tables += [runs("lstm", "paper", 50, "test", [0.3] * 5)]
+    tables += [runs("lstm", "paper, fresh seeds", 50, "test", [0.1, 0.0] * 10)]
     found = _network_measures(pd.concat(tables)).set_index("measure")
     assert found.loc["best test accuracy", ["value", "seeds"]].tolist() == [0.05, 20]
     assert found.loc["best first mean", ["value", "seeds"]].tolist() == [0.3, 5]
