@@ -41,7 +41,6 @@ class Scenario(NamedTuple):
     truth: float  # NaN for the mean of all its estimates
     estimate: Callable[[Rng], Statistic | intervals.Measure]
     repeats: int = 4000
-    is_bound: bool = False  # its interval is meant to cover at least 95%
 
 
 def score(rng: Rng, truth: float, seeds: int, seed_sd: float = 1, trial_sd: float = 4) -> Resampled:
@@ -169,7 +168,7 @@ def of_instructions() -> Iterator[Scenario]:
         yield Scenario(name, 0, np.nan, fall, 2000)
     slope = partial(exclusivity, measure="logit counter-evidence", has_ids=False)
     yield Scenario("A logistic slope", 0, 0.8, slope, 2000)
-    yield Scenario("Five responses from each of 20, without ids", 0, 0.76, no_ids, is_bound=True)
+    yield Scenario("Five responses from each of 20, without ids", 0, 0.76, no_ids)
 
 
 def pass_rate(estimates: list[Estimate], rule: dict[str, object], paper: float = 0) -> float:
