@@ -184,7 +184,7 @@ def test_tuning_finds_that_pairs_help_only_where_no_single_unit_tells():
         tuned = rows[rows.sweep == "tuned"].set_index("setting").accuracy
         gains[name] = tuned["pairs"] - tuned["single units"]
     assert gains["together"] > 0.2
-    assert abs(gains["alone"]) < 0.03
+    assert gains["alone"] < 0.01  # for independent units, counting single ones is the best rule
 
 
 def test_a_tuned_score_gains_nothing_from_its_choice():
