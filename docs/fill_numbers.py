@@ -93,10 +93,6 @@ class Numbers:
         """Return the paper's value for a claim."""
         return self.claim(claim, "paper")
 
-    def behind(self, claim: str) -> float:
-        """Return our value with its sign reversed, for a lead that came out negative."""
-        return -self.ours(claim)
-
     def interval(self, claim: str) -> str:
         """Return our value for a claim with its 95% interval."""
         ours, low, high = (shown(self.claim(claim, each)) for each in ("ours", "low", "high"))
@@ -151,6 +147,11 @@ class Numbers:
     def percent(self, who: str, name: str) -> float:
         """Return a measure that is a share, in percent."""
         return 100 * self.rows("tables/instructions/measures", who=who, measure=name).value.item()
+
+    def rnn_designs(self) -> int:
+        """Count the pairs of an architecture and a width that were trained as in the paper."""
+        rows = self.rows("tables/instructions/networks", training="paper")
+        return rows.groupby(["architecture", "width"]).ngroups
 
     def minutes(self) -> float:
         """Return the core-minutes that the run's jobs took together."""
