@@ -93,9 +93,10 @@ class Numbers:
         """Return the paper's value for a claim."""
         return self.claim(claim, "paper")
 
-    def interval(self, claim: str) -> str:
+    def interval(self, claim: str, decimals: str = "1") -> str:
         """Return our value for a claim with its 95% interval."""
-        ours, low, high = (shown(self.claim(claim, each)) for each in ("ours", "low", "high"))
+        values = (self.claim(claim, each) for each in ("ours", "low", "high"))
+        ours, low, high = (shown(each, int(decimals)) for each in values)
         return f"{ours} [{low}, {high}]" if low else ours
 
     def reason(self, claim: str, word: str) -> float:
@@ -266,10 +267,10 @@ class Tables(Numbers):
             "dense": "There is no sparse code.",
             "no-foresight": "There are no foresight heads.",
             "any-direction": "A new place is rewarded in any direction.",
-            "curiosity": "The paper's curiosity replaces novelty.",
             "raw": "The input is not contrast-normalised.",
-            "no-clock": "Time gained is not rewarded.",
+            "curiosity": "The paper's curiosity replaces novelty.",
             "floor-light": "The tower's light varies by floor only.",
+            "no-clock": "Time gained is not rewarded.",
             "paper-ppo": "PPO has the paper's settings.",
             "no-wanderers": "Every episode starts on floor 0.",
         }

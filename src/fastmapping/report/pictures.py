@@ -22,10 +22,18 @@ def embedded(picture: Picture, files: Mapping[str, Path]) -> dict[str, Any]:
     with Image.open(files[f"{picture.stem}.{picture.suffix}"]) as image:
         about = {"title": image.info.get("Title", ""), "size": image.size}
         # WebP takes a third of the size of the PNG or GIF.
-        image.save(encoded, "WEBP", quality=60 if picture.suffix == "gif" else 80, save_all=True)
+        if picture.suffix == "gif":
+            image.save(encoded, "WEBP", quality=30, save_all=True)
+        else:
+            with_palette(image).save(encoded, "WEBP", lossless=True)
     values = table.read_bytes() if table else b""
     urls = {"image": _url("image/webp", encoded.getvalue())}
     return picture._asdict() | about | urls | {"table": values and _url("text/csv", values)}
+
+
+def with_palette(figure: Image.Image) -> Image.Image:
+    """The figure in 256 colours, which take far less room and leave its text sharp."""
+    return figure.convert("RGB").quantize(256, Image.Quantize.FASTOCTREE)
 
 
 def _url(kind: str, content: bytes) -> str:

@@ -1,4 +1,7 @@
-"""Keeps a run in results/expected/, small enough for git. Its films stay in the report."""
+"""Keeps a run in results/expected/, small enough for git.
+
+Its films and its figures for print are kept only inside the report.
+"""
 
 import shutil
 from collections.abc import Collection
@@ -12,6 +15,7 @@ from fastmapping._io.writers import write_table
 from fastmapping._runtime.current import check_finished, current_results
 from fastmapping.errors import InputError
 from fastmapping.report.checks import Checks
+from fastmapping.report.pictures import with_palette
 
 KEPT = ("claims.csv", "report.html", "config.yaml", "provenance.json", "tables/times.csv")
 
@@ -28,6 +32,7 @@ def record_run(
             raise InputError(f"{folder} cannot be recorded into itself")
     patterns = [*KEPT, *(pattern for each in checks for pattern in each.kept), "figures/*.png"]
     names = {str(path.relative_to(run)) for pattern in patterns for path in run.glob(pattern)}
+    names = {name for name in names if not name.endswith("-print.png")}
     sources = {expected / name: run / name for name in sorted(names & current_results(run))}
     tables = {
         expected / name: table
@@ -45,4 +50,4 @@ def record_run(
 
 def _shrink(figure: Path, path: Path) -> None:
     with Image.open(figure) as image:
-        image.convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+        with_palette(image).save(path, optimize=True)
