@@ -224,8 +224,8 @@ class Tables(Numbers):
     def tower_claims(self) -> str:
         claims = self.rows("claims", source="tower", kind="claim")
         claims = claims[claims.verdict.isin(["reproduced", "differs"])].sort_values("verdict")
-        titles = dict(zip(claims.id.str.removeprefix("fcm.tower."), claims.statement, strict=True))
-        return self._verdicts("The paper's claim, tested for its direction", "tower", titles)
+        rows = zip(claims.statement, map(self.verdict, claims.id), strict=True)
+        return markdown(["The paper's claim, in our tower", "Verdict"], rows)
 
     def calibration(self) -> str:
         table = read_csv("", "calibration")

@@ -330,7 +330,7 @@
 - id: others-are-denser
   statement: The autoencoder's and the classifier's codes are much denser than the agent's.
   unit: times
-  measured: active units a test frame in the sparser of the two, over the agent's
+  measured: the active units of the sparser of the two, divided by the agent's
   ours:
     least:
       - ratio:
@@ -556,7 +556,7 @@
     measured: its gain in mean accuracy, averaged over the networks in the figure
     rule: {above: 0}
 - id: neighbours-beats-fcm
-  statement: From the same five examples and unlabelled frames, our read-out does better than FCM.
+  statement: From the same five examples and unlabelled frames, our read-out beats FCM, and on the authors' data by over 5 points.
   ours: {mean_gain: [all frames]}
   in_source: {published: {rule: {above: 5}}}
 - id: neighbours-loses-on-none
@@ -578,19 +578,19 @@
 # Our own claims on our variant, the explorer. They reproduce nothing: its method is not the paper's.
 - defaults: {kind: own, sources: [tower], figure: variants, unit: "%"}
 - id: explorer-mean
-  statement: Concepts can be read from the explorer, which gets no labels and no reward from the game.
+  statement: Concepts are read with over 62% accuracy from the explorer, which gets no labels and no reward from the game.
   measured: mean five-shot accuracy
   ours: {accuracy: [explorer]}
   rule: {above: 62}
 - id: explorer-beats-autoencoder
-  statement: They are read better from the explorer than from the best of this run's autoencoders.
+  statement: They are read over 5 points better from the explorer than from the best of this run's autoencoders.
   unit: points
   measured: the difference in mean five-shot accuracy
   ours: {difference: [{accuracy: [explorer]}, {best_setting: [autoencoder]}]}
   rule: {above: 5}
   note: A plain colour histogram scores higher still, so this does not show that acting helps.
 - id: explorer-level-door
-  statement: The level door can be read from the explorer.
+  statement: The level door is read with over 70% accuracy from the explorer.
   measured: five-shot accuracy
   ours: {accuracy: [explorer, level_door]}
   rule: {above: 70}
@@ -608,7 +608,7 @@
   ours: {measure: [explorer, top floor]}
   rule: {above: 4}
 - id: explorer-floor-light
-  statement: With light that varies by floor only, as in Unity, the explorer is read as well.
+  statement: With light that varies by floor only, as in Unity, the explorer still scores over 62%.
   measured: mean five-shot accuracy of an explorer that is trained and tested in such towers
   ours: {accuracy: [explorer-floor-light]}
   rule: {above: 62}

@@ -33,8 +33,8 @@ readouts:
   title: Other read-outs and rewards
   caption: >-
     The comparisons that the authors added after the paper: patterns of one, two or three units, a
-    linear SVM on the same active units, and agents trained with different rewards. All share the
-    usual threshold, which suits pairs best. Bars are 95% intervals.
+    linear SVM on the same active units, and agents trained with different rewards. All have the
+    same evidence threshold, which the paper chose for pairs. Bars are 95% intervals.
 
 sparsity:
   title: Sparsity (section 3.1)
@@ -91,7 +91,7 @@ methods:
 variants:
   title: Our variant, its ablations and its controls
   caption: >-
-    Every network that this run trained. `explorer` is our reward-free agent, and not the paper's
+    Every network that this run trained. `explorer` is our own agent, and not the paper's
     method. A hollow mark is a variant, whose changes the table lists: the explorer with one part
     removed, or a control that is given what the explorer's encoder gets. Seeds of one network lie
     up to a few points apart, so a smaller gap to a one-seed variant shows nothing. The grey line at

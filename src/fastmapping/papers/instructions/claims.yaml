@@ -204,7 +204,7 @@
   rule: {above: 0}
   note: Knowing the grammar nearly suffices for this, so only the next claim speaks for the biases.
 - id: biases-explain-errors
-  statement: "`biased` predicts those responses far better than itself with the biases off."
+  statement: "`biased` predicts those responses over 30 nats better than itself with the biases off."
   kind: own
   needs: {people: true}
   figure: ablation

@@ -20,7 +20,7 @@ READOUTS = {
     "single units": "FCM, single units",
     "pairs": "FCM, pairs",
     "triplets": "FCM, triplets",
-    "fixed threshold": "FCM, pairs, fixed threshold",
+    "fixed threshold": "FCM, pairs, fixed activity",
     "svm": "Linear SVM (shown negatives too)",
 }
 METHODS = {

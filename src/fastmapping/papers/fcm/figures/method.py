@@ -84,7 +84,7 @@ def draw_detection(
             colours = [s.RED if value >= threshold else s.PALE for value in values]
             names = [s.words(c) + " (in view)" * (c in test["shows"]) for c in legend.concepts]
             bars = evidence.barh(names, values, color=colours)
-            evidence.bar_label(bars, fmt="%.2f", padding=3, bbox={"color": "white", "pad": 1})
+            evidence.bar_label(bars, fmt="%.3f", padding=3, bbox={"color": "white", "pad": 1})
             evidence.axvline(threshold, color=s.BLACK, linestyle=":", zorder=0)
             evidence.set(
                 xlim=(0, 1.2), xticks=[0, 0.5, 1], title=f"Evidence: present from {threshold:g}"
