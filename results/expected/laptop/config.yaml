@@ -1,12 +1,18 @@
 preset: laptop
 output: results
+store: results/store
 papers:
 - fcm
 - instructions
+figures:
+  dpi: 120
+  font_size: 9.0
 seeds:
 - 5
 one_seed: []
 device: auto
+world: tower
+objectives: {}
 tower:
   backend: built-in
   build: null
@@ -40,21 +46,6 @@ ppo:
   patience: 100
   value_weight: 0.5
   max_gradient_norm: 0.5
-curiosity:
-  reward: released
-  strength: 1.0
-explorer:
-  reward: novelty
-  slow_features: 2
-  first_radius: 0.25
-  radius: 0.45
-  memory: 20
-  forward: true
-  clock: 1.0
-  foresight: 5.0
-  advantage_floor: 0.05
-  wanderers: 0.3
-  warm_up: 0.3
 sparse:
 - explorer
 sparsity:
@@ -65,14 +56,6 @@ collect:
   frames: 35000
   frames_per_class: 1000
   start_anywhere: true
-autoencoder:
-  epochs: 10
-  learning_rate: 0.001
-  anneal: true
-classifier:
-  epochs: 12
-  learning_rate: 0.001
-  anneal: true
 variants:
   autoencoder-sparse:
     sparse:
@@ -88,9 +71,12 @@ test_run:
   episodes: 64
   seed: 0
 concepts:
+  method: fcm
   shots: 5
   pairs: 10
+  order: 2
   threshold: 0.2
+  activity: paper
   fixed_activity: 0.5
   sweeps:
     shots:
@@ -145,6 +131,29 @@ protocol:
 projection:
   frames: 3000
   perplexity: 30.0
+curiosity:
+  reward: released
+  strength: 1.0
+explorer:
+  reward: novelty
+  slow_features: 2
+  first_radius: 0.25
+  radius: 0.45
+  memory: 20
+  forward: true
+  clock: 1.0
+  foresight: 5.0
+  advantage_floor: 0.05
+  wanderers: 0.3
+  warm_up: 0.3
+autoencoder:
+  epochs: 10
+  learning_rate: 0.001
+  anneal: true
+classifier:
+  epochs: 12
+  learning_rate: 0.001
+  anneal: true
 instructions:
   participants: 1000
   folds: 10
@@ -164,8 +173,9 @@ rnn:
     updates: 1500
     batch: 16
     seeds: 1
+  repeat:
+    lstm: []
+    attention: []
+    seeds: 20
 experiment:
   export: null
-figures:
-  dpi: 120
-  font_size: 9.0
