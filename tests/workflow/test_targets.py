@@ -38,7 +38,7 @@ def test_a_figure_needs_only_what_it_shows(built, authors_data, target, work):
     rules = [rule for rule, _ in built.planned_jobs(target, *FROM_EMPTY)]
     around = (target, "save_config", "unpack_published", "unpack_people")
     counts = {rule: rules.count(rule) for rule in rules if rule not in around}
-    assert counts == work | {"draw_figure": 1}
+    assert counts == work | {"draw_figure": 2}  # the second is laid out for print
 
 
 def test_a_figure_without_its_data_says_so(built, tmp_path):
@@ -52,7 +52,7 @@ def test_one_figure_with_one_setting_changed_is_compared_side_by_side(project, a
     output = project.run("fastmapping compare results/smoke other/smoke")
     assert re.search(r"Settings that differ: 1\n.*\nconcepts.order +2 +1\n", output)
     assert "accuracy: published, curious, level_door" in output
-    assert "Figures that differ: 1\nfigures/accuracy-published.png" in output
+    assert re.search(r"Figures that differ: 2\n(figures/accuracy-published\S*\n){2}", output)
     assert Image.open(project.folder / "comparison.png").height > 1000
 
 

@@ -100,7 +100,7 @@ def test_without_the_data_the_run_says_so_and_picks_it_up_when_it_comes(built, p
     assert set(claims.verdict[claims.source == "published"]) == {"not run"}
     verdicts = claims.set_index("id").verdict
     assert verdicts["instructions.models.biased-concatenation"] == "not run"
-    assert verdicts["instructions.models.rules-solves-experiment-1"] == "holds"
+    assert claims.set_index("id").ours["instructions.models.rules-solves-experiment-1"] == 100
     assert "quote the paper's values" in project.read("results/smoke/report.html")
     if (built.results / "published").exists():
         rules = project.would_run()

@@ -104,7 +104,7 @@ def _weakening(outcomes: dict[str, Tally]) -> Iterator[Measure]:
         before, after = sides
         if NO_ID in before:
             counts = [count(side[NO_ID]) for side in sides for count in (sum, len)]
-            fall = np.mean(before[NO_ID]) - np.mean(after[NO_ID])
+            fall = float(np.mean(before[NO_ID]) - np.mean(after[NO_ID]))
             yield Measure(name, fall, *confint_proportions_2indep(*counts, method="newcomb"))
         elif both := [who for who in before if who in after]:
             yield mean_of(name, [np.mean(before[who]) - np.mean(after[who]) for who in both])
