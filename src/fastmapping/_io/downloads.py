@@ -43,7 +43,7 @@ class Dataset:
         folder = Path(os.environ.get("FASTMAPPING_DATA") or user_cache()).expanduser() / self.folder
         try:
             missing = [name for name in self.sha256 if not self._is_cached(name, folder / name)]
-            if missing and _is_offline():
+            if missing and is_offline():
                 raise Unavailable(f"FASTMAPPING_OFFLINE is set and {folder} lacks {missing[0]}")
             with requests.Session() as session:
                 for scheme in ("http://", "https://"):
@@ -89,5 +89,6 @@ def user_cache() -> Path:
     return platformdirs.user_cache_path("fastmapping")
 
 
-def _is_offline() -> bool:
+def is_offline() -> bool:
+    """Say whether the user has switched downloads off."""
     return os.environ.get("FASTMAPPING_OFFLINE", "").lower() not in ("", "0", "false")

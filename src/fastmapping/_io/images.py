@@ -1,6 +1,5 @@
 """Finds a user's images, and reads them as a viewer would show them, at full precision."""
 
-import os
 import re
 import sys
 import warnings
@@ -16,10 +15,9 @@ from PIL import Image, ImageOps
 from PIL.ExifTags import Base as Tag
 from PIL.TiffImagePlugin import TiffImageFile
 
-from fastmapping._io.texts import composed, natural_key
+from fastmapping._io.folders import counted, list_folder
 from fastmapping.errors import InputError
 
-MAX_IMAGES = 2_000_000
 # Pillow knows these formats by name, but needs another program to decode them.
 NOT_DECODED = ("BUFR", "EPS", "GRIB", "HDF5", "IPTC", "MPEG", "WMF")
 # In these formats, any further frames are previews, depth maps or layers of one picture.
@@ -28,69 +26,30 @@ ONE_PICTURE = ("MPO", "PSD")
 SIXTEEN_BITS = re.compile(r"(?<=;16)[BLN]$")
 
 
-class Listing(NamedTuple):
-    """The files that were found in a folder."""
-
-    images: list[Path]
-    others: Counter[str]  # This counts the files that are not images, by their suffix.
+# An RGB image. With more than 8 bits, it is instead an array of shape [row, column, 1 or 3], with
+# values from 0 to 1.
+Pixels = Image.Image | np.ndarray
 
 
 class Page(NamedTuple):
     """One picture in a file. A TIFF stack or an animation has several."""
 
     number: int | None  # Pages count from 1. This is None if the file has only one.
-    # This is an RGB image. With more than 8 bits, it is instead an array of shape [row, column, 1
-    # or 3], with values from 0 to 1.
-    pixels: Image.Image | np.ndarray
+    pixels: Pixels
 
 
 def find_images(folder: Path) -> list[Path]:
     """Return the images in a folder and its subfolders, in the order of `list_folder`."""
-    return list_folder(folder).images
-
-
-def list_folder(folder: Path) -> Listing:
-    """List the images in a folder and its subfolders, and count the other files.
-
-    Images are sorted as people number them. Hidden files and folders are left out.
-
-    Raises:
-        InputError: The path is not a folder, or it holds no image or too many.
-    """
-    if not folder.is_dir():
-        raise InputError(f"{folder} is not a folder")
-    images, others = [], Counter[str]()
-    for parent, folders, files in os.walk(folder, onerror=_stop, followlinks=True):
-        here = Path(parent).resolve()
-        # A link to a parent folder is not followed, because the walk would never end.
-        folders[:] = [
-            name for name in _visible(folders) if not here.is_relative_to((here / name).resolve())
-        ]
-        for path in (Path(parent, name) for name in _visible(files)):
-            if _is_image(path):
-                images.append(path)
-            else:
-                others[path.suffix.lower() or "no suffix"] += 1
-        if len(images) > MAX_IMAGES:
-            raise InputError(f"{folder} has more than the limit of {MAX_IMAGES:,} images")
+    images, others = list_folder(folder, is_image)
     if not images:
-        only = f", only {counted(others)}" if others else ""
-        raise InputError(f"{folder} holds no image that Pillow reads, such as PNG or JPEG{only}")
-    images.sort(key=lambda path: ([natural_key(composed(part)) for part in path.parts], path))
-    return Listing(images, others)
+        raise no_images(folder, others)
+    return images
 
 
-def counted(suffixes: Counter[str]) -> str:
-    """Describe the most common suffixes, as in `3 .txt, 1 .heic`."""
-    return ", ".join(f"{count:,} {suffix}" for suffix, count in suffixes.most_common(10))
-
-
-def _stop(error: OSError) -> None:
-    raise error
-
-
-def _visible(names: list[str]) -> list[str]:
-    return [name for name in names if not name.startswith((".", "__MACOSX"))]
+def no_images(folder: Path, others: Counter[str]) -> InputError:
+    """Return the error for a folder that holds only files with the suffixes in `others`."""
+    only = f", only {counted(others)}" if others else ""
+    return InputError(f"{folder} holds no image that Pillow reads, such as PNG or JPEG{only}")
 
 
 @cache
@@ -105,7 +64,7 @@ def _formats() -> list[str]:
     return [kind for kind in Image.ID if kind not in NOT_DECODED]
 
 
-def _is_image(path: Path) -> bool:
+def is_image(path: Path) -> bool:
     """Judge a file by its suffix, or by its content if it has no suffix.
 
     Going by the suffix means that a damaged image causes an error, and is not silently skipped.
@@ -124,12 +83,18 @@ def read_image(path: Path) -> Image.Image:
     return eight_bit(next(read_pages(path)).pixels)
 
 
-def eight_bit(pixels: Image.Image | np.ndarray) -> Image.Image:
+def eight_bit(pixels: Pixels) -> Image.Image:
     """Convert a page's pixels to an RGB image with 8 bits for each channel."""
     if isinstance(pixels, Image.Image):
         return pixels
     levels = np.rint(255 * pixels).astype(np.uint8)
     return Image.fromarray(np.broadcast_to(levels, (*levels.shape[:2], 3)))
+
+
+def count_pages(path: Path) -> int:
+    """Return how many pictures `read_pages` will find in a file, without decoding them."""
+    with path.open("rb") as file, _reading(path):
+        return len(_frames(path, Image.open(file, formats=_formats())))
 
 
 def read_pages(path: Path) -> Iterator[Page]:

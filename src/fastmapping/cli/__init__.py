@@ -11,6 +11,7 @@ import typer
 
 from fastmapping._runtime.systems import refusal
 from fastmapping.cli import (
+    compare,
     detect,
     encode,
     evaluate,
@@ -21,6 +22,7 @@ from fastmapping.cli import (
     published,
     results,
     runs,
+    show,
 )
 from fastmapping.errors import InputError
 
@@ -31,7 +33,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 concepts = typer.Typer(help="Read concepts from your own models and data.", no_args_is_help=True)
-for command in (encode.encode, learn.learn, detect.detect, evaluate.evaluate):
+for command in (
+    compare.compare,
+    encode.encode,
+    learn.learn,
+    detect.detect,
+    show.show,
+    evaluate.evaluate,
+):
     concepts.command()(command)
 app.add_typer(concepts, name="concepts")
 app.add_typer(instructions.app, name="instructions")

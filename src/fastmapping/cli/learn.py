@@ -9,6 +9,8 @@ from fastmapping.cli import options
 from fastmapping.errors import InputError
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from fastmapping import FastConceptMapper
     from fastmapping.concepts.encodings import Encodings
 
@@ -38,6 +40,7 @@ def learn(
     order: options.Order = None,
     threshold: options.Threshold = None,
     fixed_activity: options.FixedActivity = None,
+    false_alarms: options.FalseAlarms = None,
     replace: Annotated[
         bool, Option("--replace", help="Overwrite a concept that has the same name.")
     ] = False,
@@ -49,6 +52,10 @@ def learn(
     """Learn concepts from a few examples. An existing file keeps its concepts and its settings."""
     if bool(name and name.strip()) == bool(labels) or (labels and negatives):
         raise InputError("give either --name (and perhaps --negatives), or --labels")
+    if false_alarms is not None and not background:
+        raise InputError("--false-alarms needs --background, on whose rows the cut is set")
+    if false_alarms is not None and threshold is not None:
+        raise InputError("--false-alarms sets the cut in place of --threshold: give one of them")
 
     import numpy as np
     from filelock import FileLock
@@ -94,11 +101,22 @@ def learn(
             chosen = rows[np.sort(rng.choice(positives, count, replace=False))]
             if labels and mapper.method in NEED_NEGATIVES:
                 others = rows[draw_others(positives, len(rows), shots or len(rows), rng)]
-            mapper.add_concept(known.get(concept, concept), chosen, others, pool, replace)
+            spelt = known.get(concept, concept)
+            mapper.add_concept(spelt, chosen, others, pool, replace)
+            if unlabelled and false_alarms is not None:
+                used = [rows[positives], *([] if others is None else [others])]
+                ordinary = _without(unlabelled.fitted_to(expected), np.concatenate(used))
+                mapper.set_cut(spelt, ordinary, false_alarms)
             pool = None  # The mapper now has the background, so later concepts need not pass it.
         mapper.save(out)
     print(f"Learnt {', '.join(lessons)} by {mapper.readout_}.", end=" ")
     print(f"Concepts in {out}: {len(mapper.concepts_)}")
+
+
+def _without(rows: "np.ndarray", others: "np.ndarray") -> "np.ndarray":
+    """Return the rows that are not among the others, which would bias a cut that is set on them."""
+    known = {row.tobytes() for row in others.astype("float32")}
+    return rows[[row.tobytes() not in known for row in rows.astype("float32", copy=False)]]
 
 
 def _new(background: "Encodings | None", given: dict[str, Any], seed: int) -> "FastConceptMapper":

@@ -41,6 +41,7 @@ class Concept:
     counts: np.ndarray  # The number of examples in which each pattern was active.
     support: float | None = None  # The mean evidence of an example that was left out of learning.
     mark: int = 0  # A checksum of the examples, which breaks ties between classes.
+    cut: float | None = None  # If it was set for a rate of false alarms, this overrides any other.
 
     @property
     def weights(self) -> np.ndarray:

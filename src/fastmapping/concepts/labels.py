@@ -29,6 +29,13 @@ def read_labels(path: Path, rows: int, keys: Keys | None = None) -> dict[str, np
         if path.suffix.lower() == ".npy"
         else read_table(path, MAX_MEGABYTES, rows=rows)
     )
+    return labels_in(path, table, rows, keys)
+
+
+def labels_in(
+    path: Path, table: pd.DataFrame, rows: int, keys: Keys | None = None
+) -> dict[str, np.ndarray]:
+    """Do as `read_labels` does, with the cells of a table that was read from `path`."""
     if table.empty:
         raise InputError(f"{path} holds no labels")
     index, columns = _split(path, [column for _, column in table.items()])

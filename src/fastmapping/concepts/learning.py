@@ -1,6 +1,8 @@
 """Learns one concept by any read-out, and sets the cut above which it counts as present."""
 
+import math
 import zlib
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from fastmapping.concepts.linear import Line
 from fastmapping.concepts.probes import probe_lines
 from fastmapping.concepts.settings import PAPER_THRESHOLD, Readout
 from fastmapping.concepts.tails import TAIL
+from fastmapping.errors import InputError
 
 FOLDS = 5  # With the usual five examples, each is then left out alone.
 LONE_SUPPORT = 0.3  # The support assumed for a single example, unless the pool shows more.
@@ -56,11 +59,36 @@ def cut_of(readout: Readout, concept: Concept | Line) -> float:
     """
     if isinstance(concept, Line):
         return 0.0
+    if concept.cut is not None:
+        return concept.cut
     threshold = PAPER_THRESHOLD if readout.threshold is None else readout.threshold
     if readout.threshold is None and readout.activity == "tails":
         chance = TAIL**readout.order
         threshold = max(threshold, (chance + (concept.support or 0)) / 2)
     return float(np.nextafter(threshold, -1))  # Evidence exactly at the threshold counts.
+
+
+def cut_for(false_alarms: float, ordinary: np.ndarray) -> float:
+    """Return the lowest cut that a new ordinary row passes with at most that probability.
+
+    `ordinary` holds the evidence in rows without the concept. A new row is equally likely to take
+    any rank among them, as in conformal prediction. Ties can only lower the rate.
+    """
+    if not 0 < false_alarms < 1:
+        raise InputError(f"false alarms are a fraction, such as 0.05 for 5%, not {false_alarms:g}")
+    if not (passing := math.floor(false_alarms * (len(ordinary) + 1))):
+        raise InputError(
+            f"a cut for {100 * false_alarms:g}% false alarms needs at least "
+            f"{math.ceil(1 / false_alarms):,} rows without the concept, not {len(ordinary):,}"
+        )
+    return float(np.partition(ordinary, -passing)[-passing])
+
+
+def with_cut(concept: Concept | Line, cut: float) -> Concept | Line:
+    """Return the concept that is present where this one's evidence is above `cut`."""
+    if isinstance(concept, Line):
+        return replace(concept, bias=concept.bias - cut)
+    return replace(concept, cut=cut)
 
 
 def emptiness(readout: Readout, name: object, concept: Concept | Line) -> str | None:

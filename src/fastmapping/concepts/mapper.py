@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from fastmapping._io.texts import composed
 from fastmapping.concepts import storage
 from fastmapping.concepts.fcm import Concept
-from fastmapping.concepts.learning import cut_of, emptiness, learn, uses_pool
+from fastmapping.concepts.learning import cut_for, cut_of, emptiness, learn, uses_pool, with_cut
 from fastmapping.concepts.linear import NEED_NEGATIVES, NEED_POOL, Line
 from fastmapping.concepts.settings import Activity, Method, Readout, checked_readout
 from fastmapping.concepts.targets import PRESENCE, read_target
@@ -161,6 +161,23 @@ class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
             self.classes_ = pd.Series(list(self.concepts_)).to_numpy()
         return self
 
+    def set_cut(self, name: Hashable, ordinary: ArrayLike, false_alarms: float) -> Self:
+        """Move one concept's cut, so that it raises the false alarms that you accept.
+
+        Args:
+            name: The name of the concept.
+            ordinary: Activations that do not show it, as [row, unit]. A few hundred are enough
+                for a rate of 5%.
+            false_alarms: The fraction of new such rows in which it may be detected.
+
+        Returns:
+            The mapper itself.
+        """
+        concept = self._concept_named(name)
+        cut = cut_for(false_alarms, self._evidence(ordinary, [concept])[:, 0])
+        self.concepts_[self._spelt(name)], self.absence_ = with_cut(concept, cut), None
+        return self
+
     def evidence(self, X: ArrayLike) -> np.ndarray:
         """Measure how strongly each row shows each concept.
 
@@ -256,9 +273,7 @@ class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
             pattern. For the other methods, it is a unit or the bias. Under the `tails` rule, a
             column `tails` says whether each unit must be high or low.
         """
-        check_is_fitted(self)
-        if (concept := self.concepts_.get(self._spelt(name))) is None:
-            raise InputError(f"there is no concept {name!r}, only {list(self.concepts_)}")
+        concept = self._concept_named(name)
         table = row.to_frame().T if isinstance(row, pd.Series) else row
         seen = self.view_(self._rows(table if np.ndim(table) == 2 else np.atleast_2d(table)))
         if len(seen) != 1:
@@ -318,6 +333,12 @@ class FastConceptMapper(ClassifierMixin, TransformerMixin, BaseEstimator):
 
     def _spelt(self, name: Hashable) -> Hashable:
         return composed(name) if isinstance(name, str) and name not in self.concepts_ else name
+
+    def _concept_named(self, name: Hashable) -> Concept | Line:
+        check_is_fitted(self)
+        if (concept := self.concepts_.get(self._spelt(name))) is None:
+            raise InputError(f"there is no concept {name!r}, only {list(self.concepts_)}")
+        return concept
 
     def _readout(self) -> Readout:
         """Return the fitted read-out with the current threshold, which may change after `fit`."""

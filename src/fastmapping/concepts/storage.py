@@ -19,7 +19,7 @@ from fastmapping.concepts.targets import PRESENCE, Predicts
 from fastmapping.concepts.views import view_type
 from fastmapping.errors import InputError
 
-FORMAT, FORMAT_VERSION, MAX_MEGABYTES = "fastmapping concepts", 2, 2_000
+FORMAT, FORMAT_VERSION, MAX_MEGABYTES = "fastmapping concepts", 3, 2_000
 Name = str | int | float | bool
 
 
@@ -38,6 +38,7 @@ class Patterns(Section):
     counts: list[Annotated[int, Field(ge=1, lt=2**32)]]
     support: float | None = Field(None, ge=0, le=1)
     mark: int = Field(0, ge=0, lt=2**32)
+    cut: float | None = Field(None, ge=0, le=1)
 
 
 class Weights(Section):
@@ -167,7 +168,7 @@ def _concept(saved: Patterns | Weights, order: int) -> Concept | Line:
     if isinstance(saved, Weights):
         return Line(np.array(saved.weights), saved.bias)
     patterns = np.array(saved.patterns, int).reshape(-1, order)
-    return Concept(patterns, np.array(saved.counts, int), saved.support, saved.mark)
+    return Concept(patterns, np.array(saved.counts, int), saved.support, saved.mark, saved.cut)
 
 
 def _lists(record: Any) -> dict[str, Any]:

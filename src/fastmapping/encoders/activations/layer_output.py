@@ -1,4 +1,4 @@
-"""Runs a model on one batch, and notes what a layer puts out and how that is laid out."""
+"""Runs a model on one batch, and notes what its layers put out and how that is laid out."""
 
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -29,10 +29,10 @@ class LayerOutput:
 
 
 class _Watcher:
-    """The hooks for one call of a model."""
+    """The hooks for one layer, in one call of a model."""
 
-    def __init__(self, name: str, batch: Batch) -> None:
-        self.name, self.batch, self.units = name, batch, UnitAxes()
+    def __init__(self, name: str, batch: Batch, units: UnitAxes) -> None:
+        self.name, self.batch, self.units = name, batch, units
         self.kept, self.is_ordered = _given_mask(name, batch), True
         self.outputs: list[LayerOutput] = []
         self.sequences: list[int] = []
@@ -76,26 +76,32 @@ class _Watcher:
         self.is_ordered = came_packed or packed.sorted_indices is not None
         return values.float()
 
+    def only_output(self) -> LayerOutput:
+        if (runs := len(self.outputs)) != 1:
+            raise InputError(
+                f"the model runs {self.name!r} {runs} times a batch: name one that runs once"
+            )
+        self.outputs[0].sequences = next(iter(self.sequences), None)
+        return self.outputs[0]
+
 
 @torch.no_grad()
-def watch_layer(model: nn.Module, layer: nn.Module, name: str, batch: Batch) -> LayerOutput:
-    """Run the model on the batch, and return the output of `layer`, which must run once."""
-    watcher = _Watcher(name, batch)
+def watch_layers(
+    model: nn.Module, layers: Mapping[str, nn.Module], batch: Batch
+) -> list[LayerOutput]:
+    """Run the model once on the batch, and return the output of each of the named layers."""
+    units = UnitAxes()
+    watchers = [_Watcher(name, batch, units) for name in layers]
+    sequential = [each for each in model.modules() if isinstance(each, SequenceLayer | nn.Conv1d)]
     with ExitStack() as hooks:
-        for module in model.modules():
-            if isinstance(module, SequenceLayer | nn.Conv1d):
+        for watcher, layer in zip(watchers, layers.values(), strict=True):
+            for module in sequential:
                 hook = watcher.before_sequence_layer
                 hooks.enter_context(module.register_forward_pre_hook(hook, with_kwargs=True))
-        hooks.enter_context(layer.register_forward_hook(watcher.after_layer))
-        with watcher.units:
+            hooks.enter_context(layer.register_forward_hook(watcher.after_layer))
+        with units:
             batch.call(model)
-    if len(watcher.outputs) != 1:
-        raise InputError(
-            f"the model runs {name!r} {len(watcher.outputs)} times a batch: name one that runs once"
-        )
-    (output,) = watcher.outputs
-    output.sequences = next(iter(watcher.sequences), None)
-    return output
+    return [watcher.only_output() for watcher in watchers]
 
 
 def _given_mask(layer: str, batch: Batch) -> Tensor | None:

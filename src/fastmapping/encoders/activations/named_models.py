@@ -1,8 +1,8 @@
-"""Loads the model that a user names, and says which weights it has."""
+"""Loads a user's own model, or an encoder from our workflow."""
 
 import hashlib
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 import torch
 from safetensors import SafetensorError
@@ -10,16 +10,26 @@ from safetensors.torch import load_model
 from torch import nn
 
 from fastmapping._runtime.user_code import blaming, find, standard_name
+from fastmapping.encoders.activations.pooling import Pooling
 from fastmapping.encoders.activations.random_weights import Draws
+from fastmapping.encoders.activations.tokens import Tokenize
+from fastmapping.encoders.activations.transforms import Transform, frame_transform
 from fastmapping.encoders.weights import describe, load_network
 from fastmapping.errors import InputError
 
 
-class NamedModel(NamedTuple):
+@dataclass(frozen=True)
+class NamedModel:
+    """A network, with the way in which inputs reach it. It takes either images or texts."""
+
     network: nn.Module
     name: str  # the same for every way to name it
-    random: dict[int, str]  # the names of its tensors that were drawn at random, by their `id`
-    frame_size: int | None = None  # of an encoder from our workflow
+    transform: Transform | None = None
+    tokenize: Tokenize | None = None
+    preparation: dict[str, str] = field(default_factory=dict)  # how encodings record those two
+    random: dict[int, str] = field(default_factory=dict)  # names of random tensors, by their `id`
+    pooling: Pooling = "mean"  # what suits its output. Inner layers are pooled by their mean
+    takes_any_size: bool = False  # its own preprocessing may leave images of different sizes
 
 
 def load_our_encoder(path: Path) -> NamedModel:
@@ -29,10 +39,11 @@ def load_our_encoder(path: Path) -> NamedModel:
     except InputError as error:
         raise InputError(f"{error}. Your own model's go to --weights") from error
     settings = ", ".join(f"{key} {value}" for key, value in describe(encoder).items())
-    return NamedModel(encoder, f"fastmapping's encoder ({settings})", {}, encoder.frame_size)
+    name = f"fastmapping's encoder ({settings})"
+    return NamedModel(encoder, name, frame_transform(encoder.frame_size))
 
 
-def load_model_named(name: str, weights: Path | None) -> NamedModel:
+def load_own_model(name: str, weights: Path | None, transform: Transform) -> NamedModel:
     """Load `module:name`, which is a model, or a class or function that builds one."""
     # PyTorch's layers draw from its global generator. Seeded, they are the same in every run.
     with torch.random.fork_rng(devices=[]), Draws() as draws:
@@ -44,7 +55,7 @@ def load_model_named(name: str, weights: Path | None) -> NamedModel:
             raise InputError(f"{name} gives a {type(model).__name__}, not a torch.nn.Module")
         if weights:
             _load_weights(model, name, weights)
-    return NamedModel(model, standard_name(name), draws.names_in(model))
+    return NamedModel(model, standard_name(name), transform, random=draws.names_in(model))
 
 
 def _load_weights(model: nn.Module, name: str, weights: Path) -> None:

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from fastmapping.errors import InputError
 
-Pooling = Literal["mean", "max", "first", "flatten"]
+Pooling = Literal["mean", "max", "first", "last", "flatten"]
 
 
 def pool(output: Tensor, pooling: Pooling, unit_axis: int, kept: Tensor | None) -> Tensor:
@@ -18,6 +18,8 @@ def pool(output: Tensor, pooling: Pooling, unit_axis: int, kept: Tensor | None) 
     if kept is None or places.shape[1] == 1 or (kept[:, 0] if pooling == "first" else kept).all():
         if pooling in ("first", "flatten"):
             return places[:, 0] if pooling == "first" else output.flatten(1)
+        if pooling == "last":
+            return places[:, -1]
         return places.amax(1) if pooling == "max" else places.mean(1)
     if kept.shape != places.shape[:2]:
         raise InputError(
@@ -30,6 +32,8 @@ def pool(output: Tensor, pooling: Pooling, unit_axis: int, kept: Tensor | None) 
         raise InputError("the mask marks all of an input as padding")
     if pooling == "first":
         return places[torch.arange(len(places)), kept.int().argmax(1)]
+    if pooling == "last":
+        return places[torch.arange(len(places)), kept.cumsum(1).argmax(1)]
     places = places.masked_fill(~kept[..., None], -torch.inf if pooling == "max" else 0)
     if pooling == "flatten":
         return places.reshape_as(output.movedim(unit_axis, -1)).movedim(-1, unit_axis).flatten(1)

@@ -7,11 +7,10 @@ import torch
 from PIL import Image, ImageOps
 from torch import Tensor
 
-from fastmapping._io.images import eight_bit
+from fastmapping._io.images import Pixels, eight_bit
 from fastmapping._runtime.user_code import blaming, find
 from fastmapping.errors import InputError
 
-Pixels = Image.Image | np.ndarray  # as `read_pages` gives them
 Transform = Callable[[Pixels], Tensor]
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)  # as Pillow makes grey
 

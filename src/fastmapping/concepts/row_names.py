@@ -1,22 +1,19 @@
-"""Names the rows of encoded images, in a form that survives being written to a table."""
+"""Names the rows of encoded inputs, in a form that survives being written to a table."""
 
 import os
 import re
 from collections import Counter
 from pathlib import Path
 
-import pandas as pd
-
-from fastmapping._io.texts import composed, not_a_formula
-from fastmapping._io.writers import write_table
+from fastmapping._io.texts import composed
 
 # What a table would lose: control characters, and spaces at either end.
 FRAGILE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]|^\s|\s\Z")
 
 
-def row_name(file: Path, page: int | None) -> str:
-    """Return a name such as `cats/1.png`, or `cats/stack.tif#2` for a page of a stack."""
-    return "/".join(map(_as_text, file.parts)) + (f"#{page}" if page else "")
+def row_name(file: Path, part: int | None) -> str:
+    """Return a name such as `cats/1.png`, or `cats/stack.tif#2` for a page or a line."""
+    return "/".join(map(_as_text, file.parts)) + (f"#{part}" if part else "")
 
 
 def distinct(names: list[str]) -> list[str]:
@@ -26,12 +23,6 @@ def distinct(names: list[str]) -> list[str]:
         seen[name] += 1
         result.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     return result if len(seen) == len(names) else distinct(result)
-
-
-def write_folder_labels(path: Path, names: list[str]) -> None:
-    """Write a table of labels in which each row's class is its first folder."""
-    table = pd.DataFrame({"file": names, "class": [name.partition("/")[0] for name in names]})
-    write_table(path, table.map(not_a_formula))
 
 
 def _as_text(name: str) -> str:
