@@ -46,6 +46,7 @@ bench: $(INSTALLED) ## Speed, each figure beside its peer
 	$(MALLOC) $(BIN)/python benchmarks/training.py
 	$(BIN)/python benchmarks/concepts.py
 	$(BIN)/python benchmarks/encode.py
+	$(BIN)/python benchmarks/compare.py
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/workflow_times.py
 	$(MALLOC) $(BIN)/python benchmarks/instructions.py
@@ -75,7 +76,7 @@ expected: $(INSTALLED) ## Record laptop and extended, whose further seeds give v
 lock: ## Pin the newest versions that pyproject.toml allows, and the same PyTorch
 	@$(PYTHON) $(CHECK_SYSTEM)
 	$(PYTHON) -m venv --clear .venv
-	$(BIN)/pip install $$(grep '^torch==' $(LOCK)) -e '.[dvc,experiment,slurm,tables,dev]'
+	$(BIN)/pip install $$(grep '^torch==' $(LOCK)) -e '.[dvc,experiment,hf,minigrid,slurm,tables,dev]'
 	$(BIN)/pip freeze --exclude-editable | grep -Eiv '^(nvidia|cuda|triton)' \
 	  | sed -e 's/+.*//' -e "s/^gpboost==.*/&; platform_machine != 'aarch64'/" > $(LOCK)
 
@@ -90,7 +91,7 @@ $(INSTALLED): $(LOCK) pyproject.toml
 	@$(OLDEST_PYTHON) $(CHECK_SYSTEM)
 	$(OLDEST_PYTHON) -m venv .venv-minimum
 	.venv-minimum/bin/python .ci/minimum-pins > .venv-minimum/pins.txt
-	.venv-minimum/bin/pip install --constraint .venv-minimum/pins.txt -e '.[dvc,experiment,tables,dev]'
+	.venv-minimum/bin/pip install --constraint .venv-minimum/pins.txt -e '.[dvc,experiment,hf,minigrid,tables,dev]'
 	touch $@
 
 .venv-newest/installed: $(LOCK) pyproject.toml

@@ -42,6 +42,7 @@ nav:
       - workflow.md
       - verdicts.md
       - cluster.md
+      - compare.md
       - concepts.md
       - models.md
       - your-files.md

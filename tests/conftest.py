@@ -69,6 +69,26 @@ def people(people_data):
     return read_people(people_data)
 
 
+def cached_model(name):
+    from fastmapping._io.hub import model_folder
+    from fastmapping.errors import InputError
+
+    try:
+        return model_folder(name, "hf")
+    except InputError:
+        pytest.skip(f"{name} is not in the cache: run .ci/fetch-models")
+
+
+@pytest.fixture(scope="session")
+def dinov2():
+    return cached_model("facebook/dinov2-small")
+
+
+@pytest.fixture(scope="session")
+def minilm():
+    return cached_model("sentence-transformers/all-MiniLM-L6-v2")
+
+
 @pytest.fixture
 def loopback(tmp_path, monkeypatch):
     """The address at which the files in tmp_path/served can be downloaded."""

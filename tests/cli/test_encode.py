@@ -19,7 +19,7 @@ from torch import nn
 from fastmapping import FastConceptMapper
 from fastmapping._io.images import read_image, read_pages
 from fastmapping.concepts.encodings import read_encodings
-from fastmapping.encoders.activations import images
+from fastmapping.encoders.activations import feeding
 from fastmapping.encoders.networks import Classifier
 from fastmapping.encoders.weights import save_network
 from fastmapping.errors import InputError
@@ -387,12 +387,12 @@ def test_large_images_go_in_smaller_batches(encode, size, batches):
     np.testing.assert_allclose(
         encode("own --model mine:model").values[:, 0], np.arange(5) / 5, atol=1e-5
     )
-    assert sys.modules["mine"].sizes == batches
+    assert sys.modules["mine"].sizes == [1, *batches]  # the first image is tried alone
 
 
-def test_encodings_too_large_to_read_back_are_refused_at_the_first_batch(refusal, monkeypatch):
-    monkeypatch.setattr(images, "MAX_VALUES", 150)
-    Path("images/z.png").write_text("never reached")
+def test_encodings_too_large_to_read_back_are_refused_at_once(refusal, monkeypatch):
+    monkeypatch.setattr(feeding, "MAX_VALUES", 150)
+    Image.new("L", (5, 5)).save("images/z.png")  # it differs in size, but is never reached
     assert "4 images by 48 units" in (message := refusal(f"images {FLATTEN} --batch-size 1"))
     assert "--size" in message
 

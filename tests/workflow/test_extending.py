@@ -37,6 +37,15 @@ def test_an_objective_a_world_and_a_paper_from_outside_the_package_get_their_rep
     assert ("judge_claims", "paper=toy_paper, scope=") in jobs
 
 
+def test_the_minigrid_example_gets_its_report(project):
+    shutil.copy(ROOT / "examples/minigrid_world.py", project.folder)
+    project.run("snakemake --cores all --config", "world=minigrid_world:world", "papers=[fcm]")
+    concepts = pd.read_csv(project.results / "concepts.csv").query("source == 'minigrid'")
+    assert set(concepts.concept) == {"key", "ball", "box"}
+    assert {"curious", "explorer", "autoencoder", "classifier"} <= set(concepts.encoder)
+    assert "accuracy-minigrid.png" in project.read("results/smoke/report.html")
+
+
 def test_one_new_file_in_the_package_is_a_new_objective(project):
     shutil.copy(TOYS / "toy_objective.py", project.folder / "src/fastmapping/encoders/objectives")
     assert {"train_toy_objective", "sweep_encoder"} <= project.would_run()

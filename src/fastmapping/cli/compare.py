@@ -69,7 +69,8 @@ def compare(
     settings = {"activity": activity, "pairs": pairs, "order": order, "threshold": threshold}
     readouts, counts = _readouts(_listed(method, METHODS), settings), _shots(_listed(shots, ["5"]))
     page, tables = out / "index.html", [out / "scores.csv", out / "summary.csv"]
-    Outputs("concepts compare", [page, *tables], [inputs, labels])
+    own_labels = None if labels else out / "labels.csv"
+    Outputs("concepts compare", [page, *tables, own_labels], [inputs, labels])
     found, design = open_inputs(inputs), Design(trials, seed, false_alarms)
     panels = design.panels(found.labels(labels), len(found), max(counts))
 
@@ -86,11 +87,14 @@ def compare(
     if (cells := len(names) * len(readouts) * len(counts) * len(panels)) > MAX_CELLS:
         raise InputError(f"{cells:,} settings and concepts are over the limit of {MAX_CELLS:,}")
     files = [out / "encodings" / name for name in _file_names(names)]
-    outputs = Outputs("concepts compare", [page, *tables, *files], [inputs, labels, weights])
+    outputs = Outputs("concepts compare", [page, *tables, own_labels, *files], [inputs, labels])
     codes = encode_inputs(found, feeders)
     for file, code in zip(files, codes, strict=True):
         with outputs.writing(file):
             write_encodings(file, code.values, found.names, code.origin)
+    if own_labels:
+        with outputs.writing(own_labels):
+            write_table(own_labels, found.label_table())
 
     scores = score_all(codes, readouts, counts, panels, design)
     for file, table in zip(tables, scores, strict=True):

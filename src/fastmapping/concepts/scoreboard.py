@@ -81,8 +81,7 @@ class Result:
     scores: np.ndarray  # as in SCORES
     rows: np.ndarray
     influence: np.ndarray  # What each of the rows adds to the accuracy, by being tested.
-    floor: float  # A variance that remains when every answer is right.
-    of_examples: float  # The variance from the draws of examples.
+    variance: float  # What the draws of examples add.
 
 
 class Scorer:
@@ -125,26 +124,22 @@ class Scorer:
         share = np.divide(right, tested, out=usual.copy(), where=tested > 0)
         # Hoeffding's bound for examples that come from a finite sample, and the trials' own noise.
         spread = np.var(scores, axis=0, ddof=1)[0] * (shots / min(sizes) + 1 / len(scores))
-        return Result(
-            means,
-            np.concatenate([panel.positives, panel.negatives]),
-            (share - usual) / (2 * np.where(shows, *sizes)),
-            sum(1 / (2 * size) ** 2 for size in sizes),  # as if one answer a side were wrong
-            float(spread),
-        )
+        # A test in which every answer is right still leaves doubt: add one wrong answer a side.
+        least = sum(1 / (2 * size) ** 2 for size in sizes)
+        rows = np.concatenate([panel.positives, panel.negatives])
+        return Result(means, rows, (share - usual) / (2 * np.where(shows, *sizes)), spread + least)
 
 
 def mean_of(results: Sequence[Result], trials: int) -> dict[str, float]:
     """Return the mean scores over some concepts, and a 95% interval for the accuracy.
 
-    The interval covers the sampling of the tested rows and of the examples. It adds their standard
-    errors, and not their variances, because an odd row both teaches badly and tests badly.
+    The interval covers the sampling of the tested rows and of the examples. A row that is tested
+    for several concepts counts once, with the sum of its influences.
     """
     rows = np.concatenate([each.rows for each in results])
     influence = np.concatenate([each.influence for each in results])
     by_row = np.bincount(np.unique(rows, return_inverse=True)[1], influence)
-    of_rows = (by_row**2).sum() + sum(each.floor for each in results)
-    error = (np.sqrt(of_rows) + np.sqrt(sum(each.of_examples for each in results))) / len(results)
+    error = np.sqrt((by_row**2).sum() + sum(each.variance for each in results)) / len(results)
     accuracy, *others = np.mean([each.scores for each in results], axis=0)
     reach = stats.t.ppf(0.975, trials - 1) * error
     ends = {"accuracy_low": max(accuracy - reach, 0), "accuracy_high": min(accuracy + reach, 1)}

@@ -23,7 +23,8 @@ SENTENCE_POOLINGS: dict[str, Pooling] = {"cls": "first", "max": "max", "lasttoke
 def load_pretrained(name: str, for_texts: bool, untrained: bool) -> NamedModel:
     """Load `hf:NAME` or `timm:NAME`. With `untrained`, its weights are random."""
     library, _, place = name.partition(":")
-    extra("transformers" if library == "hf" else "timm", library)
+    with blaming(f"the extra {library} is installed, but does not work"):
+        extra("transformers" if library == "hf" else "timm", library)
     folder = model_folder(place, library, owner="timm" if library == "timm" else "")
     if Path(place).expanduser().is_dir():  # its path would tie the encodings to one computer
         name = f"the {library} model in the folder {folder.resolve().name}"
