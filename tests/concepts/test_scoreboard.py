@@ -30,7 +30,7 @@ def test_the_scores_are_scikit_learns_and_leave_out_the_examples(method):
     (values, labels), design = sample(np.random.default_rng(1), 30), Design(6, 0)
     scorer = Scorer(values, checked_readout(method=method), design)
     panel, expected = design.panels(labels, len(values), 5)[0], []
-    rows = np.concatenate([panel.positives, panel.negatives])
+    rows = panel.rows
     for trial in scorer.trials(panel, 5):
         tested = ~np.isnan(trial.evidence)
         assert not set(trial.examples) & set(rows[tested])
@@ -62,8 +62,9 @@ def test_the_interval_covers_the_mean_over_new_samples_and_is_not_needlessly_wid
 
 def test_the_comparison_tests_a_cut_on_other_rows_than_it_was_set_on():
     (values, labels), design = sample(np.random.default_rng(3), 600), Design(5, 0, 0.05)
-    for panel in design.panels(labels, len(values), 5):
-        assert not set(panel.ordinary) & {*panel.negatives, *labels[panel.concept]}
+    panel = design.panels(labels, len(values), 5)[0]
+    trial = next(Scorer(values, checked_readout(), design).trials(panel, 5))
+    assert np.isnan(trial.evidence).sum() == 5 + (len(panel.negatives) - 5) // 2
     assert 0.03 <= mean_of(scored(values, labels, "fcm", design), 5)["false_alarms"] <= 0.07
 
 

@@ -16,7 +16,6 @@ from fastmapping.concepts.views import fit_view, pool_of, see_all
 from fastmapping.errors import InputError
 
 PANEL = 1000  # The most rows on each side of a test. More would hardly narrow the interval.
-ORDINARY = 5000  # The most rows on which a cut for false alarms is set.
 SCORES = ("accuracy", "auroc", "recall", "false_alarms")
 
 
@@ -27,7 +26,14 @@ class Panel:
     concept: str
     positives: np.ndarray
     negatives: np.ndarray
-    ordinary: np.ndarray  # Further negatives, on which a cut for false alarms is set.
+
+    @property
+    def rows(self) -> np.ndarray:
+        return np.concatenate([self.positives, self.negatives])
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        return len(self.positives), len(self.negatives)
 
 
 @dataclass(frozen=True)
@@ -45,22 +51,20 @@ class Design:
             rng = np.random.default_rng(self.seed)
             lacks = np.ones(rows, bool)
             lacks[marked] = False
-            positives = _sample(marked, PANEL, rng)
-            others = _sample(lacks.nonzero()[0], PANEL + ORDINARY, rng)
-            aside = 0 if self.false_alarms is None else max(len(others) // 2, len(others) - PANEL)
-            panel = Panel(concept, positives, others[aside : aside + PANEL], others[:aside])
+            sides = marked, lacks.nonzero()[0]
+            panel = Panel(concept, *(rng.choice(s, min(len(s), PANEL), False) for s in sides))
             if not len(marked):
                 raise InputError(f"the concept {concept!r} never appears in the inputs")
-            if not len(others):
+            if not lacks.any():
                 raise InputError(f"every input shows {concept!r}: add some that do not")
-            for word, side in (("with", panel.positives), ("without", panel.negatives)):
-                if len(side) <= shots:
+            for word, size in zip(("with", "without"), panel.sizes, strict=True):
+                if size <= shots:
                     raise InputError(
-                        f"there are {len(side)} inputs {word} {concept!r} to draw from, and "
+                        f"there are {size} inputs {word} {concept!r} to draw from, and "
                         f"{shots} shots need at least {shots + 1}, so that one is left to test"
                     )
-            if self.false_alarms is not None:
-                cut_for(self.false_alarms, panel.ordinary)  # which refuses too few rows
+            if self.false_alarms is not None:  # cut_for refuses a rate that so few cannot give
+                cut_for(self.false_alarms, panel.negatives[: (panel.sizes[1] - shots) // 2])
             panels.append(panel)
         return panels
 
@@ -70,7 +74,7 @@ class Trial:
     """What a read-out made of a panel, after one draw of examples."""
 
     examples: np.ndarray  # row numbers
-    evidence: np.ndarray  # for the positives and then the negatives; NaN where it learnt
+    evidence: np.ndarray  # for the panel's rows; NaN for those that it learnt from
     cut: float
 
 
@@ -94,22 +98,22 @@ class Scorer:
 
     def trials(self, panel: Panel, shots: int) -> Iterator[Trial]:
         """Yield the trials. Every code and read-out gets the same examples."""
-        rows = np.concatenate([panel.positives, panel.negatives, panel.ordinary])
-        seen, (with_it, without) = see_all(self.view, self.values[rows]), _sizes(panel)
+        rows, (with_it, without), rate = panel.rows, panel.sizes, self.design.false_alarms
+        seen = see_all(self.view, self.values[rows])
         draws, ties = np.random.default_rng([self.design.seed, shots]).spawn(2)
         for _ in range(self.design.trials):
             examples = draws.choice(with_it, shots, replace=False)
-            others = with_it + draws.choice(without, shots, replace=False)
+            others, rest = np.split(with_it + draws.permutation(without), [shots])
             others = others if self.readout.method in NEED_NEGATIVES else others[:0]
+            ordinary = rest[: 0 if rate is None else len(rest) // 2]  # the cut is set on these
             concept = learn(self.readout, seen[examples], seen[others], self.pool, ties)
-            evidence, ordinary = np.split(concept.evidence(seen), [with_it + without])
-            evidence[[*examples, *others]] = np.nan
-            rate = self.design.false_alarms
-            cut = cut_of(self.readout, concept) if rate is None else cut_for(rate, ordinary)
+            evidence = concept.evidence(seen)
+            cut = cut_for(rate, evidence[ordinary]) if rate else cut_of(self.readout, concept)
+            evidence[np.concatenate([examples, others, ordinary])] = np.nan
             yield Trial(rows[examples], evidence, cut)
 
     def result(self, panel: Panel, shots: int) -> Result:
-        sizes, scores = _sizes(panel), []
+        sizes, scores = panel.sizes, []
         shows = np.arange(sum(sizes)) < sizes[0]
         right, tested = np.zeros((2, len(shows)))
         for trial in self.trials(panel, shots):
@@ -126,8 +130,8 @@ class Scorer:
         spread = np.var(scores, axis=0, ddof=1)[0] * (shots / min(sizes) + 1 / len(scores))
         # A test in which every answer is right still leaves doubt: add one wrong answer a side.
         least = sum(1 / (2 * size) ** 2 for size in sizes)
-        rows = np.concatenate([panel.positives, panel.negatives])
-        return Result(means, rows, (share - usual) / (2 * np.where(shows, *sizes)), spread + least)
+        influence = (share - usual) / (2 * np.where(shows, *sizes))
+        return Result(means, panel.rows, influence, spread + least)
 
 
 def mean_of(results: Sequence[Result], trials: int) -> dict[str, float]:
@@ -165,7 +169,7 @@ def score_all(
                 results = []
                 for panel in panels:
                     results.append(scorer.result(panel, count))
-                    sizes = dict(zip(("positives", "negatives"), _sizes(panel), strict=True))
+                    sizes = dict(zip(("positives", "negatives"), panel.sizes, strict=True))
                     scores = mean_of(results[-1:], design.trials)
                     by_concept.append(setting | {"concept": panel.concept} | scores | sizes)
                     progress.update(len(by_concept))
@@ -191,14 +195,6 @@ def _setting(code: Encodings, readout: Readout, shots: int, design: Design) -> d
         "trials": design.trials,
         "seed": design.seed,
     }
-
-
-def _sample(rows: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarray:
-    return rng.choice(rows, min(len(rows), most), replace=False)
-
-
-def _sizes(panel: Panel) -> tuple[int, int]:
-    return len(panel.positives), len(panel.negatives)
 
 
 def _auroc(positives: np.ndarray, negatives: np.ndarray) -> float:

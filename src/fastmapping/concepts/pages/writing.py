@@ -35,10 +35,9 @@ def write_comparison(
     scorer, galleries = Scorer(codes[best.code].values, readout, design), []
     for panel in panels[:MOST_PICTURED]:
         trial = next(scorer.trials(panel, best.shots))
-        rows = np.concatenate([panel.positives, panel.negatives])
-        shows = np.arange(len(rows)) < len(panel.positives)
+        shows = np.isin(panel.rows, panel.positives)
         examples = [tile(inputs, row) for row in trial.examples[:pictures]]
-        groups = groups_of(inputs, rows, trial.evidence, trial.cut, shows, pictures)
+        groups = groups_of(inputs, panel.rows, trial.evidence, trial.cut, shows, pictures)
         taught = Group("Examples", len(trial.examples), examples)
         detected = (trial.evidence > trial.cut).sum()
         galleries.append(Gallery(panel.concept, trial.cut, detected, [taught, *groups]))
