@@ -53,7 +53,7 @@ def load_transformer(folder: Path, auto_class: str, untrained: bool) -> tuple[An
         raise InputError("this model's config.json names a file of weights, which is not followed")
     config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
     # A config may name kernels on the Hub for these two, and those are code.
-    options = {"attn_implementation": None, "experts_implementation": None}
+    options: dict[str, Any] = {"attn_implementation": None, "experts_implementation": None}
     options |= {"trust_remote_code": False, "dtype": "float32"}
     builder = getattr(transformers, auto_class)
     if untrained:

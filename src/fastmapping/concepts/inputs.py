@@ -135,7 +135,8 @@ def _is_text(path: Path) -> bool:
 
 
 def _images(folder: Path, files: list[Path], others: Counter[str]) -> Inputs:
-    names, places, progress = [], [], Progress("open", len(files) + 1, "files")
+    names, places = list[str](), list[tuple[Path, int]]()
+    progress = Progress("open", len(files) + 1, "files")
     for done, path in enumerate(files):
         pages, name = count_pages(path), path.relative_to(folder)
         _check_count(folder, len(names) + pages)
@@ -148,7 +149,7 @@ def _images(folder: Path, files: list[Path], others: Counter[str]) -> Inputs:
 def _lines(path: Path, files: list[Path], others: Counter[str]) -> Inputs:
     if sum(file.stat().st_size for file in files) > MAX_MEGABYTES * 10**6:
         raise InputError(f"{path} has more than the limit of {MAX_MEGABYTES} MB of text")
-    names, texts = [], []
+    names, texts = list[str](), list[str]()
     for file in files:
         name = file.relative_to(path if path.is_dir() else path.parent)
         for number, line in enumerate(read_text(file, MAX_MEGABYTES).split("\n"), start=1):

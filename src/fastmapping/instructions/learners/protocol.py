@@ -73,12 +73,13 @@ class ProbabilisticLearner(Learner, Protocol):
         """
 
 
-def load_learner(name: str) -> Learner:
+def load_learner(name: str, arguments: Mapping[str, Any] | None = None) -> Learner:
     """Return the learner with this name.
 
     Args:
         name: A built-in name, or the `module:name` of a class or an instance. The module may be in
             the working folder.
+        arguments: The keyword arguments of the learner's class.
 
     Raises:
         InputError: The learner cannot be loaded, or has no `respond` method.
@@ -89,7 +90,9 @@ def load_learner(name: str) -> Learner:
         )
     with blaming(f"the learner {name} could not be loaded"):
         found = find(BUILT_IN_LEARNERS.get(name, name))
-        learner = found() if isinstance(found, type) else found
+        if arguments and not isinstance(found, type):
+            raise InputError(f"{name} is not a class, so it takes no arguments")
+        learner = found(**arguments or {}) if isinstance(found, type) else found
     if not isinstance(learner, Learner):
         raise InputError(f"{name} has no method respond(study, queries, pool, rng)")
     return learner
