@@ -89,6 +89,11 @@ def minilm():
     return cached_model("sentence-transformers/all-MiniLM-L6-v2")
 
 
+@pytest.fixture(scope="session")
+def smollm():
+    return cached_model("HuggingFaceTB/SmolLM2-135M-Instruct")
+
+
 @pytest.fixture
 def loopback(tmp_path, monkeypatch):
     """The address at which the files in tmp_path/served can be downloaded."""

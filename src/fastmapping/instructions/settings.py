@@ -13,6 +13,7 @@ BUILT_IN_LEARNERS = {
     "lstm": "fastmapping.instructions.rnn.learner:Lstm",
     "attention": "fastmapping.instructions.rnn.learner:Attention",
 }
+LANGUAGE_MODEL = "fastmapping.instructions.learners.language_model:LanguageModel"  # for hf:NAME
 FITTED = Path(__file__).parent / "learners/fitted.json"  # the parameters that `biased` comes with
 BIASES = ("exclusivity", "one-to-one", "iconic")
 TRANSFER = "biased-transfer"  # predicts each experiment from a fit to the other two

@@ -11,7 +11,7 @@ from fastmapping._runtime.user_code import blaming, find
 from fastmapping.errors import InputError
 from fastmapping.instructions.episodes import Item
 from fastmapping.instructions.grammar import MAX_SYMBOLS, Words
-from fastmapping.instructions.settings import BUILT_IN_LEARNERS
+from fastmapping.instructions.settings import BUILT_IN_LEARNERS, LANGUAGE_MODEL
 
 
 @dataclass(frozen=True)
@@ -77,8 +77,8 @@ def load_learner(name: str, arguments: Mapping[str, Any] | None = None) -> Learn
     """Return the learner with this name.
 
     Args:
-        name: A built-in name, or the `module:name` of a class or an instance. The module may be in
-            the working folder.
+        name: A built-in name, `hf:NAME` for a language model, or the `module:name` of a class or
+            an instance. The module may be in the working folder.
         arguments: The keyword arguments of the learner's class.
 
     Raises:
@@ -86,9 +86,11 @@ def load_learner(name: str, arguments: Mapping[str, Any] | None = None) -> Learn
     """
     if ":" not in BUILT_IN_LEARNERS.get(name, name):
         raise InputError(
-            f"a learner is {', '.join(BUILT_IN_LEARNERS)} or module:name, not {name!r}"
+            f"a learner is {', '.join(BUILT_IN_LEARNERS)}, hf:NAME or module:name, not {name!r}"
         )
     with blaming(f"the learner {name} could not be loaded"):
+        if name.startswith("hf:"):
+            return find(LANGUAGE_MODEL)(name.removeprefix("hf:"), **arguments or {})
         found = find(BUILT_IN_LEARNERS.get(name, name))
         if arguments and not isinstance(found, type):
             raise InputError(f"{name} is not a class, so it takes no arguments")
