@@ -146,7 +146,8 @@ class _SimpleBatch:
         if view.image.shape != shape or view.image.dtype != np.uint8:
             given = f"{view.image.dtype} of shape {view.image.shape}"
             raise InputError(f"the world {world.name} must draw uint8 of {shape}, not {given}")
-        if len(view.vector) != len(world.vector):
+        numbers = np.array(view.vector, float)
+        if numbers.shape != (len(world.vector),) or not np.isfinite(numbers).all():
             raise InputError(
                 f"the world {world.name} must give a number for each of {world.vector}"
             )

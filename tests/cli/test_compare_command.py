@@ -105,7 +105,7 @@ def test_each_image_is_decoded_once_for_all_models_and_layers(run, monkeypatch, 
         ("--method knn", "not 'knn'"),
         ("--method prototype --pairs 3", "pairs is a setting of fcm"),
         ("--false-alarms 5", "such as 0.05 for 5%"),
-        ("--false-alarms 0.01", "needs at least 100 rows"),
+        ("--false-alarms 0.01", "takes 205 inputs without 'blue', and there are 40"),
         ("--labels never.csv", "the concept 'cat' never appears in the inputs"),
         ("--model resnet18", "expected module:name, hf:NAME or timm:NAME"),
     ],
@@ -169,6 +169,24 @@ def test_a_cut_for_false_alarms_is_set_without_the_concepts_own_rows(run, learnt
         assert found[shows].all()
         assert found[~shows].sum() in (3, 4)  # the fourth of 40 lies on the cut
     assert json.loads(Path("cut.json").read_text())["version"] == 3
+
+
+def test_a_cut_that_would_miss_the_examples_is_refused(run, command, learnt):
+    planted.plant(Path("more"), seed=1)
+    run("concepts encode more --model planted:build --out more.npz")
+    options = "--labels all.csv --shots 5 --background more.npz --false-alarms 0.05 --out cut.json"
+    assert "would miss its own examples" in command(f"concepts learn all.npz {options}").err
+    assert not Path("cut.json").exists()
+
+
+@pytest.mark.parametrize("names", [["0", "1"], ["0", "1", "2"], ["NA", "=x", "Cat"]])
+def test_the_labels_that_it_writes_give_the_concepts_that_it_scored(run, names):
+    shutil.rmtree("squares")
+    planted.plant(Path("squares"), 7, names=names)
+    run(f"{COMPARE} --method fcm")
+    scores = pd.read_csv("out/scores.csv", dtype=str, keep_default_na=False)
+    labels = read_encodings(Path("out", scores.encodings[0])).labelled_by(Path("out/labels.csv"))
+    assert [*labels] == [each.removeprefix("'") for each in scores.concept]
 
 
 def test_names_stay_text_on_the_pages_and_in_the_tables(run, browser):

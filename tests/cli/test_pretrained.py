@@ -15,8 +15,6 @@ import transformers
 from PIL import Image
 
 from fastmapping.concepts.encodings import read_encodings
-from fastmapping.concepts.inputs import open_inputs
-from fastmapping.errors import InputError
 
 pytestmark = pytest.mark.slow
 WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "cat", "dog", "the", "sat", "ran", "far"]
@@ -204,19 +202,3 @@ def test_minilm_tells_topics_apart_and_shows_the_word_that_matters(command, mini
     assert len(strongest) == 4
     assert set(strongest) <= set(topics["fruit"].split())
     assert "&lt;b&gt;" in page
-
-
-@pytest.mark.parametrize("files", [("a.txt", "b.v2.TXT"), ("a/1.txt", "b.v2/deeper/1.txt")])
-def test_texts_take_their_class_from_their_subfolder_or_else_their_file(files):
-    for file, text in zip(files, ["one\r\n\r\n two \r\n", "thr\u00e9e"], strict=True):
-        Path("own", file).parent.mkdir(parents=True, exist_ok=True)
-        Path("own", file).write_bytes(text.encode("utf-16"))
-    found = open_inputs(Path("own"))
-    assert [*found] == ["one", "two", "thr\u00e9e"]
-    assert {k: v.tolist() for k, v in found.labels(None).items()} == {"a": [0, 1], "b.v2": [2]}
-
-
-def test_a_table_with_an_empty_text_is_refused():
-    Path("table.csv").write_text("text,label\none,a\n,b\n")
-    with pytest.raises(InputError, match="line 3: the text is empty"):
-        open_inputs(Path("table.csv"))

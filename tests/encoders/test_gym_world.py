@@ -86,6 +86,23 @@ def test_wrong_spaces_are_named(its_spaces, message):
         lamp(*its_spaces)
 
 
+@pytest.mark.parametrize("number", [None, (1, 2), np.inf])
+def test_a_vector_must_hold_numbers(number):
+    world = GymWorld("lamp", Lamp, ["light"], lambda _: (), {"speed": lambda _: number})
+    with pytest.raises(InputError, match="must give a number for each"):
+        next(world.test_cases(1, 0))
+
+
+def test_an_environment_that_ignores_its_seed_is_refused():
+    def make():
+        env, noise = Lamp(), np.random.default_rng(0)
+        env.seen = lambda space: noise.integers(256, size=space.shape, dtype=np.uint8)
+        return env
+
+    with pytest.raises(InputError, match="must start alike"):
+        GymWorld("lamp", make, ["light"], lambda _: ())
+
+
 def test_a_concept_that_never_appears_is_named():
     with pytest.raises(InputError, match=r"never had frames both with and without ghost$"):
         list(lamp(concepts=("light", "ghost")).test_cases(2, 0))

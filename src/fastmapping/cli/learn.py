@@ -107,16 +107,28 @@ def learn(
                 used = [rows[positives], *([] if others is None else [others])]
                 ordinary = _without(unlabelled.fitted_to(expected), np.concatenate(used))
                 mapper.set_cut(spelt, ordinary, false_alarms)
+                if mapper.detect(chosen)[:, [*mapper.concepts_].index(spelt)].mean() <= 0.5:
+                    raise InputError(
+                        f"with that cut, {concept!r} would miss its own examples: give a "
+                        "background that does not show it, or accept more false alarms"
+                    )
             pool = None  # The mapper now has the background, so later concepts need not pass it.
         mapper.save(out)
     print(f"Learnt {', '.join(lessons)} by {mapper.readout_}.", end=" ")
     print(f"Concepts in {out}: {len(mapper.concepts_)}")
 
 
-def _without(rows: "np.ndarray", others: "np.ndarray") -> "np.ndarray":
-    """Return the rows that are not among the others, which would bias a cut that is set on them."""
-    known = {row.tobytes() for row in others.astype("float32")}
-    return rows[[row.tobytes() not in known for row in rows.astype("float32", copy=False)]]
+def _without(background: "np.ndarray", used: "np.ndarray") -> "np.ndarray":
+    """Return the rows that are not among those used, which would bias a cut that is set on them."""
+    import numpy as np
+    from sklearn.metrics import pairwise_distances_argmin_min
+
+    from fastmapping.concepts.views import pool_of
+
+    rows = pool_of(background)
+    distances = pairwise_distances_argmin_min(rows, used.astype(float))[1]
+    # One input's activations differ a little with the batch that it was encoded in.
+    return rows[distances > 1e-4 * np.linalg.norm(rows, axis=1)]
 
 
 def _new(background: "Encodings | None", given: dict[str, Any], seed: int) -> "FastConceptMapper":

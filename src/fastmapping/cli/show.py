@@ -1,5 +1,6 @@
 """`fastmapping concepts show`: draws where saved concepts appear, and why."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
@@ -89,7 +90,10 @@ def show(
 
 def _labels(inputs: "Inputs", file: Path | None, wanted: list[str]) -> "Labels":
     """Return the truth where it is known. Inputs need no labels to be shown."""
-    truth = inputs.labels(file) if file or inputs.has_labels else {}
-    if file and truth.keys().isdisjoint(wanted):
+    if not file:
+        with suppress(InputError):
+            return inputs.labels(None)
+        return {}
+    if (truth := inputs.labels(file)).keys().isdisjoint(wanted):
         raise InputError(f"the concept {wanted[0]!r} never appears in {file}")
     return truth

@@ -60,7 +60,7 @@ class Encodings:
 
         It raises an InputError if the two files were encoded differently or have different units.
         """
-        for part in sorted(self.origin | other.origin) if self.origin and other.origin else ():
+        for part in self.origin | other.origin if self.origin and other.origin else ():
             if (ours := self.origin.get(part)) != (theirs := other.origin.get(part)):
                 raise InputError(
                     f"{self.path} was encoded with the {part} {ours!r}, but {other.path} with "

@@ -1,5 +1,6 @@
 """The images or texts that a user wants encoded, and the classes that their layout gives them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,13 +16,16 @@ from fastmapping._io.images import Pixels, count_pages, is_image, no_images, rea
 from fastmapping._io.tables import read_table
 from fastmapping._io.texts import not_a_formula, read_text
 from fastmapping._runtime.progress import Progress
-from fastmapping.concepts.labels import MAX_CONCEPTS, labels_in, read_labels
+from fastmapping.concepts.indexes import is_index_heading
+from fastmapping.concepts.labels import labels_in, read_labels
 from fastmapping.concepts.row_names import distinct, row_name
 from fastmapping.errors import InputError
 
 MAX_INPUTS, MAX_MEGABYTES = 2_000_000, 256
 TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
 TEXT_HEADING = "text"
+# The cell on either side of a line break, where a stray quotation mark has joined two rows.
+ROW_END = re.compile(r"(?<=[\t,;|])[^\t,;|\n]+(?=\n)|(?<=\n)[^\t,;|\n]+(?=[\t,;|])")
 
 Content = Pixels | str
 Labels = dict[str, np.ndarray]  # the rows that show each concept
@@ -60,32 +64,24 @@ class Inputs:
             elif content[1] == 0:
                 yield from (page.pixels for page in read_pages(content[0]))
 
-    @property
-    def has_labels(self) -> bool:
-        """Whether the inputs bring their own labels, in a table's columns or by their folders."""
-        return self._has_columns or self._classes is not None
-
     def labels(self, file: Path | None) -> Labels:
         """Return the concepts in that file, or else those that the inputs bring."""
         if file:
             return read_labels(file, len(self), {"file": self.names})
         if self._has_columns:
             return labels_in(self.path, self.columns, len(self))
-        if (classes := self._classes) is None:
+        if self._classes is None:
             raise InputError(f"{self._unlabelled}, or else give --labels")
-        if (count := classes.nunique()) > MAX_CONCEPTS:
-            raise InputError(f"{self.path} has {count:,} classes; the limit is {MAX_CONCEPTS:,}")
-        return dict(classes.groupby(classes, sort=False).indices)
+        return labels_in(self.path, self.label_table(), len(self))
 
     def label_table(self) -> pd.DataFrame:
-        """Return the rows' names beside the labels that the inputs bring."""
-        table = pd.DataFrame({"file": self.names}).map(not_a_formula)
-        if self._classes is not None:
-            return table.assign(**{"class": self._classes.map(not_a_formula)})
-        if not self._has_columns:
+        """Return the rows' names beside the labels that the inputs bring, to be written."""
+        if not self._has_columns and self._classes is None:
             raise InputError(f"--labels has nothing to write. {self._unlabelled}")
-        marks = {not_a_formula(k): 1 * table.index.isin(v) for k, v in self.labels(None).items()}
-        return pd.concat([table, pd.DataFrame(marks)], axis=1)
+        table = self.columns if self._classes is None else self._classes.to_frame("class")
+        assert table is not None
+        named = pd.concat([pd.Series(self.names, table.index, name="file"), table], axis=1)
+        return named.map(not_a_formula).rename(columns=not_a_formula)
 
     def note(self) -> str:
         """Return a line that counts the files that were left out, or nothing if there are none."""
@@ -123,9 +119,10 @@ def open_inputs(path: Path) -> Inputs:
     if not path.is_dir():
         raise InputError(f"{path} is not a folder, a .txt file or a table of texts")
     files, others = list_folder(path, is_image)
-    if files:
+    # A caption for each image, a README or one stray plot must not change what the folder is.
+    if files and 2 * len(files) >= others[".txt"]:
         return _images(path, files, others)
-    if ".txt" not in others:
+    if others[".txt"] < max(others.values(), default=1):
         raise no_images(path, others)
     return _lines(path, *list_folder(path, _is_text))
 
@@ -171,8 +168,23 @@ def _table(path: Path) -> Inputs:
     texts = table.iloc[:, is_text.argmax()]
     if (texts == "").any():
         raise InputError(f"{path}, line {(texts == '').idxmax()}: the text is empty")
+    for _, cells in table.iloc[:, is_text.argmax() + 1 :].items():
+        if not cells.name:
+            raise InputError(
+                f"{path}, line {(cells != '').idxmax()} has more cells than the header: put a text "
+                "that holds the separator in double quotes"
+            )
+    others = table.loc[:, ~is_text]
+    known = {*others.to_numpy().ravel()} - {""}
+    for line, text in texts[texts.str.contains("\n")].items():
+        if known.intersection(ROW_END.findall(text)):
+            raise InputError(
+                f"{path}, line {line}: a quotation mark makes one text of several rows. Put that "
+                "text in double quotes, and write each of its own twice"
+            )
     names = [row_name(Path(path.name), line) for line in table.index]
-    return Inputs(path, names, texts.tolist(), Counter(), table.loc[:, ~is_text])
+    is_label = [not is_index_heading(heading) for heading in others.columns]
+    return Inputs(path, names, texts.tolist(), Counter(), others.loc[:, is_label])
 
 
 def _check_count(path: Path, count: int) -> None:

@@ -74,14 +74,20 @@ def cut_for(false_alarms: float, ordinary: np.ndarray) -> float:
     `ordinary` holds the evidence in rows without the concept. A new row is equally likely to take
     any rank among them, as in conformal prediction. Ties can only lower the rate.
     """
-    if not 0 < false_alarms < 1:
-        raise InputError(f"false alarms are a fraction, such as 0.05 for 5%, not {false_alarms:g}")
-    if not (passing := math.floor(false_alarms * (len(ordinary) + 1))):
+    if len(ordinary) < (least := rows_for(false_alarms)):
         raise InputError(
-            f"a cut for {100 * false_alarms:g}% false alarms needs at least "
-            f"{math.ceil(1 / false_alarms):,} rows without the concept, not {len(ordinary):,}"
+            f"a cut for {100 * false_alarms:g}% false alarms needs at least {least:,} rows without "
+            f"the concept, not {len(ordinary):,}"
         )
+    passing = math.floor(false_alarms * (len(ordinary) + 1))
     return float(np.partition(ordinary, -passing)[-passing])
+
+
+def rows_for(false_alarms: float) -> int:
+    """Return the fewest ordinary rows on which a cut for that rate can be set."""
+    if not 1e-9 < false_alarms < 1:
+        raise InputError(f"false alarms are a fraction, such as 0.05 for 5%, not {false_alarms:g}")
+    return math.ceil(1 / false_alarms)
 
 
 def with_cut(concept: Concept | Line, cut: float) -> Concept | Line:

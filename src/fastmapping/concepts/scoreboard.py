@@ -9,7 +9,7 @@ from scipy import stats
 
 from fastmapping._runtime.progress import Progress
 from fastmapping.concepts.encodings import Encodings
-from fastmapping.concepts.learning import cut_for, cut_of, learn, uses_pool
+from fastmapping.concepts.learning import cut_for, cut_of, learn, rows_for, uses_pool
 from fastmapping.concepts.linear import NEED_NEGATIVES
 from fastmapping.concepts.settings import Readout
 from fastmapping.concepts.views import fit_view, pool_of, see_all
@@ -63,8 +63,12 @@ class Design:
                         f"there are {size} inputs {word} {concept!r} to draw from, and "
                         f"{shots} shots need at least {shots + 1}, so that one is left to test"
                     )
-            if self.false_alarms is not None:  # cut_for refuses a rate that so few cannot give
-                cut_for(self.false_alarms, panel.negatives[: (panel.sizes[1] - shots) // 2])
+            least = 0 if self.false_alarms is None else shots + 2 * rows_for(self.false_alarms)
+            if panel.sizes[1] < least:
+                raise InputError(
+                    f"setting and testing that cut takes {least:,} inputs without {concept!r}, and "
+                    f"there are {panel.sizes[1]:,} to draw from"
+                )
             panels.append(panel)
         return panels
 
