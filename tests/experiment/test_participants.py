@@ -40,7 +40,7 @@ def export(tmp_path_factory):
 
 def analysed(export, folder):
     paths = {name: folder / f"{name}.out" for name in TABLES}
-    measure_participants(export, **paths)
+    measure_participants(export, **paths, stimuli=folder / "stimuli.out")
     return {name: pd.read_csv(path) for name, path in paths.items()}
 
 

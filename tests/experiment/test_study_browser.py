@@ -1,9 +1,14 @@
 """Real Chromium goes through the study as simulated participants, mostly on a phone with touch."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 from tabs import PHONE, Tab, chromium
 from visitors import Server, Visitor, read_as_text
+
+from fastmapping.experiment.analysis import measure_participants
 
 COMMENT = '=HYPERLINK("x"); <img src=x onerror=alert(1)>\nZoë, "quoted"'
 DESKTOP = {}
@@ -429,3 +434,55 @@ def test_a_guests_address_from_the_history_starts_a_new_guest(browser, study, ex
     assert second.screen()["title"] == "Consent"
     second.go_on(Visitor(), until="Instructions")
     assert export(study).recruitment_id.nunique() == 2
+
+
+class KnowsTheGrammar(Visitor):
+    """Knows the grammar of tests/data/stimuli.yaml, but fails to reverse in one item."""
+
+    def guess(self, page, words):
+        alone = {
+            r["instruction"][0]: r["circles"] for r in page["shown"] if not r["instruction"][1:]
+        }
+        colours = [alone[word][0] for word in words if word in alone]
+        if len(words) == 2:
+            return colours * 2
+        return colours if len(words) == 3 else [colours[1]] * 2 + [colours[0]] * 2
+
+
+def test_a_study_with_other_words_and_another_grammar(browser, jspsych_archive, export, tmp_path):
+    file = Path(shutil.copy(Path(__file__).parents[1] / "data/stimuli.yaml", tmp_path))
+    server, visitor = Server(tmp_path / "own.db", "--stimuli", file), KnowsTheGrammar()
+    try:
+        tab = Tab(browser, server, "experiment=1&participant=own")
+        tab.go_on(visitor, until="Instructions")
+        expect(tab.main).to_contain_text("There are two parts")
+        tab.go_on(visitor, until="Part 2 of 2: study")
+        server.restart("--stimuli", file)
+        file.unlink()
+        server.restart()
+        tab.page.reload()
+        tab.go_on(visitor, until="Part 2 of 2: test")
+        tab.push("Continue")
+        assert tab.screen()["pool"] == ["+mint", "</script>", "Navy", "sand"]
+        expect(tab.pool("</script>")).to_have_css("background-color", "rgb(255, 105, 180)")
+        assert tab.main.locator("img, script, b").count() == 0
+        tab.go_on(visitor)
+        tab.finish()
+    finally:
+        server.kill()
+    assert tab.errors == []
+    table = export(server)
+    assert not table.stack().str.match("[-+=@]").any()
+    table = table.replace("^'", "", regex=True)
+    assert entered(table) == visitor.entered
+    tested = table[table.phase == "test"].set_index("instruction")[["response", "correct"]]
+    assert dict(zip(tested.index, tested.to_numpy().tolist(), strict=True)) == {
+        "o');-- Zoë": ["Navy Navy", "yes"],
+        r"=SUM(1,2) $\frac$ <img/src=x>": ["+mint </script>", "no"],
+        r"=SUM(1,2) Zoë $\frac$ o');-- Zoë": ["Navy Navy +mint +mint", "yes"],
+    }
+    files = [tmp_path / name for name in ("measures", "shown", "counts", "stimuli")]
+    measure_participants(tmp_path / "out.csv", *files)
+    measures = read_as_text(files[0]).set_index("measure")
+    counts = measures.loc[["accuracy all", "iconic errors"], ["hits", "total"]]
+    assert counts.to_numpy().tolist() == [["2", "3"], ["1", "1"]]

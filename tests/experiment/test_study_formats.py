@@ -1,6 +1,6 @@
-"""Databases of format 1, with simulated participants, and the files exported from them.
+"""Databases of formats 1 and 2, with simulated participants, and the files exported from them.
 
-The code of that format wrote the `study-format-1*` files. They must never be rewritten.
+The code of each format wrote its `study-format-*` files. They must never be rewritten.
 """
 
 import shutil
@@ -10,12 +10,14 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from visitors import Visitor, exported, new_study, read_as_text, take_part
+from visitors import Inducer, Visitor, exported, new_study, read_as_text, take_part
 
 from fastmapping.experiment import database
 from fastmapping.experiment.course import Course
 from fastmapping.experiment.store import open_store
 from fastmapping.experiment.terms import Terms
+from fastmapping.instructions.assignment import Assignment
+from fastmapping.instructions.designs.design import PAPER
 
 HERE = Path(__file__).parents[1] / "data"
 
@@ -85,7 +87,7 @@ def test_a_migrated_database_is_whole_and_goes_on_like_a_new_one(old, command):
         take_part(store, 1, "anna", Visitor(), pages=0)
     layout = "SELECT m.name, c.* FROM sqlite_master m, pragma_table_info(m.name) c ORDER BY 1, 2"
     assert rows(old, layout) == rows("new.db", layout)
-    assert rows(old, "PRAGMA user_version") == [(2,)] and key not in old.read_bytes()
+    assert rows(old, "PRAGMA user_version") == [(3,)] and key not in old.read_bytes()
     assert len(rows(old, "SELECT DISTINCT pseudonym FROM participants WHERE NOT trial")) == 2
     assert command("experiment forget anna").code == 0
     assert rows(old, "PRAGMA foreign_key_check") == [] and b"+49170" not in old.read_bytes()
@@ -120,3 +122,45 @@ def test_a_migration_that_fails_changes_nothing(old, command, monkeypatch):
     monkeypatch.setattr(database, "FROM_FORMAT_1", database.FROM_FORMAT_1 + "SELECT nonsense;")
     assert command("experiment forget anna").code == 2
     assert old.read_bytes() == before
+
+
+@pytest.fixture
+def second(tmp_path, monkeypatch):
+    """A lab's folder with a database of format 2, in which anna is half-way through."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(HERE / "study-format-2-export.csv", "participants.csv")
+    return restored(Path("study.db"), "study-format-2.sql")
+
+
+def test_format_2_is_exported_as_it_was_and_left_unchanged(second, command):
+    before = second.read_bytes()
+    assert command("experiment export --out again.csv").code == 0
+    assert Path("again.csv").read_bytes() == Path("participants.csv").read_bytes()
+    assert second.read_bytes() == before
+
+
+def test_format_2_is_migrated_whole_and_goes_on_with_the_papers_stimuli(second):
+    tables = [name for (name,) in rows(second, "SELECT name FROM sqlite_master WHERE type='table'")]
+    before = {name: rows(second, f"SELECT * FROM {name}") for name in tables}
+    with open_store(second, "write") as store, new_study(Path("new.db")):
+        assert {name: rows(second, f"SELECT * FROM {name}") for name in tables} == before
+        assert store.design() == PAPER and len(store.withdrawn()) == 1
+        visitor = Inducer()
+        for block in store.find("anna 1").plan.blocks:  # what anna saw before the migration
+            names = Assignment(block.shown_as)
+            visitor.seen |= {names.rename(w): names.rename(m) for w, m in block.study}
+        take_part(store, 1, "anna", visitor)
+    layout = "SELECT m.name, c.* FROM sqlite_master m, pragma_table_info(m.name) c ORDER BY 1, 2"
+    assert rows(second, layout) == rows("new.db", layout)
+    assert rows(second, "PRAGMA user_version") == [(3,)]
+    assert (
+        list(exported(second).query("phase == 'test' and experiment == '1'").correct)
+        == ["yes"] * 10
+    )
+
+
+def test_an_earlier_study_takes_no_other_stimuli(second, command):
+    before = second.read_bytes()
+    result = command(f"experiment serve --port 0 --stimuli {HERE}/stimuli.yaml")
+    assert "stimuli, which are the paper's" in result.err
+    assert second.read_bytes() == before

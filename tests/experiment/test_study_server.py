@@ -135,7 +135,7 @@ def test_files_that_are_no_study_are_named_and_left_alone(tmp_path, command, jsp
     (tmp_path / "notes.db").write_text("some notes, long enough to fill SQLite's header\n" * 5)
     rows(tmp_path / "other.db", "CREATE TABLE theirs (x)")
     with new_study(tmp_path / "later.db") as store:
-        store.db.execute("PRAGMA user_version = 3")
+        store.db.execute("PRAGMA user_version = 4")
     for name, cause in (("notes", "not a database"), ("other", "not a study"), ("later", "later")):
         before = (path := tmp_path / f"{name}.db").read_bytes()
         for line in ("serve --port 0", f"export --out {tmp_path}/out.csv"):

@@ -1,14 +1,19 @@
 """The battery and the `fastmapping instructions` commands, as a user with a learner meets them."""
 
 import re
+import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from project import ROOT
+from statsmodels.stats.proportion import confint_proportions_2indep
 
+from fastmapping._io.outputs import LEDGER
+from fastmapping.errors import InputError
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.battery import simulate
 from fastmapping.instructions.episodes import (
@@ -18,8 +23,12 @@ from fastmapping.instructions.episodes import (
     write_episode,
     write_items,
 )
+from fastmapping.instructions.intervals import wilson
+from fastmapping.instructions.journal import open_journal
 from fastmapping.instructions.likelihood import held_out_nats, nats_by_unit, token_table
 from fastmapping.instructions.responses import ITEMS, Sitting, read_responses
+from fastmapping.papers.instructions.battery import running
+from fastmapping.papers.instructions.battery.findings import Line
 
 
 @pytest.fixture(autouse=True)
@@ -136,7 +145,7 @@ def test_a_learner_with_probabilities_gets_a_likelihood(command, tmp_path, peopl
 """
     (tmp_path / "mine.py").write_text(documented_learner() + method)
     result = command("instructions battery --learner mine:WordByWord --participants 1")
-    assert re.search(r"likelihood 1 +-1926.45", result.out)
+    assert re.search(r"Log-likelihood.*: -1,926.5 in Experiment 1", result.out)
 
 
 @pytest.mark.parametrize(
@@ -265,3 +274,135 @@ def test_generate_leaves_an_edited_episode_and_writes_nothing(command):
     assert (result.code, edited.read_text()) == (2, text)
     assert "0-000002.txt exists" in result.err
     assert len(list(Path("episodes").glob("*.txt"))) == 2
+
+
+# It notes each call in a file, and stops at the call that its environment names.
+STOPPABLE = """
+import math, os, signal
+
+class Mine:
+    calls = 0
+
+    def count(self):
+        self.calls += 1
+        with open("calls", "a") as file:
+            file.write(".")
+        if self.calls == int(os.environ["STOP"]):
+            if os.environ["HOW"] == "kill":
+                os.kill(os.getpid(), signal.SIGKILL)
+            raise {"error": OSError, "interrupt": KeyboardInterrupt}[os.environ["HOW"]]
+
+    def respond(self, study, queries, pool, rng):
+        self.count()
+        return [[rng.choice([*pool, "wrong"])] for _ in queries]
+
+    def log_probabilities(self, study, queries, pool, responses):
+        self.count()
+        return [[-len(s) for s in each] + [-math.inf if each[3:] else -1] for each in responses]
+"""
+RUN = "instructions battery --learner mine:Mine --participants 4 --out "
+
+
+def files_in(folder):
+    return {p.name: p.read_bytes() for p in Path(folder).iterdir() if p.name != LEDGER}
+
+
+@pytest.mark.slow
+def test_a_battery_that_stops_again_and_again_gives_what_an_unbroken_one_gives(
+    command, monkeypatch, people_data
+):
+    Path("mine.py").write_text(STOPPABLE)
+    monkeypatch.setenv("STOP", "0")
+    whole, needed = command(RUN + "whole"), len(Path("calls").read_text())
+    Path("calls").unlink()
+    # A participant takes 17 calls. The third stop comes while people's responses are scored.
+    for how, stop, code in (("kill", 20, -9), ("interrupt", 20, 130), ("error", 100, 2)):
+        monkeypatch.setenv("STOP", str(stop))
+        monkeypatch.setenv("HOW", how)
+        if how == "kill":
+            line = [sys.executable, "-m", "fastmapping", *(RUN + "parts").split()]
+            assert subprocess.run(line, capture_output=True).returncode == code
+        else:
+            result = command(RUN + "parts")
+            assert result.code == code and "The same command goes on" in result.out
+    monkeypatch.setenv("STOP", "0")
+    result = command(RUN + "parts")
+    assert "Going on after the 4 that had finished" in result.err
+    assert files_in("parts") == files_in("whole")
+    assert result.out.replace("parts/", "whole/") == whole.out
+    assert len(Path("calls").read_text()) == needed + 3 + 3 + 1, "only unfinished steps repeat"
+
+
+@pytest.mark.parametrize("change", ["seed", "code", "argument"])
+def test_another_battery_does_not_take_over_an_unfinished_one(command, monkeypatch, change):
+    code = "class Mine:\n calls = 0\n def __init__(self, n=1): pass\n def respond(self, *given):\n"
+    code += "  self.calls += 1\n  return 1 / (20 - self.calls)\n"
+    Path("mine.py").write_text(code)
+    assert command(RUN + "out").code == 2
+    assert "Going on after the 1" in command(RUN + "out").err
+    if change == "code":
+        Path("mine.py").write_text(code.replace("1 /", "2 /"))
+    option = {"seed": "--seed 1", "argument": "--argument n=2"}.get(change, "")
+    assert "Starting from the first" in command(f"{RUN}out {option}").err
+
+
+def test_a_journal_is_held_by_one_run_and_a_damaged_one_is_named(tmp_path):
+    with open_journal(path := tmp_path / "journal.db") as journal:
+        assert journal.recall("a", lambda: 1) == 1
+        with pytest.raises(InputError, match="already running"), open_journal(path):
+            pass
+        assert path.exists()
+    path.write_text("some notes, long enough to fill SQLite's header\n" * 5)
+    with pytest.raises(InputError, match="deleting it starts over"), open_journal(path):
+        pass
+
+
+@pytest.mark.parametrize("line", ["predict paper.txt", "battery --participants 1"])
+def test_arguments_reach_the_learners_class(command, line):
+    Path("mine.py").write_text("class Mine:\n def __init__(self, **given):\n  raise OSError(given)")
+    given = 'a=1e-3 b=False c=true d=no e=x=y f=["p"] g="7"'
+    options = "".join(f" --argument {each}" for each in given.split())
+    expected = {"a": 0.001, "b": False, "c": True, "d": "no", "e": "x=y", "f": ["p"], "g": "7"}
+    assert str(expected) in command(f"instructions {line} --learner mine:Mine{options}").err
+
+
+@pytest.mark.parametrize(
+    ("argument", "message"),
+    [
+        ("biases", "takes NAME=VALUE"),
+        ("biases=[iconic]", "is not valid JSON"),
+        ("biases=" + "[" * 100_000, "is not valid JSON"),
+        ("a=1 --argument a=2", "gives a twice"),
+        ("colour=1", "unexpected keyword argument 'colour'"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_wrong_argument_gets_a_message(command, argument, message):
+    result = command(f"instructions predict paper.txt --learner biased --argument {argument}")
+    assert result.code == 2 and message in result.err
+
+
+def test_the_summary_puts_the_learner_beside_people_in_words(command, people_data):
+    Path("mine.py").write_text(documented_learner())
+    printed = command("instructions battery --learner mine:WordByWord --participants 20").out
+    assert len(printed.splitlines()) < 25 and max(map(len, printed.splitlines())) <= 90
+    # People's shares are 176 of 217, 10 of 41, and 62 of 66.
+    assert re.search(r"Correct answers +0% +81%  lower than people", printed)
+    assert re.search(r"one colour a word +100% +24%  higher than people", printed)
+    assert re.search(r"joined in order +100% +94%  no clear difference", printed)
+
+
+def test_a_verdict_agrees_with_newcombes_interval():
+    for ours, theirs in product(range(0, 21, 2), range(23)):
+        low, high = confint_proportions_2indep(ours, 20, theirs, 22, method="newcomb")
+        expected = "higher" if low > 0 else "lower" if high < 0 else "no"
+        line = Line("", wilson("", ours, 20, 20), wilson("", theirs, 22, 22))
+        assert line.verdict.split()[0] == expected
+
+
+def test_a_language_model_gets_ten_participants(command, monkeypatch):
+    asked = []
+    monkeypatch.setattr(running, "compare_with_people", lambda request, _: asked.append(request))
+    for options in ("hf:any/model", "hf:any/model --participants 3", "rules"):
+        command(f"instructions battery --learner {options}")
+    assert [request.participants for request in asked] == [10, 3, 200]

@@ -1,5 +1,6 @@
 """A tab of real Chromium, in which a simulated participant clicks, taps and swipes."""
 
+import json
 import shutil
 from contextlib import contextmanager
 
@@ -64,7 +65,7 @@ class Tab:
         return circles.evaluate_all("(all) => all.map((each) => each.dataset.colour)")
 
     def pool(self, colour, row=0):
-        return self.page.locator(".pool").nth(row).locator(f"[data-colour={colour}]")
+        return self.page.locator(".pool").nth(row).locator(f"[data-colour={json.dumps(colour)}]")
 
     def enter(self, circles, row=0):
         for colour in circles:

@@ -21,6 +21,7 @@ from fastmapping.experiment.pages import Answer, Enrolment
 from fastmapping.experiment.plan import draw_plan
 from fastmapping.experiment.store import open_store
 from fastmapping.experiment.terms import Terms
+from fastmapping.instructions.designs.design import PAPER
 from fastmapping.instructions.learners.protocol import ask, load_learner
 from fastmapping.instructions.stimuli import Item
 
@@ -109,7 +110,9 @@ def take_part(store, experiment, name, visitor, pages=None, simulated=True):
     """Straight into a store, to the end or up to so many pages. It resumes as a browser does."""
     secret = f"{name} {experiment}"
     who = Enrolment(experiment=experiment, participant=name, simulated=simulated)
-    participant = store.find(secret) or store.enrol(secret, who, draw_plan(experiment, visitor.rng))
+    participant = store.find(secret) or store.enrol(
+        secret, who, draw_plan(experiment, visitor.rng, store.design())
+    )
     course = Course(participant.plan, participant.code, store.answers(participant))
     while course.page.buttons and course.step != pages:
         step, answer = course.step, Answer(**visitor.answer(asdict(course.page)))
@@ -117,10 +120,11 @@ def take_part(store, experiment, name, visitor, pages=None, simulated=True):
 
 
 @contextmanager
-def new_study(db, consent="Consent", code=None):
+def new_study(db, consent="Consent", code=None, design=PAPER):
     """A store that does not wait for the disk. With no consent text it holds a trial run."""
     with open_store(db, "create") as store:
         store.db.execute("PRAGMA synchronous = OFF")
+        store.set_design(design)
         store.set_terms(Terms(consent, code))
         yield store
 

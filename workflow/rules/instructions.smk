@@ -211,6 +211,7 @@ rule gather_instructions:
         people=PLAN.of_people("measures"),
         yardsticks=PLAN.with_people(rules.score_yardsticks.output.nats),
         own=PLAN.of_export("measures"),
+        own_stimuli=PLAN.of_export("stimuli"),
     output:
         measures=PLAN.measures,
         likelihood=f"{PLAN.tables}/likelihood.csv",

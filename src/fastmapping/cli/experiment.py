@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from fastmapping.cli import stimuli as stimuli_files
 from fastmapping.errors import InputError
 
 app = typer.Typer(help="Run the three human experiments in a browser.", no_args_is_help=True)
@@ -52,15 +53,17 @@ def serve(
     change: Annotated[
         bool, Option("--change", help="Replace the study's consent text or completion code.")
     ] = False,
+    stimuli: Annotated[Path | None, Option(help=stimuli_files.HELP)] = None,
 ) -> None:
     """Serve the study until you press Ctrl-C.
 
-    The database remembers the consent text and the completion code for the next start.
+    The database remembers the consent text, the completion code and the stimuli for the next start.
     """
     with _needing_the_extra():
         from fastmapping.experiment import serving
 
-    serving.serve(db, host, port, consent, completion_code, change)
+    design = stimuli_files.checked(stimuli) if stimuli else None
+    serving.serve(db, host, port, consent, completion_code, change, design)
 
 
 @app.command()

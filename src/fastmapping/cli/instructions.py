@@ -1,12 +1,14 @@
 """`fastmapping instructions`: runs learners on a user's episodes and the paper's experiments."""
 
+import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
+from fastmapping.cli import stimuli as stimuli_files
 from fastmapping.errors import InputError
 
 if TYPE_CHECKING:
@@ -14,13 +16,27 @@ if TYPE_CHECKING:
     from fastmapping.instructions.learners.rules import Belief
 
 app = typer.Typer(help="Learn instructions from a few examples.", no_args_is_help=True)
+app.add_typer(stimuli_files.app, name="stimuli")
 
 EpisodeFile = Annotated[
     Path,
     Argument(help="A file with *SUPPORT* and *QUERY* sections, or plain `IN: ... OUT: ...` lines."),
 ]
 Learner = Annotated[
-    str, Option(help="The learner: rules, biased, lstm, attention, or your own as module:name.")
+    str,
+    Option(
+        help="The learner: rules, biased, lstm, attention, a local Hugging Face language model as "
+        "hf:NAME, or your own as module:name."
+    ),
+]
+Arguments = Annotated[
+    list[str] | None,
+    Option(
+        "--argument",
+        metavar="NAME=VALUE",
+        help="An argument for the learner's class. The value is JSON, or else plain text. "
+        "Repeat it for several.",
+    ),
 ]
 Pool = Annotated[
     str,
@@ -28,6 +44,7 @@ Pool = Annotated[
 ]
 Seed = Annotated[int, Option(min=0, help="The seed of every random choice.")]
 ANY_POOL = "c1 c2 c3 c4 c5 c6"  # This pool is used for a file that names no symbol.
+AS_JSON = {"True": "true", "False": "false", "None": "null"}
 SURE = 0.9  # An answer whose posterior probability is below this is listed as in doubt.
 
 
@@ -40,6 +57,7 @@ def predict(
     ] = None,
     pool: Pool = "",
     seed: Seed = 0,
+    arguments: Arguments = None,
 ) -> None:
     """Print the learner's response to each query. Answers in the file are never shown to it."""
     import numpy as np
@@ -48,7 +66,7 @@ def predict(
     from fastmapping.instructions.learners.protocol import ask, load_learner
     from fastmapping.instructions.learners.rules import Rules
 
-    shown, model = _read(episode, pool, queries), load_learner(learner)
+    shown, model = _read(episode, pool, queries), load_learner(learner, _by_name(arguments))
     if not shown.queries:
         raise InputError(
             f"{episode} has no query: put some under *QUERY*, add lines with no answer to a plain "
@@ -112,20 +130,52 @@ def battery(
         Option(
             min=1,
             max=100_000,
-            help="The number of simulated participants. Default: 200, or 2 for a network, "
-            "which takes a minute for each.",
+            help="The number of simulated participants. Default: 200; 10 for a language model; "
+            "2 for a network, which takes a minute for each.",
         ),
     ] = None,
     seed: Seed = 0,
     out: Annotated[
-        Path | None, Option(file_okay=False, help="A folder for responses.csv and measures.csv.")
+        Path | None,
+        Option(
+            file_okay=False,
+            help="A folder for battery.html, responses.csv and measures.csv. With it, the same "
+            "command goes on where a stopped one left off.",
+        ),
     ] = None,
+    stimuli: Annotated[Path | None, Option(help=stimuli_files.HELP)] = None,
+    arguments: Arguments = None,
 ) -> None:
     """Put a learner through the paper's three experiments, and compare it with people."""
-    from fastmapping.papers.instructions.comparison import compare_with_people
+    from fastmapping.instructions.designs.design import PAPER
+    from fastmapping.papers.instructions.battery.running import Request, compare_with_people
 
-    participants = participants or (2 if learner in ("lstm", "attention") else 200)
-    compare_with_people(learner, participants, seed, out)
+    usual = 2 if learner in ("lstm", "attention") else 10 if learner.startswith("hf:") else 200
+    design = stimuli_files.checked(stimuli) if stimuli else PAPER
+    request = Request(learner, _by_name(arguments), design, participants or usual, seed)
+    compare_with_people(request, out)
+
+
+def _by_name(arguments: list[str] | None) -> dict[str, Any]:
+    """Read the values of `--argument`."""
+    values: dict[str, Any] = {}
+    for argument in arguments or ():
+        name, equals, text = argument.partition("=")
+        if not (equals and name.isidentifier()):
+            raise InputError(f"--argument takes NAME=VALUE, such as tries=3, not {argument[:60]!r}")
+        if name in values:
+            raise InputError(f"--argument gives {name} twice")
+        try:
+            # As text, Python's False would count as true.
+            values[name] = json.loads(AS_JSON.get(text, text))
+        except (ValueError, RecursionError):
+            if text.startswith(("[", "{")):
+                raise InputError(
+                    f"the value of --argument {name} is not valid JSON: keep its double quotes by "
+                    f"""putting single ones around it, as in '{name}=["a", "b"]'"""
+                ) from None
+            values[name] = text
+    return values
 
 
 def _list_doubts(belief: "Belief", shown: "Episode") -> None:

@@ -8,6 +8,7 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
+from fastmapping._io.files import write_text
 from fastmapping._io.writers import write_table
 from fastmapping.errors import InputError
 from fastmapping.experiment.exclusions import (
@@ -24,6 +25,8 @@ from fastmapping.experiment.plan import Experiment, draw_plan
 from fastmapping.experiment.reading import read_export
 from fastmapping.experiment.settings import OWN, OWN_SIMULATED
 from fastmapping.experiment.wording import SURVEY
+from fastmapping.instructions.designs.design import PAPER, Design
+from fastmapping.instructions.designs.files import as_yaml
 from fastmapping.instructions.grammar import words_of
 from fastmapping.instructions.intervals import Measure
 from fastmapping.instructions.measures import measure_responses
@@ -32,8 +35,10 @@ from fastmapping.instructions.responses import Response
 from fastmapping.instructions.tallies import tally_responses
 
 
-def measure_participants(export: Path, measures: Path, shown: Path, counts: Path) -> None:
-    """Analyse an export, and write the three tables that the report needs.
+def measure_participants(
+    export: Path, measures: Path, shown: Path, counts: Path, stimuli: Path
+) -> None:
+    """Analyse an export, and write the files that the report needs.
 
     The tables may be shared, so they hold no pseudonym and nothing that anyone typed.
 
@@ -42,9 +47,11 @@ def measure_participants(export: Path, measures: Path, shown: Path, counts: Path
         measures: Where to write each measure with its interval.
         shown: Where to write the responses that Figure 3 shows.
         counts: Where to write how many participants started, were excluded and were kept.
+        stimuli: Where to write the stimuli of Experiment 1, as a stimuli file.
     """
     entries = judged(read_export(export))
-    _check_whole(entries, export)
+    design = _common_design(entries, export)
+    _check_whole(entries, design, export)
     responses = [
         Response(row.task, row.participant, words_of(row.instruction), words_of(row.response))
         for row in entries.query("phase == 'test' and excluded == ''").itertuples()
@@ -52,10 +59,11 @@ def measure_participants(export: Path, measures: Path, shown: Path, counts: Path
     if not responses:
         reasons = ", ".join(sorted(set(entries.excluded) - {""}))
         warnings.warn(f"every response in {export} is excluded: {reasons}", stacklevel=1)
-    more = [*mean_over_participants(responses), *mixed_model(responses)]
-    tables = [measure_responses(responses), pd.DataFrame(more, columns=Measure._fields)]
+    more = [*mean_over_participants(responses, design), *mixed_model(responses)]
+    tables = [measure_responses(responses, design), pd.DataFrame(more, columns=Measure._fields)]
     who = OWN if (entries.simulated == "no").any() else OWN_SIMULATED
     write_table(measures, pd.concat(list(filter(len, tables)) or tables).assign(who=who))
+    write_text(stimuli, as_yaml(design))
     write_table(shown, tally_responses(responses))
     write_table(
         counts,
@@ -72,12 +80,27 @@ def judged(entries: pd.DataFrame) -> pd.DataFrame:
     return entries.assign(excluded=exclusions(entries).mask(is_marked(entries), BY_THE_LAB))
 
 
-def _check_whole(entries: pd.DataFrame, export: Path) -> None:
+def _common_design(entries: pd.DataFrame, export: Path) -> Design:
+    """Return the design of Experiment 1, or refuse an export that would pool different items."""
+    rows = entries[(entries.experiment == 1) & ~entries.excluded.isin([BY_THE_LAB, SIMULATED])]
+    designs: dict[str, Design] = dict(zip(rows.participant, rows.design, strict=True))
+    first, design = next(iter(designs.items()), ("", PAPER))
+    for participant, other in designs.items():
+        same_items = (design.curriculum, design.answers) == (other.curriculum, other.answers)
+        if not (same_items or (design.likeness and other.likeness)):
+            raise InputError(
+                f"{export}: {first} and {participant} had different items in Experiment 1, so "
+                "analyse their studies apart"
+            )
+    return design
+
+
+def _check_whole(entries: pd.DataFrame, design: Design, export: Path) -> None:
     """Refuse an export in which a participant lacks some rows.
 
     A spreadsheet's filter can drop rows, and that would silently change who is excluded.
     """
-    whole = {n: draw_plan(n, np.random.default_rng(0)).blocks for n in get_args(Experiment)}
+    whole = {n: draw_plan(n, np.random.default_rng(0), design).blocks for n in get_args(Experiment)}
     for (experiment, participant), rows in entries.groupby(SITTING):
         if rows.excluded.isin([BY_THE_LAB, SIMULATED]).any():
             continue

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from fastmapping.experiment import wording
 from fastmapping.experiment.entries import Entry, Phase
 from fastmapping.experiment.pages import Answer, Page, Row
-from fastmapping.experiment.plan import PRACTICE_POOL, Block, Plan, right_answers
+from fastmapping.experiment.plan import Block, Plan, right_answers
 from fastmapping.instructions.assignment import Assignment
 from fastmapping.instructions.grammar import Words
 
@@ -64,7 +64,7 @@ class Course:
         yield Page("Finished", (wording.THANKS,), buttons=(), code=self.code)
 
     def _introduction(self) -> Pages[None]:
-        instructions = wording.INSTRUCTIONS[self.plan.experiment]
+        instructions = wording.instructions(self.plan.experiment, len(self.plan.blocks))
         yield Page("Instructions", instructions)
         yield from self._practice()
         quiz = wording.QUIZ[self.plan.experiment]
@@ -80,7 +80,7 @@ class Course:
 
     def _practice(self) -> Pages[None]:
         model = Row((), self.plan.practice)
-        page = Page("Practice", wording.PRACTICE, (model,), (Row(()),), PRACTICE_POOL)
+        page = Page("Practice", wording.PRACTICE, (model,), (Row(()),), self.plan.practice_pool)
         for attempt in count(1):
             (given,) = (yield page).circles
             correct = given == self.plan.practice
@@ -145,7 +145,7 @@ class Course:
         self, phase: Phase, block: Block, instruction: Words, given: Words, attempt: int = 1
     ) -> None:
         names = Assignment(block.shown_as)
-        targets = right_answers(self.plan.experiment, block.study)
+        targets = right_answers(self.plan.experiment, block.study, dict(self.plan.answers))
         self._note(
             phase,
             task=block.task,

@@ -11,7 +11,7 @@ from fastmapping.errors import InputError
 from fastmapping.experiment.entries import Entry
 
 Access = Literal["read", "write", "create"]
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 APPLICATION_ID = 0x464D5354  # These bytes spell "FMST".
 WAIT_SECONDS = 10  # We wait this long for another process, such as an export, to finish.
 # SQLite's default journal keeps all committed data in one file, so that file can be copied. On
@@ -35,8 +35,10 @@ PARTICIPANT_COLUMNS = """
     UNIQUE (secret_hash, trial),
     UNIQUE (recruitment_id, experiment, trial)
 """
-STUDY_TABLES = f"""
-PRAGMA user_version = {FORMAT_VERSION};
+STIMULI_TABLE = (
+    "CREATE TABLE stimuli (id INTEGER PRIMARY KEY CHECK (id = 1), design TEXT NOT NULL);"
+)
+STUDY_TABLES = """
 CREATE TABLE terms (
     id INTEGER PRIMARY KEY,
     consent TEXT,
@@ -49,6 +51,8 @@ CREATE TABLE study (first_format INTEGER NOT NULL);
 """
 NEW = f"""
 PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+{STIMULI_TABLE}
 {STUDY_TABLES}
 INSERT INTO study VALUES ({FORMAT_VERSION});
 CREATE TABLE participants ({PARTICIPANT_COLUMNS});
@@ -97,6 +101,8 @@ UPDATE entries SET milliseconds = (
 )
 WHERE phase = 'test' AND participant IN (SELECT id FROM participants WHERE experiment = 3);
 """
+# The table stays empty, which stands for the paper's stimuli.
+FROM_FORMAT_2 = f"{STIMULI_TABLE} PRAGMA user_version = {FORMAT_VERSION};"
 
 
 @contextmanager
@@ -105,8 +111,8 @@ def connect(path: Path, access: Access) -> Iterator[sqlite3.Connection]:
 
     Args:
         path: The SQLite file.
-        access: With "create", a missing file is made. With "read", a file that has format 1 or is
-            read-only is copied into memory, so that the file itself stays unchanged.
+        access: With "create", a missing file is made. With "read", a file that has an old format or
+            is read-only is copied into memory, so that the file itself stays unchanged.
 
     Raises:
         InputError: The file is missing or damaged, is another program's, or has a later format.
@@ -126,12 +132,14 @@ def connect(path: Path, access: Access) -> Iterator[sqlite3.Connection]:
             if access == "create" and not db.execute("SELECT 1 FROM sqlite_master").fetchall():
                 path.chmod(0o600)
                 db.executescript(f"BEGIN IMMEDIATE; {NEW} COMMIT;")
-            is_old = _version(db, path) < FORMAT_VERSION
+            version = _version(db, path)
+            is_old = version < FORMAT_VERSION
             if access == "read" and (is_old or not _is_writable(path)):
                 db.backup(copy)
                 db = copy
             if is_old:
-                db.executescript(f"BEGIN IMMEDIATE; {FROM_FORMAT_1} COMMIT;")
+                steps = (FROM_FORMAT_1 if version < 2 else "") + FROM_FORMAT_2
+                db.executescript(f"BEGIN IMMEDIATE; {steps} COMMIT;")
             # Foreign keys are switched on only after the migration. Otherwise, dropping the old
             # table of participants would delete their answers too.
             db.execute("PRAGMA foreign_keys = ON")

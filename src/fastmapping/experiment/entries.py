@@ -12,9 +12,10 @@ class Entry(NamedTuple):
     phase: Phase
     task: str = ""
     attempt: int = 1  # In a study phase, this is the number of the cycle.
-    # This is in the paper's words. For a question, it is the question's name.
+    # This and the response are in the names that tables use. For a question, they are its name
+    # and the answer.
     instruction: str = ""
-    response: str = ""  # This is in the paper's colours. For a question, it is the answer.
+    response: str = ""
     correct: bool | None = None
     shown_instruction: str = ""
     shown_response: str = ""

@@ -13,9 +13,18 @@ from fastmapping._io.outputs import Outputs
 from fastmapping.errors import InputError
 from fastmapping.experiment.carrying import Key, carried_over, lab_columns
 from fastmapping.experiment.exclusions import SITTING, exclusions, is_mark
-from fastmapping.experiment.reading import COLUMNS, ROW_KEY, entries_of, read_cells
-from fastmapping.experiment.sheets import Sheet, check_unicode, has_content, sitting
+from fastmapping.experiment.reading import (
+    COLUMNS,
+    ROW_KEY,
+    STIMULI,
+    entries_of,
+    read_cells,
+    sitting,
+)
+from fastmapping.experiment.sheets import Sheet, check_unicode, has_content
 from fastmapping.experiment.store import Store
+from fastmapping.instructions.designs.design import PAPER
+from fastmapping.instructions.designs.files import as_json
 
 COMMAND = "experiment export"
 FLAGS = ("simulated", "correct", "shapes", "finished")
@@ -25,9 +34,13 @@ PRIVATE, ORDINARY = 0o600, 0o666
 def responses_table(store: Store, trial: bool) -> pd.DataFrame:
     """Return the entries of the study, or of its trial run, as a table.
 
-    `excluded` is left empty, because it depends on all rows that the file will hold.
+    `excluded` is left empty, because it depends on all rows that the file will hold. A lab's own
+    stimuli stand in each consent row, so that they stay with the responses when files are joined.
     """
-    return _table(store.entries(trial)).assign(excluded="")
+    table = _table(store.entries(trial)).assign(excluded="")
+    if (design := store.design()) != PAPER:
+        table[STIMULI] = table.phase.eq("consent").map({True: as_json(design), False: ""})
+    return table
 
 
 def roster_table(store: Store, trial: bool) -> pd.DataFrame:
@@ -71,7 +84,7 @@ class Export:
             earlier = Sheet()
             if has_content(path):
                 cells = read_cells(path, COLUMNS)
-                earlier = Sheet.from_file(path, cells, fresh.columns)
+                earlier = Sheet.from_file(path, cells, [*fresh.columns, STIMULI])
                 _keep_only_marks(earlier, entries_of(path, cells))
             sheet = self._updated(path, earlier, fresh, trial, ROW_KEY)
             _fill_in_exclusions(sheet, path)

@@ -11,9 +11,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from fastmapping.errors import InputError
 from fastmapping.experiment.plan import Experiment
+from fastmapping.instructions.designs.checks import MAX_CIRCLES
 from fastmapping.instructions.grammar import Words
 
-MAX_CIRCLES = 24  # The longest response in the authors' data has 14 circles.
 MAX_COMMENT = 2000
 ID = r"[A-Za-z0-9][A-Za-z0-9_.@+-]{0,99}"
 

@@ -5,6 +5,7 @@ reading and its writing of the database.
 """
 
 import hashlib
+import json
 import mimetypes
 import sqlite3
 import sys
@@ -21,16 +22,18 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from fastmapping._io.shades import ink_on
 from fastmapping.errors import InputError
 from fastmapping.experiment import wording
 from fastmapping.experiment.course import Course
 from fastmapping.experiment.pages import Answer, Enrolment, Page
 from fastmapping.experiment.plan import draw_plan
 from fastmapping.experiment.store import AlreadyStarted, Participant, Store
+from fastmapping.instructions.designs.design import Design
 
 STATIC = Path(__file__).with_name("static")
 MAX_BODY_BYTES = 16_384
-MAX_STEPS = 400  # Experiment 1 has at most 123 pages, unless the practice or the quiz is repeated.
+MAX_STEPS = 400  # No design needs as many pages, unless the practice or the quiz is repeated.
 MAX_PARTICIPANTS = 20_000
 # Each participant has a rate limit of their own, so that no stranger can use it up.
 RATES = {"participant": "300/minute", "enrolment": "300/minute", "anyone": "10000/minute"}
@@ -66,8 +69,9 @@ def make_app(study: Study) -> FastAPI:
     """Build the web application that serves a study."""
     # FastAPI's documentation pages are off, because they load scripts from other hosts.
     app = FastAPI(openapi_url=None)
-    store, allow = study.store, _limiter()
+    store, allow, design = study.store, _limiter(), study.store.design()
     files = study.jspsych | {path.name: path.read_bytes() for path in STATIC.iterdir()}
+    files["palette.js"] = _palette(design)
 
     def recognise(secret: str) -> Participant | None:
         participant = store.find(secret)
@@ -97,7 +101,7 @@ def make_app(study: Study) -> FastAPI:
             raise HTTPException(412, "The consent text has changed.")
         if len(store) >= MAX_PARTICIPANTS:
             raise HTTPException(403, "This study is full.")
-        return place_of(store.enrol(secret, who, draw_plan(who.experiment, study.rng)))
+        return place_of(store.enrol(secret, who, draw_plan(who.experiment, study.rng, design)))
 
     @app.put("/api/answers/{step}")
     async def give(secret: Secret, step: int, answer: Answer) -> Place:
@@ -127,6 +131,15 @@ def make_app(study: Study) -> FastAPI:
     for kind in (InputError, RequestValidationError, sqlite3.Error):
         app.add_exception_handler(kind, _explain)
     return app
+
+
+def _palette(design: Design) -> bytes:
+    """Return the script that gives each colour its shade, and its shape with that shape's ink."""
+    looks = [
+        [name, {"shade": shade, "ink": ink_on(shade), "shape": number}]
+        for number, (name, shade) in enumerate(design.shades.items(), 1)
+    ]
+    return f"export const PALETTE = new Map({json.dumps(looks)});".encode()
 
 
 def _limiter() -> Callable[..., None]:

@@ -12,7 +12,7 @@ import pandas as pd
 from fastmapping._io.files import atomic
 from fastmapping._io.texts import not_a_formula, read_text
 from fastmapping.errors import InputError
-from fastmapping.experiment.reading import MAX_MEGABYTES, column_name, plain
+from fastmapping.experiment.reading import MAX_MEGABYTES, column_name, sitting
 
 Row = dict[str, str]
 # A sitting is one participant in one experiment. It holds the experiment and the pseudonym, as
@@ -81,11 +81,6 @@ def check_unicode(path: Path) -> None:
         raise InputError(
             f'{path} does not say how its accents are encoded, so save it as "CSV UTF-8"'
         )
-
-
-def sitting(row: Row) -> Sitting:
-    """Return the experiment and the pseudonym that a row belongs to."""
-    return plain(row["experiment"]), plain(row["participant"])
 
 
 def _titles(path: Path, names: list[str]) -> str:

@@ -19,6 +19,7 @@ def status_lines(store: Store, trial: bool) -> Iterator[str]:
     Everyone who finished is listed for payment, even if the analysis leaves them out.
     """
     yield store.terms().describe()
+    yield f"Stimuli: {store.design().describe()}"
     yield from trial_notes(store, trial)
     roster = roster_table(store, trial).sort_values("experiment", kind="stable")
     finished, simulated = roster.finished == "yes", roster.simulated == "yes"

@@ -16,6 +16,8 @@ from fastmapping.experiment.pages import Answer, Enrolment
 from fastmapping.experiment.plan import Plan
 from fastmapping.experiment.terms import Terms
 from fastmapping.experiment.wording import NO_CONSENT_TEXT
+from fastmapping.instructions.designs.design import PAPER, Design
+from fastmapping.instructions.designs.files import as_json, from_json
 
 FINISHED = "EXISTS (SELECT 1 FROM entries WHERE participant = participants.id AND phase = 'survey')"
 
@@ -75,6 +77,26 @@ class Store:
                     (terms.draw_code(), n) for (n,) in self.db.execute(query, [terms.is_trial])
                 ]
                 self.db.executemany("UPDATE participants SET code = ? WHERE id = ?", codes)
+
+    def design(self) -> Design:
+        """Return the study's stimuli. A study from an earlier format has the paper's."""
+        row = self.db.execute("SELECT design FROM stimuli").fetchone()
+        return from_json(row[0]) if row else PAPER
+
+    def check_design(self, design: Design) -> None:
+        """Raise an `InputError` if the study has begun with other stimuli."""
+        has_begun = self.remembered_terms() or self.db.execute("SELECT 1 FROM stimuli").fetchone()
+        if has_begun and design != (stored := self.design()):
+            raise InputError(
+                f"--stimuli differs from this study's stimuli, which are {stored.describe()}: "
+                "leave it out to go on as before, or give another --db for another study"
+            )
+
+    def set_design(self, design: Design) -> None:
+        """Store the study's stimuli, which can never change afterwards."""
+        self.check_design(design)
+        with self.db:
+            self.db.execute("INSERT OR IGNORE INTO stimuli VALUES (1, ?)", [as_json(design)])
 
     def enrol(self, secret: str, who: Enrolment, plan: Plan) -> Participant:
         """Store a new participant, or raise `AlreadyStarted` if their id is taken."""

@@ -8,8 +8,8 @@ from fastmapping._io.outputs import Outputs
 from fastmapping.errors import InputError
 from fastmapping.experiment.exclusions import SITTING
 from fastmapping.experiment.export import COMMAND
-from fastmapping.experiment.reading import read_cells
-from fastmapping.experiment.sheets import Row, Sheet, Sitting, check_unicode, has_content, sitting
+from fastmapping.experiment.reading import read_cells, sitting
+from fastmapping.experiment.sheets import Row, Sheet, Sitting, check_unicode, has_content
 from fastmapping.experiment.store import open_store
 
 

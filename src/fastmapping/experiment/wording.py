@@ -17,12 +17,13 @@ _AIM = (
 )
 _GUESS = "There is often more than one reasonable answer. Please give a reasonable guess."
 _NO_AIDS = "Please work on your own, with no notes, pictures, software or other aids."
-INSTRUCTIONS = {
+_COUNTS = dict(enumerate(("two", "three", "four", "five", "six", "seven", "eight"), 2))
+_INSTRUCTIONS = {
     1: (
         _AIM,
-        "There are four parts, all with the same language. In each you first study some commands, "
-        "and we check that you know them by covering one at a time. Then you give the outputs of "
-        "further commands. The ones that you studied stay on the screen.",
+        "{parts} you first study some commands, and we check that you know them by covering one at "
+        "a time. Then you give the outputs of further commands. The ones that you studied stay on "
+        "the screen.",
         _NO_AIDS,
     ),
     2: (
@@ -83,3 +84,10 @@ SURVEY = (
     ),
     Question("comments", "How did you go about the task? Any other comments? (optional)"),
 )
+
+
+def instructions(experiment: int, parts: int) -> tuple[str, ...]:
+    """Return the paragraphs that introduce an experiment with this many stages or trials."""
+    several = f"There are {_COUNTS.get(parts, parts)} parts, all with the same language. In each"
+    start = several if parts > 1 else "There is one part. In it"
+    return tuple(text.format(parts=start) for text in _INSTRUCTIONS[experiment])

@@ -1,6 +1,6 @@
 """Puts a learner through the paper's three experiments, in the same way as people."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +10,7 @@ import pandas as pd
 from fastmapping._runtime.progress import Progress
 from fastmapping._runtime.user_code import blaming
 from fastmapping.instructions.assignment import Assignment
+from fastmapping.instructions.designs.design import PAPER, Design
 from fastmapping.instructions.learners.protocol import (
     Invalid,
     Learner,
@@ -57,21 +58,11 @@ def simulate(
     learner: Learner, participants: int, rng: np.random.Generator, name: str = "learner"
 ) -> list[Response]:
     """Return the responses of this many simulated participants, in one list."""
-    return [each for done in simulations(learner, participants, rng, name) for each in done]
-
-
-def simulations(
-    learner: Learner,
-    participants: int,
-    rng: np.random.Generator,
-    name: str,
-    faults: list[Invalid] | None = None,
-) -> Iterator[list[Response]]:
-    """Yield the responses of each simulated participant, as soon as they finish."""
-    progress = Progress(name, participants, "simulated participants")
+    progress, responses = Progress(name, participants, "simulated participants"), []
     for participant in range(participants):
-        yield take_part([(task, learner) for task in TASKS], participant, rng, faults)
+        responses += take_part([(task, learner) for task in TASKS], participant, rng)
         progress.update(participant + 1)
+    return responses
 
 
 def take_part(
@@ -79,6 +70,7 @@ def take_part(
     participant: int,
     rng: np.random.Generator,
     faults: list[Invalid] | None = None,
+    design: Design = PAPER,
 ) -> list[Response]:
     """Simulate one participant, with newly drawn words, colours and orders of queries.
 
@@ -87,13 +79,16 @@ def take_part(
         participant: The participant's number.
         rng: The generator for all random choices.
         faults: If given, the reason for each invalid answer is appended to this list.
+        design: The design whose words and colours the learner sees.
 
     Returns:
-        The responses, translated back into the paper's words and colours.
+        The responses, translated back into the names that tables use.
     """
-    curriculum, responses = Assignment.draw(1, rng), []
+    curriculum, responses = Assignment.draw(1, rng, design), []
     for task, learner in plan:
-        assignment = curriculum if task.experiment == 1 else Assignment.draw(task.experiment, rng)
+        assignment = (
+            curriculum if task.experiment == 1 else Assignment.draw(task.experiment, rng, design)
+        )
         order = rng.permutation(len(task.queries))
         task = replace(task, queries=tuple(task.queries[n] for n in order))
         shown = assignment.apply(task)
@@ -117,10 +112,16 @@ def predict_people(
     """
 
     def predict(sitting: Sitting) -> Sequence[Any]:
-        assignment = Assignment.draw(sitting.task.experiment, rng)
-        shown, given = assignment.apply(sitting.task), map(assignment.rename, sitting.responses)
-        with blaming(f"{type(learner).__name__}.log_probabilities failed"):
-            logs = learner.log_probabilities(shown.study, shown.queries, shown.pool, tuple(given))
-            return [np.asarray(each, float) for each in logs]
+        return log_probabilities(learner, sitting, Assignment.draw(sitting.task.experiment, rng))
 
     return token_table(predict, people)
+
+
+def log_probabilities(
+    learner: ProbabilisticLearner, sitting: Sitting, assignment: Assignment
+) -> list[Any]:
+    """Return the learner's scores for the tokens of each response, under one assignment."""
+    shown, given = assignment.apply(sitting.task), map(assignment.rename, sitting.responses)
+    with blaming(f"{type(learner).__name__}.log_probabilities failed"):
+        logs = learner.log_probabilities(shown.study, shown.queries, shown.pool, tuple(given))
+        return [np.asarray(each, float).tolist() for each in logs]

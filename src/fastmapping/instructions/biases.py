@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from fastmapping.instructions.episodes import Item
 from fastmapping.instructions.grammar import Words
-from fastmapping.instructions.stimuli import PRIMITIVES, answer
 
 Lexicon = dict[str, Words]
 
 
-def is_word_by_word(instruction: Words, symbols: Words, study: Sequence[Item] = PRIMITIVES) -> bool:
+def is_word_by_word(instruction: Words, symbols: Words, study: Sequence[Item]) -> bool:
     """Say whether a response has one symbol for each word, with known words in place.
 
     A word is known if it was studied alone.
@@ -19,12 +18,6 @@ def is_word_by_word(instruction: Words, symbols: Words, study: Sequence[Item] = 
         meanings.get((word,), (symbol,)) == (symbol,)
         for word, symbol in zip(instruction, symbols, strict=True)
     )
-
-
-def is_unreversed(instruction: Words, symbols: Words) -> bool:
-    """Say whether a response gives both arguments of kiki correctly, but in input order."""
-    place = instruction.index("kiki")
-    return symbols == answer(instruction[:place]) + answer(instruction[place + 1 :])
 
 
 def is_concatenation(instruction: Words, symbols: Words, study: Sequence[Item]) -> bool:

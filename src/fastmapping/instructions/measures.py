@@ -2,7 +2,8 @@
 
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -12,28 +13,33 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 from statsmodels.tools.sm_exceptions import ConvergenceWarning, PerfectSeparationWarning
 
 from fastmapping.instructions import biases, stimuli
+from fastmapping.instructions.designs.design import PAPER, Design
 from fastmapping.instructions.episodes import Item
 from fastmapping.instructions.intervals import Measure, mean_of, share, wilson
 from fastmapping.instructions.responses import INVALID, Response, Sitting, sittings
 
-ANSWERS = dict(stimuli.TEST)
 CELL_OF = {trial.name: cell for cell, trial in stimuli.EXCLUSIVITY.items()}
 # These are the measures that a sitting counts towards, each with whether it is a hit.
 Outcomes = Iterator[tuple[str, bool]]
 Tally = dict[str, list[bool]]  # the outcomes of one measure, by participant
 NO_ID = ""
+# The names of all measures of Experiment 1 begin with one of these.
+FEW_SHOT = ("accuracy ", "one-to-one errors", "iconic errors", "mean over participants")
 
 
-def measure_responses(responses: list[Response]) -> pd.DataFrame:
+def measure_responses(responses: list[Response], design: Design = PAPER) -> pd.DataFrame:
     """Return a table with a row for each `Measure` that the responses allow."""
     by_participant, outcomes = defaultdict(list), defaultdict[str, Tally](lambda: defaultdict(list))
     for response in responses:
         by_participant[response.participant].append(response)
-    found = [(who, sitting) for who, own in by_participant.items() for sitting in sittings(own)]
+    found = [
+        (who, sitting) for who, own in by_participant.items() for sitting in sittings(own, design)
+    ]
     asked, participants = Counter(sitting.task for _, sitting in found), Counter[str]()
+    count: dict[int, Callable[[Sitting], Outcomes]]
+    count = {1: partial(_few_shot, design=design), 2: _bias_trial, 3: free_form_outcomes}
     for who, sitting in found:
-        count = {1: _few_shot, 2: _bias_trial, 3: free_form_outcomes}[sitting.task.experiment]
-        for name, outcome in count(sitting):
+        for name, outcome in count[sitting.task.experiment](sitting):
             # An invalid answer shows no bias, even where its length or its symbol would fit one.
             outcomes[name][who].append(outcome and INVALID not in sitting.responses)
             participants[name] = max(participants[name], asked[sitting.task])
@@ -46,6 +52,13 @@ def measure_responses(responses: list[Response]) -> pd.DataFrame:
     return pd.DataFrame(measures, columns=Measure._fields)
 
 
+def comparable(measures: pd.DataFrame, design: Design) -> pd.DataFrame:
+    """Return the measures that rest on the same items in this design as in the paper."""
+    if design.likeness or measures.empty:
+        return measures
+    return measures[~measures.measure.str.startswith(FEW_SHOT)]
+
+
 def _share(name: str, tally: Tally, participants: int) -> Measure:
     """Without ids, one participant's responses count as all alike, which errs on the wide side."""
     hits, cases = [*map(sum, tally.values())], [*map(len, tally.values())]
@@ -54,17 +67,17 @@ def _share(name: str, tally: Tally, participants: int) -> Measure:
     return share(name, hits, cases)
 
 
-def _few_shot(sitting: Sitting) -> Outcomes:
+def _few_shot(sitting: Sitting, design: Design) -> Outcomes:
     (instruction,), (symbols,) = sitting.task.queries, sitting.responses
     groups = ["all", sitting.task.name, " ".join(instruction)]
-    groups += ["functions"] * (sitting.task.name != "compositions")
+    groups += ["functions"] * (sitting.task.name != design.curriculum[-1].name)
     groups += ["six words"] * (len(instruction) == 6)
-    correct = symbols == ANSWERS[instruction]
+    correct = symbols == design.answers[instruction]
     yield from ((f"accuracy {group}", correct) for group in groups)
     if not correct:
-        yield "one-to-one errors", biases.is_word_by_word(instruction, symbols)
-    if not correct and "kiki" in instruction:
-        yield "iconic errors", biases.is_unreversed(instruction, symbols)
+        yield "one-to-one errors", biases.is_word_by_word(instruction, symbols, sitting.task.study)
+    if not correct and instruction in design.unreversed:
+        yield "iconic errors", symbols == design.unreversed[instruction]
 
 
 def _bias_trial(sitting: Sitting) -> Outcomes:

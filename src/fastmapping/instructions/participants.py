@@ -10,11 +10,11 @@ from scipy.special import ndtr, ndtri
 
 from fastmapping.errors import InputError
 from fastmapping.instructions import stimuli
+from fastmapping.instructions.designs.design import PAPER, Design
 from fastmapping.instructions.intervals import Measure, mean_of
-from fastmapping.instructions.measures import ANSWERS, CELL_OF, measure_responses
+from fastmapping.instructions.measures import CELL_OF, measure_responses
 from fastmapping.instructions.responses import Response
 
-FUNCTIONS = [stage.name for stage in stimuli.CURRICULUM[:3]]
 PREDICTORS = ("counter-evidence", "pool size")
 FEWEST_PARTICIPANTS = 5
 # If the intercepts spread more widely than this, the likelihood has no real peak. Each participant
@@ -30,14 +30,15 @@ class MixedFit(NamedTuple):
     spread: float  # This is the standard deviation of the participants' intercepts.
 
 
-def mean_over_participants(responses: list[Response]) -> Iterator[Measure]:
-    """Yield the mean of each participant's accuracy on the three functions.
+def mean_over_participants(responses: list[Response], design: Design = PAPER) -> Iterator[Measure]:
+    """Yield the mean of each participant's accuracy on the functions, in all stages but the last.
 
     It has Student's interval. Nothing is yielded if nobody was tested on the functions.
     """
-    tested = [each for each in responses if each.task in FUNCTIONS]
+    functions = [stage.name for stage in design.curriculum[:-1]]
+    tested = [each for each in responses if each.task in functions]
     if tested:
-        correct = pd.Series([each.symbols == ANSWERS[each.instruction] for each in tested])
+        correct = pd.Series([each.symbols == design.answers[each.instruction] for each in tested])
         means = correct.groupby(np.array([each.participant for each in tested])).mean()
         mean = mean_of("mean over participants", means)
         yield mean._replace(low=max(mean.low, 0), high=min(mean.high, 1), total=len(means))

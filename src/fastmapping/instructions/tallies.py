@@ -15,10 +15,9 @@ def tally_responses(responses: list[Response]) -> pd.DataFrame:
     Those are all responses of Experiment 2, and two pages of Experiment 3. One is the first page
     that shows all three biases. The other is the first that is exclusive but not one-to-one.
     """
-    counts = Counter(
-        (task, *given) for task, _, *given in responses if stimuli.TASK_NAMED[task].experiment == 2
-    )
-    pages = [s for s in sittings(responses) if s.task == stimuli.FREE_FORM]
+    trials = {trial.name for trial in stimuli.BIAS_TRIALS}
+    counts = Counter((task, *given) for task, _, *given in responses if task in trials)
+    pages = list(sittings([each for each in responses if each.task == stimuli.FREE_FORM.name]))
     for name, one_to_one in (("all three", True), ("not one-to-one", False)):
         wanted = {"free exclusivity": True, "free all three": one_to_one}.items()
         for page in [p for p in pages if wanted <= dict(free_form_outcomes(p)).items()][:1]:

@@ -1,3 +1,5 @@
+import { PALETTE } from "./palette.js"; // The server writes it from the study's stimuli.
+
 const FLASH_MS = 4000;
 let flashEnd;
 
@@ -16,7 +18,10 @@ export function element(tag, { role, label, ...properties } = {}, ...children) {
 export function circle(colour, tag = "span") {
   const kind = tag === "button" ? { type: "button" } : { role: "img" };
   const made = element(tag, { className: "circle", label: colour.toLowerCase(), ...kind });
-  made.dataset.colour = colour;
+  const { shade, ink, shape } = PALETTE.get(colour);
+  Object.assign(made.dataset, { colour, shape });
+  made.style.setProperty("--shade", shade);
+  made.style.setProperty("--ink", ink);
   return made;
 }
 

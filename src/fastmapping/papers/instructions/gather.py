@@ -7,9 +7,10 @@ import pandas as pd
 
 from fastmapping._io.writers import write_table
 from fastmapping.instructions import stimuli
+from fastmapping.instructions.designs.files import read_design
 from fastmapping.instructions.intervals import Measure, best_share, correlation, share, total_of
 from fastmapping.instructions.likelihood import UNIT
-from fastmapping.instructions.measures import measure_responses
+from fastmapping.instructions.measures import comparable, measure_responses
 from fastmapping.instructions.responses import read_responses
 from fastmapping.instructions.rnn.architectures import ARCHITECTURES
 from fastmapping.instructions.tallies import tally_responses
@@ -37,9 +38,12 @@ def gather_instructions(
     people: Path | None = None,
     yardsticks: Path | None = None,
     own: Path | None = None,
+    own_stimuli: Path | None = None,
 ) -> None:
     """Write every measure, and the tables behind them. `who` names each part of responses."""
-    tables = [pd.read_csv(path) for path in (people, own) if path]
+    tables = [pd.read_csv(people)] if people else []
+    if own and own_stimuli:
+        tables.append(comparable(pd.read_csv(own), read_design(own_stimuli)))
     parts = list(zip(who, response_parts, nats_parts, strict=True))
     tables += [measure_responses(read_responses(path)).assign(who=name) for name, path, _ in parts]
     of_responses = pd.concat(filter(len, tables))

@@ -28,10 +28,13 @@ def write_instruction_part(
     parameters: Path | None = None,
     own_measures: Path | None = None,
     own_counts: Path | None = None,
+    own_stimuli: Path | None = None,
 ) -> None:
-    """`measures` and `parameters` are given for our models, and the last two with an export."""
+    """`measures` and `parameters` are given for our models, and the last three with an export."""
     claims = instruction_claims()
-    own = own_measures and own_counts and describe_participants(own_measures, own_counts, claims)
+    own = None
+    if own_measures and own_counts and own_stimuli:
+        own = describe_participants(own_measures, own_counts, own_stimuli, claims)
     fill_part(
         part,
         outline,

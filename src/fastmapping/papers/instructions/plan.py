@@ -63,6 +63,7 @@ class Plan(Paper):
             raise InputError(f"experiment.export: there is no file {Path(self.export).absolute()}")
         tables = ("measures", "shown", "counts")
         self.own = {each: f"{self.tables}/participants.{each}.csv" for each in tables}
+        self.own["stimuli"] = f"{self.tables}/participants.stimuli.yaml"
 
     @classmethod
     def settings_class(cls, given: Mapping[str, Any]) -> type[Settings]:
@@ -142,8 +143,9 @@ class Plan(Paper):
         figures = [*map(Figure.for_print, figures, (2, 3, 4)), *figures]
         if self.export:
             tables = {name: self.own[name] for name in ("measures", "counts")}
-            figures.append(self._figure("curriculum", "stimuli", tables, of="own"))
-            figures.append(self._figure("trials", "stimuli", self.own, of="own"))
+            stimuli, shown = {"design": self.own["stimuli"]}, {"shown": self.own["shown"]}
+            figures.append(self._figure("curriculum", "stimuli", tables | stimuli, of="own"))
+            figures.append(self._figure("trials", "stimuli", tables | shown, of="own"))
         measures = {"measures": self.measures}
         for section in ("exclusivity", "items", "biases", "ablation"):
             figures.append(self._figure(section, "learners", measures))
@@ -176,6 +178,7 @@ class Plan(Paper):
             "parameters": f"{self.tables}/biased.parameters.csv",
             "own_measures": self.of_export("measures"),
             "own_counts": self.of_export("counts"),
+            "own_stimuli": self.of_export("stimuli"),
         }
         function = "papers.instructions.part:write_instruction_part"
         return self.part(function, sources, settings, {} if sources == [PUBLISHED] else inputs)

@@ -11,7 +11,11 @@ from matplotlib.patches import Circle
 
 from fastmapping._io import drawing as look
 from fastmapping._io.drawing import Canvas
+from fastmapping._io.shades import ink_on
 from fastmapping.instructions import stimuli
+from fastmapping.instructions.designs.checks import MAX_CIRCLES
+from fastmapping.instructions.designs.design import Design
+from fastmapping.instructions.designs.files import read_design
 from fastmapping.instructions.episodes import Item
 from fastmapping.instructions.grammar import Words, words_of
 from fastmapping.papers.instructions.figures.people import People, find_people, values_of
@@ -25,6 +29,7 @@ SHADES = dict(
     )
 )
 INCHES_A_LINE = 0.21
+LETTER = 0.36  # the usual width of a letter, in line heights
 MOST_CIRCLES, MOST_RESPONSES = 7, 10  # that fit in a line, and under a trial
 STAGES = {
     "fep": "Function 1",
@@ -37,18 +42,21 @@ STAGES = {
 class Column:
     """Lines of text and circles, written downwards. Lengths are in line heights."""
 
-    def __init__(self, axes: Axes, left: float, top: float, indent: float) -> None:
+    def __init__(
+        self, axes: Axes, left: float, top: float, indent: float, design: Design | None = None
+    ) -> None:
         self.axes, self.left, self.y, self.indent = axes, left, top, indent
+        self.shades = design.shades if design else SHADES
+        self.most = MAX_CIRCLES if design else MOST_CIRCLES
 
     def write(self, text: str, symbols: Words = (), note: str = "", **font: Any) -> None:
-        self.axes.text(self.left, self.y, text, va="center", **font)
-        if len(symbols) > MOST_CIRCLES:
-            symbols, note = symbols[: MOST_CIRCLES - 2], f"… {note}"
+        self.axes.text(self.left, self.y, text, va="center", parse_math=False, **font)
+        if len(symbols) > self.most:
+            symbols, note = symbols[: self.most - 2], f"… {note}"
         for place, symbol in enumerate(symbols):
             centre = (self.left + self.indent + 0.9 * place, self.y)
-            self.axes.add_patch(Circle(centre, 0.41, color=SHADES[symbol], linewidth=0))
-            ink = "white" if symbol in ("RED", "GREEN", "BLUE") else "black"
-            letter: Any = {"size": look.PRINT_POINTS, "color": ink}
+            self.axes.add_patch(Circle(centre, 0.41, color=self.shades[symbol], linewidth=0))
+            letter: Any = {"size": look.PRINT_POINTS, "color": ink_on(self.shades[symbol])}
             self.axes.text(*centre, symbol[0], ha="center", va="center_baseline", **letter)
         after = self.left + self.indent + 0.9 * len(symbols)
         self.axes.text(after - 0.2, self.y, note, va="center")
@@ -65,11 +73,16 @@ class Column:
 
 
 def draw_curriculum(
-    canvas: Canvas, measures: Path | None = None, counts: Path | None = None
+    canvas: Canvas,
+    measures: Path | None = None,
+    counts: Path | None = None,
+    design: Path | None = None,
 ) -> pd.DataFrame:
-    """Figure 2. `counts` is given for a lab's own participants."""
+    """Figure 2. `counts` and the stimuli file `design` are given for a lab's own participants."""
     people = find_people(measures, counts)
     title = "Experiment 1: accuracy after a few examples"
+    if design and not (own := read_design(design)).likeness:
+        return _own_curriculum(canvas, title, people, own)
     with canvas.drawing(title, people.source, (1, 1)) as figure:
         axes = figure.add_subplot()
         primitives = Column(axes, 0, 0, 3)
@@ -86,6 +99,30 @@ def draw_curriculum(
             column.items("Test", tested, scores)
         _fit_sheet(figure, axes, 45, 15, canvas)
     names = [*STAGES, *(" ".join(item.instruction) for item in stimuli.TEST)]
+    return values_of({people.label: people.shares}, [f"accuracy {name}" for name in names])
+
+
+def _own_curriculum(canvas: Canvas, title: str, people: People, design: Design) -> pd.DataFrame:
+    """Figure 2 for other items than the paper's, with the stages in rows of three."""
+    with canvas.drawing(title, people.source, (1, 1)) as figure:
+        axes, left, top, right, bottom = figure.add_subplot(), 0.0, 0.0, 30.0, 0.0
+        for number, stage in enumerate(design.curriculum):
+            if number % 3 == 0:
+                left, top = 0, bottom
+            tested = [Item(query, design.answers[query]) for query in stage.queries]
+            items = [*stage.study, *tested]
+            indent = 1.5 + LETTER * max(len(" ".join(item.instruction)) for item in items)
+            column = Column(axes, left, top, indent, design)
+            heading = f"S{stage.name[1:]}: {people.percent(f'accuracy {stage.name}')}"
+            column.heading(heading)
+            column.items("Study", stage.study)
+            scores = [people.percent(f"accuracy {' '.join(query)}") for query in stage.queries]
+            column.items("Test", tested, scores)
+            circles = max(len(item.response) for item in items)
+            left += max(indent + 0.9 * circles + 3.5, LETTER * len(heading) + 2)
+            right, bottom = max(right, left), max(bottom, column.y)
+        _fit_sheet(figure, axes, right, bottom, canvas)
+    names = [*(stage.name for stage in design.curriculum), *map(" ".join, design.answers)]
     return values_of({people.label: people.shares}, [f"accuracy {name}" for name in names])
 
 

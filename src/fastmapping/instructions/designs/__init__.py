@@ -1,0 +1,1 @@
+"""The stimuli of a study, which are the paper's or those in a lab's own file."""

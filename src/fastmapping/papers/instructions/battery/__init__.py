@@ -1,0 +1,1 @@
+"""`fastmapping instructions battery`: one learner beside people, outside the workflow."""
