@@ -54,6 +54,7 @@ nav:
       - instructions.md
       - learners.md
       - experiment.md
+      - stimuli.md
   - Extending:
       - architecture.md
       - add-an-objective.md
