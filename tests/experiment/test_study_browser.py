@@ -453,7 +453,7 @@ def test_a_study_with_other_words_and_another_grammar(browser, jspsych_archive, 
     file = Path(shutil.copy(Path(__file__).parents[1] / "data/stimuli.yaml", tmp_path))
     server, visitor = Server(tmp_path / "own.db", "--stimuli", file), KnowsTheGrammar()
     try:
-        tab = Tab(browser, server, "experiment=1&participant=own")
+        tab = Tab(browser, server, "experiment=1&participant=LAB7")
         tab.go_on(visitor, until="Instructions")
         expect(tab.main).to_contain_text("There are two parts")
         tab.go_on(visitor, until="Part 2 of 2: study")

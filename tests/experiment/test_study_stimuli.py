@@ -73,6 +73,15 @@ def test_only_the_papers_items_are_set_beside_the_paper():
         assert list(drawn.value) == [100] * (len(design.stages) + items)
 
 
+def test_the_workflow_follows_the_stimuli_of_the_export(project):
+    project.edit("config.yaml", "export: null", f"export: {run_study(OTHER).resolve()}")
+    project.run("snakemake --cores all")
+    page = project.read("results/smoke/report.html")
+    assert "Experiment 1 is not compared" in page and "<img/src" not in page
+    measures = project.read("results/smoke/tables/instructions/measures.csv")
+    assert "own-simulated,concatenation" in measures and "own-simulated,accuracy" not in measures
+
+
 def test_exports_are_pooled_only_if_their_items_are_the_same():
     paper, fresh = run_study(PAPER, "paper", [1]), run_study(FRESH, "fresh", [1])
     assert "stimuli_json" not in read_as_text(paper)

@@ -66,6 +66,12 @@ def test_odd_names_outlast_both_forms():
     assert design.shades["</script>"] == "#ff69b4"
 
 
+def test_a_file_from_a_word_processor_reads_the_same():
+    text = PAPERS_TEXT.replace(" ", "\N{NO-BREAK SPACE}").replace("\n", "\r\n")
+    Path("own.yaml").write_bytes(text.encode("utf-16"))
+    assert read_design(Path("own.yaml")) == PAPER
+
+
 def test_fresh_words_keep_the_design_and_overwrite_nothing(command):
     for name, seed in (("a", "--seed 1"), ("b", "--seed 1"), ("c", ""), ("d", "")):
         assert command(f"instructions stimuli fresh --out {name} {seed}").code == 0

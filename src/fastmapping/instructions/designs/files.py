@@ -53,7 +53,8 @@ def read_design(path: Path) -> Design:
     """Read a stimuli file, or raise an `InputError` that says what is wrong with it."""
     if not path.is_file():
         raise InputError(f"there is no stimuli file at {path}")
-    text = read_text(path, megabytes=1)
+    # Text from a web page or a word processor may have spaces that YAML takes for letters.
+    text = read_text(path, megabytes=1).replace("\N{NO-BREAK SPACE}", " ")
     try:
         return _design(_load(text))
     except InputError as error:
@@ -106,7 +107,7 @@ def _load(text: str) -> Any:
         for event in yaml.parse(text, _Loader):
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
-            line = event.start_mark.line + 1
+            line = event.start_mark.line + 1 if event.start_mark else 1
             if depth > MAX_DEPTH:
                 raise InputError(f"line {line} is nested more than {MAX_DEPTH} levels deep")
             # YAML would drop such a word from its item, and aliases can make a small file huge.

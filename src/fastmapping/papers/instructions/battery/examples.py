@@ -13,12 +13,12 @@ from fastmapping.instructions.stimuli import Task
 
 COMMONEST, PAGES = 3, 2
 Circles = Words | None  # An invalid answer is None.
-# The page shows one trial of each kind, and the two extremes of exclusivity.
+# The page shows one trial of each kind, and both extremes of exclusivity.
 TRIALS = {
     "Exclusivity, with two colours": stimuli.EXCLUSIVITY[2, 0],
     "Exclusivity, with six colours and two contradictions": stimuli.EXCLUSIVITY[6, 2],
     "Concatenation": stimuli.CONCATENATION[1],
-    "One-to-one against exclusivity": stimuli.CONFLICT[1],
+    "One-to-one against exclusivity, with two colours": stimuli.CONFLICT[1],
 }
 
 

@@ -102,7 +102,7 @@ def as_text(findings: Findings) -> str:
             shares = f"{percent(line.learner):>7}  {percent(line.people):>6}"
             text.append(f"  {line.words:{width}}  {shares}  {line.verdict}".rstrip())
     if any(None in line for each in lines.values() for line in each):
-        text.append("A dash means that there was nothing to count, such as no error.")
+        text.append("A dash means that there is no data, or no such error to count.")
     return "\n".join([*text, "", *filter(None, [findings.likelihood(), *findings.notes])])
 
 
