@@ -225,6 +225,7 @@ def test_the_check_says_which_stage_it_could_not_check(command):
         (("toma", "to ma"), "no space"),
         (("toma", "to\u200bma"), "visible characters"),
         (("toma", "to\x07ma"), "control character"),
+        (("toma", r'"\U99999999"'), "an escape"),
         (("[zup fep]", "[!zup fep]"), "needs quotes"),
         (("[zup fep]", "[zup fap]"), "`zup fap` has `fap`, which is not in `words`"),
         (("[zup fep]", "[fep zup]"), "gives `fep zup` no meaning"),

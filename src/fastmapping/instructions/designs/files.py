@@ -117,8 +117,10 @@ def _load(text: str) -> Any:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"line {line} is not valid YAML: {error.problem}") from None
-    except yaml.YAMLError:
-        raise InputError("it has a control character, which YAML does not allow") from None
+    except InputError:
+        raise
+    except (yaml.YAMLError, OverflowError, ValueError):  # The last two come from a bad \U escape.
+        raise InputError("it has a control character or an escape that YAML refuses") from None
 
 
 def _design(content: Any) -> Design:
