@@ -38,6 +38,18 @@ class InstructionSettings(Section):
     seed: NonNegativeInt
 
 
+class MetaSettings(Section):
+    width: int = Field(ge=6, le=1536, multiple_of=6)  # of its six heads
+    encoder_layers: int = Field(ge=1, le=48)
+    decoder_layers: int = Field(ge=1, le=48)
+    batch: int = Field(ge=1, le=4096)
+    updates: PositiveInt
+    biased_updates: PositiveInt
+    learning_rate: float = Field(gt=0)
+    facts_weight: float = Field(ge=0)
+    seed: NonNegativeInt
+
+
 class ControlSettings(Section):
     updates: PositiveInt
     batch: int = Field(ge=1, le=256)

@@ -1,0 +1,87 @@
+"""The episodes that the meta-learner is trained on. The paper's grammar is never among them."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from fastmapping.instructions import family, stimuli
+from fastmapping.instructions.episodes import Episode, Item
+from fastmapping.instructions.generate import POOL, STUDY_ITEMS, TEST_ITEMS, random_episode
+from fastmapping.instructions.grammar import CONCATENATION, VARIABLE, Grammar, Rule, Words
+
+# Drawing a grammar's items is slow, so each is used a few times, with other items to study.
+USES, RECENT = 4, 8192
+WITH_PRIMITIVES, CUT_SHORT = 0.5, 0.25  # the shares of lessons that show each alone, or few items
+BIASED_ANSWERS, RANDOM_SYMBOLS = 0.2, 0.01  # as in Lake and Baroni (2023)
+
+
+def lesson(seed: int, number: int, biases: bool) -> Episode:
+    """Return one episode of a training's series. With `biases`, its answers have people's errors."""
+    rng = np.random.default_rng([seed, 1, number])
+    drawn = _drawn(seed, number // USES + int(rng.integers(RECENT)))
+    assert drawn.grammar
+    items = [*drawn.study, *drawn.test]
+    items = [items[n] for n in rng.permutation(len(items))]
+    if rng.random() < WITH_PRIMITIVES:
+        alone = [
+            Item(rule.pattern, rule.template)
+            for rule in drawn.grammar.rules
+            if len(rule.pattern) == 1
+        ]
+        items = [*dict.fromkeys(alone + items)]
+    count = int(rng.integers(STUDY_ITEMS)) if rng.random() < CUT_SHORT else STUDY_ITEMS
+    study, test = [items[n] for n in rng.permutation(count)], items[-TEST_ITEMS:]
+    if biases:
+        test = [Item(words, _as_people_do(words, drawn.grammar, rng)) for words, _ in test]
+    return Episode(tuple(study), tuple(test), tuple(rng.permutation(POOL).tolist()), drawn.grammar)
+
+
+def functions_of(grammar: Grammar) -> list[Rule]:
+    """Return the rules of the functions, in the order in which they are tried."""
+    return [rule for rule in grammar.rules if len(rule.pattern) > 1 and rule != CONCATENATION]
+
+
+def shape_and_template(rule: Rule) -> tuple[str, family.Template]:
+    variables = [part for part in rule.pattern if VARIABLE.fullmatch(part)]
+    shape = "".join(variable[0] for variable in variables)
+    return shape, tuple(variables.index(slot[1:-1]) for slot in rule.template)
+
+
+def is_like_the_papers(grammar: Grammar) -> bool:
+    """Say whether it has the paper's three templates, whatever their names, shapes and order."""
+    ours, papers = (
+        sorted((len(shape), slots) for shape, slots in map(shape_and_template, functions_of(each)))
+        for each in (grammar, stimuli.GRAMMAR)
+    )
+    return ours == papers
+
+
+@lru_cache(2 * RECENT)
+def _drawn(seed: int, number: int) -> Episode:
+    rng = np.random.default_rng([seed, 0, number])  # no series of `instructions generate` has this
+    while is_like_the_papers((episode := random_episode(rng)).grammar):  # type: ignore[arg-type]
+        pass
+    return episode
+
+
+def _as_people_do(words: Words, grammar: Grammar, rng: np.random.Generator) -> Words:
+    """Now and then translate word by word, or with the arguments of some functions swapped."""
+    draw, answer = rng.random(), grammar.interpret(words)
+    if draw < BIASED_ANSWERS / 2:
+        answer = tuple((grammar.interpret((word,)) or (_any(rng),))[0] for word in words)
+    elif draw < BIASED_ANSWERS:
+        rules = (_swapped(rule) if rng.random() < 0.5 else rule for rule in grammar.rules)
+        answer = Grammar(tuple(rules)).interpret(words, 2 * family.MOST_SLOTS) or answer
+    return tuple(_any(rng) if rng.random() < RANDOM_SYMBOLS else each for each in answer or ())
+
+
+def _swapped(rule: Rule) -> Rule:
+    if len(rule.pattern) < 3:
+        return rule
+    first, second = f"[{rule.pattern[0]}]", f"[{rule.pattern[2]}]"
+    return replace(rule, template=tuple(second if s == first else first for s in rule.template))
+
+
+def _any(rng: np.random.Generator) -> str:
+    return POOL[rng.integers(len(POOL))]

@@ -1,0 +1,101 @@
+"""The meta-learner's transformer. docs/learners.md describes it.
+
+The encoder reads the study items once, and leaves a summary of each word. The decoder sees a query
+as the summaries of its words, and writes the response.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from fastmapping.instructions import family
+from fastmapping.instructions.meta.tokens import FIELDS, KINDS, PADDING, PLACES, SYMBOLS, WORD
+
+HEADS = {"same item": 3, "same name": 2, "anything": 1}  # what each of the encoder's may attend to
+# What the summary of a word is taught to say about it: its shape or that it is a primitive, its
+# symbol, its precedence, and for each slot of its template the argument or that there is none.
+FACTS = (1 + len(family.SHAPES), SYMBOLS, 3, *[3] * family.MOST_SLOTS)
+
+
+class Block(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.before_attention, self.project = nn.LayerNorm(width), nn.Linear(width, 3 * width)
+        self.mix = nn.Linear(width, width)
+        self.feed = nn.Sequential(
+            nn.LayerNorm(width), nn.Linear(width, 3 * width), nn.GELU(), nn.Linear(3 * width, width)
+        )
+
+    def forward(self, states: Tensor, real: Tensor, mask: Tensor) -> Tensor:
+        """`states` holds only the `real` tokens of the rows, so that padding costs little."""
+        projected = self.project(self.before_attention(states))
+        rows = projected.new_zeros(*real.shape, projected.shape[1]).index_put((real,), projected)
+        parts = rows.unflatten(2, (3, sum(HEADS.values()), -1)).permute(2, 0, 3, 1, 4)
+        heard = functional.scaled_dot_product_attention(parts[0], parts[1], parts[2], mask)
+        states = states + self.mix(heard.transpose(1, 2)[real].flatten(1))
+        return states + self.feed(states)
+
+
+class Embedding(nn.Module):
+    """Sums a vector for a token's kind, and one for each of its places and sizes."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.table = nn.EmbeddingBag(KINDS + 4 * PLACES, width, mode="sum")
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        kinds, places = tokens[:, FIELDS.index("kind") :].split([1, 4], dim=1)
+        offsets = KINDS + PLACES * torch.arange(4)
+        return self.table(torch.cat([kinds, places.clamp(max=PLACES - 1) + offsets], dim=1))
+
+
+class Network(nn.Module):
+    def __init__(self, width: int, encoder_layers: int, decoder_layers: int) -> None:
+        super().__init__()
+        self.sizes = {"width": width, "encoder_layers": encoder_layers}
+        self.sizes["decoder_layers"] = decoder_layers
+        self.of_study, self.of_query = Embedding(width), Embedding(width)
+        self.encoder = nn.ModuleList(Block(width) for _ in range(encoder_layers))
+        self.decoder = nn.ModuleList(Block(width) for _ in range(decoder_layers))
+        self.summary, self.meaning = nn.LayerNorm(width), nn.Linear(width, width)
+        self.facts = nn.Linear(width, sum(FACTS))  # only training reads this
+        self.answer = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, SYMBOLS + 1))
+
+    def initialise(self, generator: torch.Generator) -> None:
+        for module in self.modules():
+            if isinstance(module, nn.Linear):
+                nn.init.normal_(module.weight, 0, 0.5 * module.in_features**-0.5, generator)
+                nn.init.zeros_(module.bias)
+            elif isinstance(module, nn.EmbeddingBag):
+                nn.init.normal_(module.weight, 0, 0.3, generator)
+
+    def summarise(self, pages: Tensor, words: int) -> Tensor:
+        """Return the summaries of each page's first so many words, as [page, word, unit]."""
+        items, names = pages[..., 0], pages[..., 1]
+        real = items != PADDING
+        related = [each[:, :, None] == each[:, None] for each in (items, names, real)]
+        mask = _additive(torch.stack(related, 1)).repeat_interleave(
+            torch.tensor([*HEADS.values()]), 1
+        )
+        states = self.of_study(pages[real])
+        for block in self.encoder:
+            states = block(states, real, mask)
+        rows = states.new_zeros(*real.shape, states.shape[1]).index_put((real,), states)
+        return self.summary(rows[:, :words])
+
+    def forward(self, summaries: Tensor, queries: Tensor, page_of: Tensor) -> Tensor:
+        """Return the logits of the next token after each response token, in the rows' order."""
+        real, is_word = queries[..., 0] != PADDING, queries[..., FIELDS.index("kind")] == WORD
+        earlier = torch.ones(real.shape[1], real.shape[1], dtype=torch.bool).tril()
+        mask = _additive((is_word[:, None] | earlier)[:, None])
+        pages, words = page_of[:, None].expand_as(real)[is_word], queries[is_word][:, 1] - KINDS
+        states = self.of_query(queries[real])
+        meanings = self.meaning(summaries)[pages, words]
+        states = states.index_put((is_word[real],), meanings, accumulate=True)
+        for block in self.decoder:
+            states = block(states, real, mask)
+        return self.answer(states[~is_word[real]])
+
+
+def _additive(allowed: Tensor) -> Tensor:
+    return torch.where(allowed, 0.0, -torch.inf)
