@@ -17,7 +17,7 @@ BIASED_ANSWERS, RANDOM_SYMBOLS = 0.2, 0.01  # as in Lake and Baroni (2023)
 
 
 def lesson(seed: int, number: int, biases: bool) -> Episode:
-    """Return one episode of a training's series. With `biases`, its answers have people's errors."""
+    """Return one episode of a training's series. With `biases`, some answers are errors."""
     rng = np.random.default_rng([seed, 1, number])
     drawn = _drawn(seed, number // USES + int(rng.integers(RECENT)))
     assert drawn.grammar
