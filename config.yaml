@@ -144,6 +144,17 @@ instructions:
   learners: [] # your own, as module:name, to stand beside ours in the report
   seed: 0
 
+meta: # only for the target `meta_learners`. These gave the weights that come with the package
+  width: 96
+  encoder_layers: 5
+  decoder_layers: 4
+  batch: 16 # episodes
+  updates: 6000
+  biased_updates: 600 # more, for `meta-biased`
+  learning_rate: 2.0e-3
+  facts_weight: 1 # of the loss that teaches each word's summary its meaning
+  seed: 0
+
 rnn:
   presentations: 1000 # of a study item, one an update
   narrowest: 3 # each architecture's width is halved down to this

@@ -141,6 +141,28 @@ rule run_biased:
         SHELL
 
 
+rule meta_learners:
+    """The two meta-learners, trained anew, in models/. No other target needs them."""
+    input:
+        expand(f"{OUT}/models/{{meta}}.safetensors", meta=["meta", "meta-biased"]),
+
+
+rule train_meta:
+    input:
+        start=of(PLAN.meta_start),
+    output:
+        weights=f"{OUT}/models/{{meta,meta|meta-biased}}.safetensors",
+        curve=f"{OUT}/models/{{meta,meta|meta-biased}}.curve.csv",
+    log:
+        f"{LOGS}/train_meta/{{meta}}.log",
+    resources:
+        **needs(PLAN.meta_needs),
+    params:
+        **kept(PLAN.training_meta),
+    shell:
+        SHELL
+
+
 rule train_narrow_rnn:
     output:
         accuracy=f"{PLAN.parts}/{{architecture}}-{{width}}.accuracy.csv",

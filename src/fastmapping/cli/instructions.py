@@ -25,7 +25,7 @@ EpisodeFile = Annotated[
 Learner = Annotated[
     str,
     Option(
-        help="The learner: rules, biased, lstm, attention, a local Hugging Face language model as "
+        help="The learner: rules, biased, meta, meta-biased, lstm, attention, a language model as "
         "hf:NAME, or your own as module:name."
     ),
 ]

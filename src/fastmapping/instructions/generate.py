@@ -29,12 +29,12 @@ def random_grammar(rng: np.random.Generator) -> Grammar:
     return family.as_grammar(tuple(syntax), meanings)
 
 
-def random_episode(rng: np.random.Generator) -> Episode:
-    """Draw a grammar and distinct items, and split those into study items and queries.
+def random_episode(rng: np.random.Generator, grammar: Grammar | None = None) -> Episode:
+    """Draw a grammar, unless one is given, and its distinct study items and queries.
 
     The split is random, so the study items may not determine the answers to the queries.
     """
-    grammar = random_grammar(rng)
+    grammar = grammar or random_grammar(rng)
     found: dict[Words, Words] = {}
     while len(found) < STUDY_ITEMS + TEST_ITEMS:
         instruction = _random_instruction(grammar, rng)

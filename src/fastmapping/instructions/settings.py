@@ -10,6 +10,8 @@ from fastmapping._runtime.settings import Section
 BUILT_IN_LEARNERS = {
     "rules": "fastmapping.instructions.learners.rules:Rules",
     "biased": "fastmapping.instructions.learners.biased:Biased",
+    "meta": "fastmapping.instructions.meta.learner:Meta",
+    "meta-biased": "fastmapping.instructions.meta.learner:MetaBiased",
     "lstm": "fastmapping.instructions.rnn.learner:Lstm",
     "attention": "fastmapping.instructions.rnn.learner:Attention",
 }
@@ -39,15 +41,17 @@ class InstructionSettings(Section):
 
 
 class MetaSettings(Section):
-    width: int = Field(ge=6, le=1536, multiple_of=6)  # of its six heads
-    encoder_layers: int = Field(ge=1, le=48)
-    decoder_layers: int = Field(ge=1, le=48)
-    batch: int = Field(ge=1, le=4096)
-    updates: PositiveInt
-    biased_updates: PositiveInt
-    learning_rate: float = Field(gt=0)
-    facts_weight: float = Field(ge=0)
-    seed: NonNegativeInt
+    """The defaults are those of the weights that come with the package."""
+
+    width: int = Field(default=96, ge=6, le=1536, multiple_of=6)  # shared by six heads
+    encoder_layers: int = Field(default=5, ge=1, le=48)
+    decoder_layers: int = Field(default=4, ge=1, le=48)
+    batch: int = Field(default=16, ge=1, le=4096)
+    updates: PositiveInt = 6000
+    biased_updates: PositiveInt = 600
+    learning_rate: float = Field(default=2e-3, gt=0)
+    facts_weight: float = Field(default=1, ge=0)
+    seed: NonNegativeInt = 0
 
 
 class ControlSettings(Section):

@@ -17,7 +17,7 @@ PUBLISHED_ACCURACY, PUBLISHED_TSNE = 0.001, 0.05
 LEAST_SEED_MARGIN = 0.01
 # Settings that shape no single network's results.
 APART = {"preset", "output", "store", "papers", "seeds", "one_seed", "agent_steps", "variants"}
-APART |= {"instructions", "rnn", "experiment", "figures", "device"}
+APART |= {"instructions", "meta", "rnn", "experiment", "figures", "device"}
 
 
 class FcmChecks(Checks):

@@ -16,6 +16,7 @@ from fastmapping.instructions.settings import (
     TRANSFER,
     VARIANTS,
     InstructionSettings,
+    MetaSettings,
     RnnSettings,
 )
 from fastmapping.papers import Figure, Needs, Paper, Run, Task
@@ -23,10 +24,12 @@ from fastmapping.papers.instructions.dataset import PEOPLE_DATA
 from fastmapping.papers.paper import PUBLISHED, Inputs
 
 UPDATES_A_SECOND = 100  # of an ensemble of narrow networks
+META_EPISODES_A_SECOND = 40
 
 
 class Settings(Section):
     instructions: InstructionSettings
+    meta: MetaSettings = MetaSettings()
     rnn: RnnSettings
     experiment: ExperimentSettings
 
@@ -95,6 +98,25 @@ class Plan(Paper):
         settings |= {"participants": 0} if biased == EVEN_ODDS else {}  # only its likelihood counts
         shipped = [] if self.has_people else [FITTED]
         return self.run.step("instructions.crossvalidation:run_biased", settings, files=shipped)
+
+    def training_meta(self, meta: str) -> Step:
+        """`meta-biased` goes on from the weights of `meta`."""
+        chosen, biases = self.settings.meta, meta != "meta"
+        chosen = chosen if biases else chosen.model_copy(update={"biased_updates": 1})
+        return self.run.step(
+            "instructions.meta.training:train_meta",
+            {"meta": chosen, "biases": biases},
+            depends=[self.training_meta("meta").key] if biases else [],
+            stored_as=f"the learner {meta}",
+        )
+
+    def meta_start(self, meta: str) -> str | list[str]:
+        return [] if meta == "meta" else f"{self.run.folder}/models/meta.safetensors"
+
+    def meta_needs(self, meta: str) -> Needs:
+        chosen = self.settings.meta
+        updates = chosen.updates if meta == "meta" else chosen.biased_updates
+        return Needs(updates * chosen.batch * (chosen.width / 96) ** 2 / META_EPISODES_A_SECOND)
 
     def training_narrow(self, architecture: str, width: int) -> Step:
         settings = {"width": width, "presentations": self.settings.rnn.presentations}
