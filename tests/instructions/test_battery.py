@@ -160,7 +160,7 @@ def test_a_learner_with_probabilities_gets_a_likelihood(command, tmp_path, peopl
         ("pass", "mine:Other", "there is no Other in <module 'mine' from"),
         ("pass", "mine:__name__", "has no method respond"),
         ("pass", "absent:Mine", "No module named 'absent'"),
-        ("pass", "rule", "a learner is rules, biased, lstm, attention or module:name"),
+        ("pass", "rule", "lstm, attention, hf:NAME or module:name"),
     ],
 )
 def test_a_faulty_learner_gets_a_message(command, tmp_path, code, learner, message):
