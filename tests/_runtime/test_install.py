@@ -134,6 +134,8 @@ def test_the_minimum_pins_are_the_declared_minimums():
 def test_the_lock_satisfies_every_requirement_on_the_same_machines():
     locked = by_name((ROOT / "envs/requirements.lock").read_text().splitlines())
     for name, requirement in REQUIRED.items():
+        if name == "timm":  # its torchvision must match the build of PyTorch, so it is not locked
+            continue
         (pin,) = locked[name].specifier
         assert pin.version in requirement.specifier, name
         assert locked[name].marker == requirement.marker, name

@@ -190,7 +190,7 @@ def test_a_released_file_with_one_accent_spelt_two_ways_opens_with_both_concepts
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"version": 3, "new": 1}, "upgrade"),
+        ({"version": 4, "new": 1}, "upgrade"),
         ({"format": "other"}, "not a file of concepts"),
         ({"units": 2}, "do not fit its 2 units"),
         ({"classes": []}, "do not match"),

@@ -147,7 +147,9 @@ def mean_of(results: Sequence[Result], trials: int) -> dict[str, float]:
     rows = np.concatenate([each.rows for each in results])
     influence = np.concatenate([each.influence for each in results])
     by_row = np.bincount(np.unique(rows, return_inverse=True)[1], influence)
-    error = np.sqrt((by_row**2).sum() + sum(each.variance for each in results)) / len(results)
+    tested, taught = (by_row**2).sum(), sum(each.variance for each in results)
+    # An odd row both teaches and tests badly. Taken as independent, the two covered only 90%.
+    error = np.sqrt(tested + taught + np.sqrt(tested * taught)) / len(results)
     accuracy, *others = np.mean([each.scores for each in results], axis=0)
     reach = stats.t.ppf(0.975, trials - 1) * error
     ends = {"accuracy_low": max(accuracy - reach, 0), "accuracy_high": min(accuracy + reach, 1)}
