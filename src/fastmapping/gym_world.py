@@ -55,7 +55,8 @@ class GymWorld(SimpleWorld):
         self.idle = [env := self.make()]  # making an environment may take far longer than a reset
         self.image_key = _image_key(name, env.observation_space)
         self.actions = _branches(name, env.action_space, actions)
-        if not np.array_equal(*(self.new_episode(0).view().image for _ in range(2))):
+        first, again = (self.new_episode(0).view().image for _ in range(2))
+        if not np.array_equal(first, again):
             raise InputError(f"the world {name} must start alike in two resets with one seed")
 
     def new_episode(self, layout: int) -> "_Episode":
