@@ -27,26 +27,42 @@ DOOR_COLOURS: dict[int, Colour] = {
     s.ENTRANCE_DOOR: (175, 175, 180),
     s.PUZZLE_DOOR: (175, 85, 245),
 }
+GOLD, BLUE, CYAN = (255, 214, 64), (20, 110, 255), (40, 220, 220)
+PAINTS = (*DOOR_COLOURS.values(), GOLD, BLUE, CYAN)  # one for each of the things in PAINTED
+SLABS = ((72, 52, 38), (48, 54, 66))  # the background of a door, in each theme
 
 
 @cache
-def textures() -> np.ndarray:
-    """Return the texels of every surface, indexed [theme, surface, blur, texel]."""
-    rng = np.random.default_rng(0)
-    sheets = np.zeros((len(THEME_NAMES), SURFACES, len(BLURS), TEXELS**2), np.uint32)
-    for theme, surfaces in enumerate((_sandstone(rng), _blue_tile(rng))):
-        for surface, image in (surfaces | _props()).items():
-            for level, blur in enumerate(BLURS):
-                blurred = [band.filter(ImageFilter.BoxBlur(blur)) for band in image.split()]
-                sheets[theme, surface, level] = _pack(Image.merge("RGBA", blurred))
+def textures(shuffled: bool = False) -> np.ndarray:
+    """Return the texels of every surface, indexed [theme, paint, surface, blur, texel]."""
+    rng, paints = np.random.default_rng(0), _paints(shuffled)
+    sheets = np.zeros((len(THEME_NAMES), len(paints), SURFACES, len(BLURS), TEXELS**2), np.uint32)
+    for theme, rooms in enumerate((_sandstone(rng), _blue_tile(rng))):
+        for number, paint in enumerate(paints):
+            doors = {kind: _door(kind, SLABS[theme], paint) for kind in DOOR_COLOURS}
+            for surface, image in (rooms | doors | _props(paint)).items():
+                for level, blur in enumerate(BLURS):
+                    blurred = [band.filter(ImageFilter.BoxBlur(blur)) for band in image.split()]
+                    sheets[theme, number, surface, level] = _pack(Image.merge("RGBA", blurred))
     return sheets
 
 
 @cache
-def sprites() -> np.ndarray:
-    """Return the texels of every sprite, indexed [sprite, texel]."""
+def sprites(shuffled: bool = False) -> np.ndarray:
+    """Return the texels of every sprite, indexed [paint, sprite, texel]."""
     poses = [_avatar(left, right) for left, right in ((0, 0), (9, 0), (0, 9), (10, 10))]
-    return np.stack([_pack(image) for image in (_key(), _orb(), *poses)])
+    return np.array([[*map(_pack, (_key(p), _orb(p), *poses))] for p in _paints(shuffled)])
+
+
+def _paints(shuffled: bool) -> tuple[Colour | None, ...]:
+    """List the paints in the order of their numbers. None leaves a thing in its usual colour."""
+    return (None, *PAINTS) if shuffled else (None,)
+
+
+def _mix(colour: Colour, grey: int, share: float) -> Colour:
+    """Move a colour by that share of the way towards a grey."""
+    red, green, blue = (int(each + share * (grey - each)) for each in colour)
+    return red, green, blue
 
 
 def _pack(image: Image.Image) -> np.ndarray:
@@ -80,7 +96,6 @@ def _sandstone(rng: np.random.Generator) -> dict[int, Image.Image]:
         s.WALL: wall,
         GROUND: _masonry((138, 126, 108), (94, 84, 72), (32, 32), 0, rng),
         CEILING: _masonry((98, 78, 60), (62, 48, 38), (64, 16), 0, rng),
-        **{kind: _door(kind, (72, 52, 38)) for kind in DOOR_COLOURS},
     }
 
 
@@ -96,14 +111,13 @@ def _blue_tile(rng: np.random.Generator) -> dict[int, Image.Image]:
         s.WALL: wall,
         GROUND: ground,
         CEILING: _masonry((104, 112, 126), (72, 78, 92), (32, 32), 0, rng),
-        **{kind: _door(kind, (48, 54, 66)) for kind in DOOR_COLOURS},
     }
 
 
-def _door(kind: int, slab: Colour) -> Image.Image:
-    """Draw a door. Its glowing frame shows its kind even when the avatar hides the symbol."""
+def _door(kind: int, slab: Colour, paint: Colour | None) -> Image.Image:
+    """Draw a door, with a glowing frame and the symbol of its kind."""
     image, pen = _canvas(slab)
-    glow = (*DOOR_COLOURS[kind], 200)
+    glow = (*(paint or DOOR_COLOURS[kind]), 200)
     pen.rectangle((1, 1, 62, 68), outline=glow, width=4)
     if kind == s.LEVEL_DOOR:
         pen.polygon([(32, 9), (52, 26), (39, 26), (39, 44), (25, 44), (25, 26), (12, 26)], glow)
@@ -120,32 +134,33 @@ def _door(kind: int, slab: Colour) -> Image.Image:
     return image
 
 
-def _props() -> dict[int, Image.Image]:
-    violet = (*DOOR_COLOURS[s.PUZZLE_DOOR], 160)
-    block, pen = _canvas((104, 70, 140))
-    pen.rectangle((3, 3, 60, 60), outline=violet, width=6)
-    pen.polygon([(32, 18), (46, 32), (32, 46), (18, 32)], violet)
-    plate, pen = _canvas((60, 48, 74))
-    pen.rectangle((0, 0, 63, 63), outline=violet, width=10)
+def _props(paint: Colour | None) -> dict[int, Image.Image]:
+    glow = (*(paint or DOOR_COLOURS[s.PUZZLE_DOOR]), 160)
+    block, pen = _canvas(_mix(paint, 50, 0.55) if paint else (104, 70, 140))
+    pen.rectangle((3, 3, 60, 60), outline=glow, width=6)
+    pen.polygon([(32, 18), (46, 32), (32, 46), (18, 32)], glow)
+    plate, pen = _canvas(_mix(paint, 40, 0.85) if paint else (60, 48, 74))
+    pen.rectangle((0, 0, 63, 63), outline=glow, width=10)
     hurdle, pen = _canvas((200, 196, 186))
     pen.rectangle((0, 0, 31, 63), (66, 62, 60, 0))
     return {s.BLOCK: block, s.PLATE: plate, s.HURDLE: hurdle}
 
 
-def _key() -> Image.Image:
+def _key(paint: Colour | None) -> Image.Image:
     image, pen = _canvas((0, 0, 0))
-    gold = (255, 214, 64, 160)
-    pen.ellipse((4, 0, 59, 29), outline=(255, 228, 110, 160), width=11)
+    bow = _mix(paint, 255, 0.25) if paint else (255, 228, 110)
+    pen.ellipse((4, 0, 59, 29), outline=(*bow, 160), width=11)
     for bar in ((23, 26, 40, 63), (40, 39, 58, 46), (40, 54, 58, 63)):
-        pen.rectangle(bar, gold)
+        pen.rectangle(bar, (*(paint or GOLD), 160))
     return image
 
 
-def _orb() -> Image.Image:
+def _orb(paint: Colour | None) -> Image.Image:
     image, pen = _canvas((0, 0, 0))
     for inset in range(0, 28, 2):
         shine = inset / 28
-        fill = (int(20 + 200 * shine**2), int(110 + 135 * shine), 255, 160)
+        usual = (int(20 + 200 * shine**2), int(110 + 135 * shine), 255)
+        fill = (*(_mix(paint, 255, 0.85 * shine**2) if paint else usual), 160)
         pen.ellipse((inset * 0.8, inset * 0.7, 63 - inset * 1.2, 63 - inset * 1.3), fill)
     return image
 

@@ -22,19 +22,23 @@ class Tower(World):
     places = PLACES
 
     def __init__(
-        self, frame_size: int = 84, light_by: str = "room", dense_reward: bool = True
+        self,
+        frame_size: int = 84,
+        light_by: str = "room",
+        dense_reward: bool = True,
+        colours: str = "usual",
     ) -> None:
-        self.settings = frame_size, light_by, dense_reward
+        self.settings, self.colours = (frame_size, light_by, dense_reward), colours
 
     def open_games(self, count: int, for_test: bool = False) -> AbstractContextManager[GameBatch]:
         from fastmapping.tower.game import Game
 
-        return nullcontext(
-            Game(count, *self.settings, TEST_TOWERS if for_test else TRAINING_TOWERS)
-        )
+        towers = TEST_TOWERS if for_test else TRAINING_TOWERS
+        return nullcontext(Game(count, *self.settings, towers, self.colours))
 
     def test_cases(self, frames_per_concept: int, seed: int) -> Iterator[Case]:
         from fastmapping.tower.game import Game
         from fastmapping.tower.testset import matched_cases
 
-        return matched_cases(Game(1, *self.settings, TEST_TOWERS), frames_per_concept, seed)
+        game = Game(1, *self.settings, TEST_TOWERS, self.colours)
+        return matched_cases(game, frames_per_concept, seed)

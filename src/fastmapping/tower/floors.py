@@ -59,7 +59,7 @@ def room_count(floor: int) -> int:
     return sum(floor >= first for first in first_floors)
 
 
-def build_floor(state: s.State, floor: int, light_by_room: bool) -> None:
+def build_floor(state: s.State, floor: int, light_by_room: bool, shuffled: bool = False) -> None:
     """Lay out that floor of the game's tower, and stand the avatar inside its entrance."""
     rng = np.random.default_rng([int(state["tower"]), floor])
     while (plan := _try_plan(floor, rng)) is None:
@@ -82,6 +82,9 @@ def build_floor(state: s.State, floor: int, light_by_room: bool) -> None:
     _place_puzzle(state, None if plan.puzzle_room is None else rooms[plan.puzzle_room], rng)
     _place_hurdles(state, [r for n, r in enumerate(rooms) if n != plan.puzzle_room], rng)
     _place_items(state, rooms, plan.key_room, rng)
+    if shuffled:  # drawn last, so that both towers have the same layouts and lights
+        state["paints"][[*s.PAINTED]] = 1 + rng.permutation(len(s.PAINTED))
+        state["paints"][s.PLATE] = state["paints"][s.BLOCK]
 
 
 def stand_anywhere(state: s.State, rng: np.random.Generator) -> None:

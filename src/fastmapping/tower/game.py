@@ -28,13 +28,16 @@ class Game:
         light_by: str = "room",
         dense_reward: bool = True,
         towers: tuple[int, int] = s.TRAINING_TOWERS,
+        colours: str = "usual",
     ) -> None:
         if frame_size not in (84, 168):
             raise InputError(f"frame_size must be 84 or 168, not {frame_size!r}")
         if light_by not in ("room", "floor"):
             raise InputError(f"light_by must be 'room' or 'floor', not {light_by!r}")
+        if colours not in ("usual", "shuffled"):
+            raise InputError(f"colours must be 'usual' or 'shuffled', not {colours!r}")
         self.frame_size, self.dense_reward, self.towers = frame_size, dense_reward, towers
-        self.light_by_room = light_by == "room"
+        self.light_by_room, self.shuffled = light_by == "room", colours == "shuffled"
         self.count = count
         self.states = np.zeros(count, s.STATE)
         self.lost = np.zeros(count, bool)  # only Unity's players lose episodes
@@ -56,7 +59,7 @@ class Game:
             raise InputError(f"tower must be a whole number from 0 to 2**63 - 1, not {tower!r}")
         state = self.states[n]
         state["tower"], state["time"], state["keys"] = tower, s.START_TIME, 0
-        floors.build_floor(state, int(floor), self.light_by_room)
+        floors.build_floor(state, int(floor), self.light_by_room, self.shuffled)
         if options.get("anywhere"):
             floors.stand_anywhere(state, rng)
 
@@ -73,7 +76,7 @@ class Game:
             state = self.states[n]
             state["time"] += s.FLOOR_TIME
             if state["floor"] + 1 < s.FLOORS:
-                floors.build_floor(state, int(state["floor"]) + 1, self.light_by_room)
+                floors.build_floor(state, int(state["floor"]) + 1, self.light_by_room, self.shuffled)
             else:
                 state["floor"] = s.FLOORS
         return rewards, moving & ((self.states["time"] <= 0) | (self.states["floor"] == s.FLOORS))
@@ -82,7 +85,8 @@ class Game:
         """Return the observation and the ground truth of the games marked, or of all."""
         self._check_started()
         states = self.states if which is None else self.states[which]
-        frames, things = render_games(states, art.textures(), art.sprites(), self.frame_size)
+        drawings = art.textures(self.shuffled), art.sprites(self.shuffled)
+        frames, things = render_games(states, *drawings, self.frame_size)
         keys = np.eye(KEY_SLOTS)[np.minimum(states["keys"], KEY_SLOTS - 1)]
         vectors = np.column_stack([keys, np.maximum(states["time"], 0), states["floor"]])
         shares = labels.visible_shares(things)

@@ -71,6 +71,12 @@ def _light_at(state: s.State, x: float, y: float) -> int:
     return light[0] | light[1] << 8 | light[2] << 16
 
 
+@njit(cache=True)
+def _surface(state: s.State, thing: int) -> int:
+    """Return the number of the surface that shows a thing in its paint."""
+    return thing + art.SURFACES * int(state["paints"][thing])
+
+
 @njit(cache=True, error_model="numpy")
 def _fog(depth: float, shade: float) -> int:
     return int(255 * shade / (1 + FOG * depth)) << shading.FOG_SHIFT
@@ -156,7 +162,7 @@ def _draw_rooms(canvas: Canvas, camera: Camera, state: s.State) -> None:
             _draw_upright(strip, top, wall_end, camera, face, s.WALL, light)
             top = wall_end
             if cell != s.DOORWAY:
-                _draw_upright(strip, top, bottom, camera, face, int(cell), light)
+                _draw_upright(strip, top, bottom, camera, face, _surface(state, cell), light)
                 canvas.things[column, top:bottom] = cell
             canvas.wall_depths[column] = depth
 
@@ -186,12 +192,12 @@ def _draw_upright(
     end: int,
     camera: Camera,
     face: tuple[float, float, float],
-    thing: int,
+    surface: int,
     light: int,
 ) -> None:
     (texels, tints), (depth, across, shade) = strip, face
-    height = s.WALL_HEIGHT if thing == s.WALL else s.DOOR_HEIGHT
-    start, tint = _sheet(camera, thing, depth) + _texel(across, 0.0), light | _fog(depth, shade)
+    height = s.WALL_HEIGHT if surface == s.WALL else s.DOOR_HEIGHT
+    start, tint = _sheet(camera, surface, depth) + _texel(across, 0.0), light | _fog(depth, shade)
     scale = art.TEXELS * 2**16 / height  # texels with 16 bits of fraction
     down = np.uint32(int((height - height_at(camera, first, depth)) * scale))
     step = int(depth / camera.focal * scale)
@@ -227,7 +233,8 @@ def _draw_box(
     if first >= end:
         return
     light = _light_at(state, (x0 + x1) / 2, (y0 + y1) / 2)
-    top_depths, top_sheets, top_fogs = _level_rows(camera, thing, height, slant=1)
+    surface = _surface(state, thing)
+    top_depths, top_sheets, top_fogs = _level_rows(camera, surface, height, slant=1)
     # A hurdle's stripes run across it, whichever way it lies.
     striped_by_y = thing == s.HURDLE and x1 - x0 <= y1 - y0
     for column in range(first, end):
@@ -250,7 +257,7 @@ def _draw_box(
 
         by_y = striped_by_y if thing == s.HURDLE else enters_x > enters_y
         across = camera.y + near * ray_y - y0 if by_y else camera.x + near * ray_x - x0
-        start = _sheet(camera, thing, near) + _texel(across, 0.0)
+        start = _sheet(camera, surface, near) + _texel(across, 0.0)
         tint = light | _fog(near, SIDE_SHADE)
         for row in range(np.uint64(edge), np.uint64(row_of(camera, 0.0, near))):
             if near < depths[column, row]:
@@ -269,17 +276,19 @@ def _draw_sprites(canvas: Canvas, camera: Camera, state: s.State, sprites: np.nd
         light = _light_at(state, x, y)
         if state["items"][n] == s.KEY:
             place = (x, y, lift, 0.36 + 0.08 * math.cos(phase), 0.66)  # it sways as it floats
-            _draw_sprite(canvas, camera, sprites[art.KEY_SPRITE], s.KEY, place, light)
+            key = sprites[state["paints"][s.KEY], art.KEY_SPRITE]
+            _draw_sprite(canvas, camera, key, s.KEY, place, light)
         elif state["items"][n] == s.ORB:
             place = (x, y, lift, 0.46, 0.46)
-            _draw_sprite(canvas, camera, sprites[art.ORB_SPRITE], s.ORB, place, light)
+            orb = sprites[state["paints"][s.ORB], art.ORB_SPRITE]
+            _draw_sprite(canvas, camera, orb, s.ORB, place, light)
 
     pose = art.LEFT_STEP + state["stride"] // 2 % 2 if state["stride"] else art.STANDING
     if state["rise"] != 0:
         pose = art.JUMPING
     place = (state["x"], state["y"], state["z"], 0.32, 0.58)
     light = _light_at(state, state["x"], state["y"])
-    _draw_sprite(canvas, camera, sprites[pose], s.AVATAR, place, light)
+    _draw_sprite(canvas, camera, sprites[0, pose], s.AVATAR, place, light)
 
 
 @njit(cache=True, error_model="numpy")

@@ -12,6 +12,8 @@ NOTHING = 0
 LEVEL_DOOR, GREEN_DOOR, KEY_DOOR, ENTRANCE_DOOR, PUZZLE_DOOR = 1, 2, 3, 4, 5
 KEY, ORB, BLOCK, PLATE, HURDLE, AVATAR, WALL, DOORWAY = 6, 7, 8, 9, 10, 11, 12, 13
 THINGS = 14
+# In a shuffled tower, each floor deals one paint to each of these. The plate shares the block's.
+PAINTED = (LEVEL_DOOR, GREEN_DOOR, KEY_DOOR, ENTRANCE_DOOR, PUZZLE_DOOR, KEY, ORB, BLOCK)
 
 FLOORS = 20
 GRID = 22  # three rooms of at most six cells, and their walls
@@ -45,6 +47,7 @@ STATE = np.dtype(
         ("cells", "u1", (GRID, GRID)),
         ("room_of", "u1", (GRID, GRID)),
         ("lights", "u1", (MAX_ROOMS, 3)),
+        ("paints", "u1", (THINGS,)),  # the paint of each thing, from 1; 0 is its usual colour
         ("items", "u1", (MAX_ITEMS,)),  # KEY, ORB, or NOTHING once taken
         ("item_places", "f8", (MAX_ITEMS, 2)),
         ("hurdle_count", "i8"),
