@@ -1,9 +1,8 @@
 """The labelled test cases of the built-in tower.
 
 A scripted player walks through one floor of each tower, and strays at random on the way. For each
-concept, that floor gives at most one pair of frames. One frame shows the concept. The other shows
-another concept, and not a pixel of this one. The negatives therefore match the positives in
-tower, floor and theme.
+concept, that floor gives at most one pair of frames. One frame shows the concept, and the other
+shows not a pixel of it. They match in tower, floor and theme, and in the other objects in view.
 """
 
 from collections.abc import Iterator
@@ -29,17 +28,31 @@ def matched_cases(game: Game, frames_per_concept: int, seed: int) -> Iterator[Ca
     while any(missing.values()):
         walk = _walk_floor(game, walks % s.FLOORS, rng)
         walks += 1
-        shows_a_concept = walk["labels"][:, [CLASSES.index(name) for name in CONCEPTS]].any(axis=1)
         for concept in CONCEPTS:
-            share = walk["visible"][:, OBJECTS.index(concept)]
-            positives = np.flatnonzero(walk["labels"][:, CLASSES.index(concept)])
-            negatives = np.flatnonzero((share == 0) & shows_a_concept)
-            if not (missing[concept] and len(positives) and len(negatives)):
+            matches = _matches(walk, concept)
+            if not (missing[concept] and matches.any()):
                 continue
             missing[concept] -= 1
-            for present, step in ((True, rng.choice(positives)), (False, rng.choice(negatives))):
+            positive = rng.choice(np.flatnonzero(matches.any(axis=1)))
+            negative = rng.choice(np.flatnonzero(matches[positive]))
+            share = walk["visible"][:, OBJECTS.index(concept)]
+            for present, step in ((True, positive), (False, negative)):
                 image, place = walk["image"][step], [walk[name][step] for name in PLACES]
                 yield Case(concept, present, image, place, walk["labels"][step], share[step])
+
+
+def _matches(walk: Arrays, concept: str) -> np.ndarray:
+    """Mark the pairs of a walk's frames that may test the concept, as [positive, negative].
+
+    Where the concept is the only one in view, another stands in for it in the negative. An empty
+    negative could be told apart by a code that only knows whether there is something to see.
+    """
+    others = walk["labels"][:, [CLASSES.index(name) for name in CONCEPTS if name != concept]]
+    counts, puzzle = others.sum(axis=1), walk["labels"][:, CLASSES.index("puzzle")]
+    is_alike = np.where(counts[:, None] > 0, (others[:, None] == others).all(axis=2), counts == 1)
+    shows = walk["labels"][:, CLASSES.index(concept)]
+    lacks = walk["visible"][:, OBJECTS.index(concept)] == 0
+    return shows[:, None] & lacks & is_alike & (puzzle[:, None] == puzzle)
 
 
 def _walk_floor(game: Game, floor: int, rng: np.random.Generator) -> Arrays:
