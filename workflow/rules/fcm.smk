@@ -1,15 +1,19 @@
 # Fast concept mapping. fastmapping/papers/fcm/ plans these jobs.
 
 from fastmapping.papers.fcm import dataset
+from fastmapping.papers.fcm.settings import CONTROLS
 
 FCM = BUILD.papers["fcm"]
 TRAINING, ANALYSIS, WORLD = FCM.training, FCM.analysis, FCM.world
+# The wildcard for our own sources. The longer name comes first, as one begins with the other.
+OURS = "{source," + "|".join(FCM.own_sources[::-1]) + "}"
 
 
 wildcard_constraints:
-    source=f"published|{WORLD}",
+    source="|".join(FCM.sources("")),
     encoder="[a-z-]+",
     frames="test|run",
+    suffix="(-shuffled)?",
 
 
 include: "fcm/training.smk"
@@ -77,9 +81,9 @@ rule fcm_figure11:
         BUILD.figure("thresholds-published"),
 
 
-if WORLD == "tower":
+if WORLD in ("tower", "tower-shuffled"):
 
     rule fcm_figure9:
         """Views of the built-in tower."""
         input:
-            BUILD.figure("views-tower"),
+            BUILD.figure(f"views-{WORLD}"),

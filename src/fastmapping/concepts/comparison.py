@@ -6,9 +6,9 @@ the SVM use the paper's activity rule. No read-out takes its cut from the exampl
 paper's FCM does not.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import get_args
+from typing import Protocol, get_args
 
 import numpy as np
 import pandas as pd
@@ -35,7 +35,12 @@ CONDITIONS = ("all frames", "outside the pool", "half positive")
 PROBE_ECONOMY = 10  # The SVM and logistic regression are slow, so they get a tenth of the trials.
 
 
-class _PooledReader:
+class Scorer(Protocol):
+    def score(self, cases: Cases, count: int, rng: np.random.Generator) -> np.ndarray:
+        """Draw `count` held-out trials and return their scores as [trial, score]."""
+
+
+class PooledReader:
     """One read-out on one code, adapted to a given pool of unlabelled frames."""
 
     def __init__(
@@ -51,7 +56,6 @@ class _PooledReader:
         self.moved: dict[int, np.ndarray] = {}
 
     def score(self, cases: Cases, count: int, rng: np.random.Generator) -> np.ndarray:
-        """Draw `count` held-out trials and return their scores as [trial, score]."""
         usual, probing = self.usual, self.method in NEED_NEGATIVES
         trials = draw_trials(cases, usual.shots, count, "held-out", rng, with_negatives=probing)
         if self.method == "fcm":
@@ -103,15 +107,27 @@ def compare_methods(
     ]
     progress, tables = Progress(f"{encoder} seed {seed}", len(runs), "read-outs"), []
     for done, (condition, method) in enumerate(runs, start=1):
-        economy, accuracies = PROBE_ECONOMY if method in NEED_NEGATIVES else 1, []
+        economy, scored = PROBE_ECONOMY if method in NEED_NEGATIVES else 1, []
         for pool, tested in _pools(condition, tasks, groups, concepts.seed):
-            reader = _PooledReader(code, method, concepts, code[pool])
-            accuracies += [_accuracies(reader, task, copies, concepts, economy) for task in tested]
-        values, noise, trials = np.array(accuracies).mean(axis=0).T
-        rows = {"measure": f"{method}, {condition}", "number": range(len(values))}
-        tables.append(pd.DataFrame(rows).assign(value=values, noise=noise, trials=trials))
+            reader = PooledReader(code, method, concepts, code[pool])
+            scored += [(reader, task) for task in tested]
+        tables.append(accuracy_draws(f"{method}, {condition}", scored, copies, concepts, economy))
         progress.update(done)
     write_table(measures, pd.concat(tables).assign(encoder=encoder, seed=seed))
+
+
+def accuracy_draws(
+    name: str,
+    scored: Sequence[tuple[Scorer, Cases]],
+    copies: list[np.ndarray],
+    concepts: ConceptSettings,
+    economy: int,
+) -> pd.DataFrame:
+    """Return the mean accuracy (%) over those concepts in each sample, as the measure `name`."""
+    accuracies = [_accuracies(reader, task, copies, concepts, economy) for reader, task in scored]
+    values, noise, trials = np.array(accuracies).mean(axis=0).T
+    rows = {"measure": name, "number": range(len(values))}
+    return pd.DataFrame(rows).assign(value=values, noise=noise, trials=trials)
 
 
 def _pools(
@@ -132,7 +148,7 @@ def _pools(
 
 
 def _accuracies(
-    reader: _PooledReader,
+    reader: Scorer,
     task: Cases,
     copies: list[np.ndarray],
     concepts: ConceptSettings,

@@ -1,17 +1,14 @@
-"""The jobs that run the trained networks and the controls over the test frames."""
+"""The jobs that run the trained networks over the test frames."""
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 import torch
 
 from fastmapping._io.writers import write_array, write_table
-from fastmapping.encoders.networks import CODE_UNITS, Autoencoder, Classifier, Encoder, initialise
-from fastmapping.encoders.runtime import start_torch
-from fastmapping.encoders.settings import NetworkSettings
+from fastmapping.encoders.networks import Autoencoder, Classifier
 from fastmapping.encoders.stages import Stages
 from fastmapping.encoders.weights import load_as, load_network
 
@@ -20,47 +17,12 @@ BATCH, PICTURES = 250, 8
 
 def encode_frames(weights: Path, frames: Path, encodings: Path) -> None:
     """Write the code that a trained network gives each frame, [frame, unit]."""
-    write_array(encodings, _codes(load_network(weights).encoder, frames))
+    write_array(encodings, codes_of(load_network(weights).encoder, frames))
 
 
 def encode_stages(stages: Path, frames: Path, encodings: Path) -> None:
     """Write the codes from each stage of a network's training, [stage, frame, unit]."""
-    write_array(encodings, np.stack([_codes(encoder, frames) for encoder in Stages.load(stages)]))
-
-
-def encode_control(
-    control: Literal["random", "untrained", "mean-colour"],
-    seed: int,
-    network: NetworkSettings,
-    frames: Path,
-    encodings: Path,
-) -> None:
-    """Write the codes of a control that has learnt nothing, [frame, unit].
-
-    `random` is coin flips, `untrained` is the encoder with its first weights, and `mean-colour`
-    knows only the mean colour of each frame.
-    """
-    images = np.load(frames, mmap_mode="r")
-    rng = np.random.default_rng(seed)
-    if control == "untrained":
-        encoder = Encoder(images.shape[1], network.input)
-        initialise(encoder, start_torch(seed, control))
-        write_array(encodings, _codes(encoder.requires_grad_(False), frames))
-    elif control == "random":
-        write_array(encodings, rng.integers(2, size=(len(images), CODE_UNITS)).astype(np.float32))
-    else:
-        write_array(encodings, mean_colour_code(images, rng))
-
-
-def mean_colour_code(images: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Return codes in which each unit prefers the mean colour of one random frame.
-
-    Three raw channels would give FCM only three pairs of units, so it could hardly succeed.
-    """
-    colours = np.array([image.mean(axis=(0, 1)) for image in images])
-    colours /= colours.std(axis=0) + 1e-9
-    preferred = colours[rng.integers(len(colours), size=CODE_UNITS)]
-    return np.exp(-np.square(colours[:, None] - preferred).sum(axis=2)).astype(np.float32)
+    write_array(encodings, np.stack([codes_of(encoder, frames) for encoder in Stages.load(stages)]))
 
 
 def classify_frames(weights: Path, frames: Path, classes: list[str], answers: Path) -> None:
@@ -98,7 +60,8 @@ def reconstruct_frames(weights: Path, frames: Path, pictures: Path, errors: Path
     write_array(pictures, torch.stack(panels).numpy())
 
 
-def _codes(encoder: torch.nn.Module, frames: Path) -> np.ndarray:
+def codes_of(encoder: torch.nn.Module, frames: Path) -> np.ndarray:
+    """Return the encoder's code of each frame in that file."""
     return torch.cat([encoder(batch) for batch in _batches(frames)]).numpy()
 
 

@@ -10,11 +10,12 @@ from fastmapping.tower.state import TEST_TOWERS, TRAINING_TOWERS
 from fastmapping.tower.vocabulary import ACTION_BRANCHES, CLASSES, CONCEPTS, PLACES, VECTOR
 from fastmapping.world import Case, GameBatch, World
 
+SHUFFLED_TOWER = "tower-shuffled"  # its name as a source of results
+
 
 class Tower(World):
     """Our own tower. Its arguments are the keys of the `tower` section of config.yaml."""
 
-    name = "tower"
     concepts = CONCEPTS
     classes = CLASSES
     actions = ACTION_BRANCHES
@@ -28,6 +29,7 @@ class Tower(World):
         dense_reward: bool = True,
         colours: str = "usual",
     ) -> None:
+        self.name = SHUFFLED_TOWER if colours == "shuffled" else "tower"
         self.settings, self.colours = (frame_size, light_by, dense_reward), colours
 
     def open_games(self, count: int, for_test: bool = False) -> AbstractContextManager[GameBatch]:

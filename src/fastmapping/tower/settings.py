@@ -15,6 +15,7 @@ class TowerSettings(Section):
     frame_size: Literal[84, 168]
     light_by: Literal["room", "floor"]
     dense_reward: bool
+    colours: Literal["usual", "shuffled"] = "usual"
 
     @field_validator("frame_size", mode="before")
     @classmethod
@@ -23,15 +24,12 @@ class TowerSettings(Section):
         return int(size) if isinstance(size, str) and size.isdecimal() else size
 
     @model_validator(mode="after")
-    def _unity_has_a_build(self) -> Self:
+    def _suits_unity(self) -> Self:
         if self.backend == "unity" and not self.build:
             raise ValueError("the unity backend needs tower.build, the path of the player")
+        if self.backend == "unity" and self.colours != "usual":
+            raise ValueError("only the built-in tower can shuffle its colours")
         return self
-
-    @property
-    def source(self) -> str:
-        """The name under which this tower's results appear in tables."""
-        return "unity" if self.backend == "unity" else "tower"
 
     def of_built_in(self) -> dict[str, Any]:
         """Return the keyword arguments of the built-in `Tower`."""

@@ -1,7 +1,7 @@
 # The analyses of one code. The same rules serve the authors' encodings and ours.
 
 PART = f"{OUT}/analysis/{{source}}/{{encoder}}-{{seed}}"
-OUR_PART = f"{OUT}/analysis/{WORLD}/{{encoder}}-{{seed}}"
+OUR_PART = f"{OUT}/analysis/{OURS}/{{encoder}}-{{seed}}"
 NAMED = "encoder", "seed"
 SAMPLED = {"sampled": ANALYSIS.sampled}
 RESAMPLING = {"resamples": CONFIG.concepts.resamples, "resampling_seed": CONFIG.concepts.seed}
@@ -56,6 +56,21 @@ rule compare_methods:
         SHELL
 
 
+rule read_otherwise:
+    input:
+        unpack(of(ANALYSIS.tested_code)),
+    output:
+        measures=f"{OUR_PART}.otherwise.csv",
+    log:
+        f"{LOGS}/read_otherwise/{{source}}-{{encoder}}-{{seed}}.log",
+    resources:
+        **needs(Needs(seconds=5)),
+    params:
+        **step("concepts.otherwise:read_otherwise", *NAMED, **SAMPLED, concepts=CONFIG.concepts),
+    shell:
+        SHELL
+
+
 rule trace_encoder:
     input:
         encodings=rules.encode_stages.output.encodings,
@@ -63,7 +78,7 @@ rule trace_encoder:
     output:
         trace=f"{OUR_PART}.trace.csv",
     log:
-        f"{LOGS}/trace_encoder/{{encoder}}-{{seed}}.log",
+        f"{LOGS}/trace_encoder/{{source}}-{{encoder}}-{{seed}}.log",
     resources:
         **needs(LARGE),
     params:
@@ -137,11 +152,11 @@ rule work_example:
 
 rule measure_climbing:
     input:
-        episodes=f"{CODE}.episodes.csv",
+        episodes=f"{OUT}/{{source}}/{{encoder}}-{{seed}}.episodes.csv",
     output:
         measures=f"{OUR_PART}.climbing.csv",
     log:
-        f"{LOGS}/measure_climbing/{{encoder}}-{{seed}}.log",
+        f"{LOGS}/measure_climbing/{{source}}-{{encoder}}-{{seed}}.log",
     resources:
         **needs(SMALL),
     params:
@@ -153,11 +168,11 @@ rule measure_climbing:
 rule measure_reconstruction:
     input:
         errors=rules.reconstruct_frames.output.errors,
-        labels=ANALYSIS.labels(),
+        labels=of(ANALYSIS.labels),
     output:
         measures=f"{OUR_PART}.reconstruction.csv",
     log:
-        f"{LOGS}/measure_reconstruction/{{encoder}}-{{seed}}.log",
+        f"{LOGS}/measure_reconstruction/{{source}}-{{encoder}}-{{seed}}.log",
     resources:
         **needs(SMALL),
     params:

@@ -1,6 +1,6 @@
 # The codes that are analysed: the authors', and what our networks make of unseen layouts.
 
-CODE = f"{OUT}/{WORLD}/{{encoder}}-{{seed}}"
+CODE = f"{OUT}/{OURS}/{{encoder}}-{{seed}}"
 
 
 rule unpack_published:
@@ -24,11 +24,11 @@ if not TRAINING.in_unity:
 
     rule build_test_set:
         output:
-            frames=f"{OUT}/{WORLD}{{variant}}/frames.npy",
-            labels=f"{OUT}/{WORLD}{{variant}}/labels.csv",
-            cases=f"{OUT}/{WORLD}{{variant}}/cases.csv",
+            frames=f"{OUT}/{OURS}{{variant}}/frames.npy",
+            labels=f"{OUT}/{OURS}{{variant}}/labels.csv",
+            cases=f"{OUT}/{OURS}{{variant}}/cases.csv",
         log:
-            f"{LOGS}/build_test_set{{variant}}/job.log",
+            f"{LOGS}/build_test_set{{variant}}/{{source}}.log",
         wildcard_constraints:
             variant="(/[a-z-]+)?",
         # First, so that the renderer is compiled once, and before the agents need it.
@@ -43,14 +43,14 @@ if not TRAINING.in_unity:
 
 rule encode_frames:
     input:
-        weights=TRAINING.files["weights"],
+        weights=of(ANALYSIS.weights),
         frames=of(ANALYSIS.frames),
     output:
         encodings=f"{CODE}.test.npy",
     log:
-        f"{LOGS}/encode_frames/{{encoder}}-{{seed}}.log",
+        f"{LOGS}/encode_frames/{{source}}-{{encoder}}-{{seed}}.log",
     wildcard_constraints:
-        encoder="|".join(TRAINING.kinds),
+        encoder="|".join(e for each in TRAINING.sources.values() for e in each),
     resources:
         **needs(LARGE),
     params:
@@ -61,12 +61,12 @@ rule encode_frames:
 
 rule encode_stages:
     input:
-        stages=TRAINING.files["stages"],
+        stages=of(ANALYSIS.stages),
         frames=of(ANALYSIS.frames),
     output:
         encodings=f"{CODE}.stages.npy",
     log:
-        f"{LOGS}/encode_stages/{{encoder}}-{{seed}}.log",
+        f"{LOGS}/encode_stages/{{source}}-{{encoder}}-{{seed}}.log",
     resources:
         **needs(Needs(seconds=2)),
     params:
@@ -77,29 +77,30 @@ rule encode_stages:
 
 rule encode_control:
     input:
-        frames=ANALYSIS.frames(),
+        frames=of(ANALYSIS.frames),
+        matched=of(ANALYSIS.matched_code),
     output:
-        encodings=f"{OUT}/{WORLD}/{{control}}-{{seed}}.test.npy",
+        encodings=f"{OUT}/{OURS}/{{control}}-{{seed}}.test.npy",
     log:
-        f"{LOGS}/encode_control/{{control}}-{{seed}}.log",
+        f"{LOGS}/encode_control/{{source}}-{{control}}-{{seed}}.log",
     wildcard_constraints:
-        control="untrained|mean-colour|random",
+        control="|".join(CONTROLS),
     resources:
         **needs(LARGE),
     params:
-        **step("encoders.encode:encode_control", "control", "seed", network=CONFIG.network),
+        **step("encoders.controls:encode_control", "control", "seed", network=CONFIG.network),
     shell:
         SHELL
 
 
 rule classify_frames:
     input:
-        weights=f"{OUT}/models/classifier-{{seed}}.safetensors",
-        frames=ANALYSIS.frames(),
+        weights=of(ANALYSIS.weights),
+        frames=of(ANALYSIS.frames),
     output:
-        answers=f"{OUT}/{WORLD}/classifier-{{seed}}.answers.csv",
+        answers=f"{CODE}.answers.csv",
     log:
-        f"{LOGS}/classify_frames/{{seed}}.log",
+        f"{LOGS}/classify_frames/{{source}}-{{encoder}}-{{seed}}.log",
     resources:
         **needs(LARGE),
     params:
@@ -110,13 +111,13 @@ rule classify_frames:
 
 rule reconstruct_frames:
     input:
-        weights=TRAINING.files["weights"],
-        frames=ANALYSIS.frames(),
+        weights=of(ANALYSIS.weights),
+        frames=of(ANALYSIS.frames),
     output:
         pictures=f"{CODE}.pictures.npy",
         errors=f"{CODE}.errors.csv",
     log:
-        f"{LOGS}/reconstruct_frames/{{encoder}}-{{seed}}.log",
+        f"{LOGS}/reconstruct_frames/{{source}}-{{encoder}}-{{seed}}.log",
     resources:
         **needs(LARGE),
     params:
@@ -127,46 +128,46 @@ rule reconstruct_frames:
 
 rule run_agent:
     input:
-        weights=TRAINING.files["weights"],
+        weights=of(ANALYSIS.weights),
     output:
         episodes=f"{CODE}.episodes.csv",
         encodings=f"{CODE}.run.npy",
         labels=f"{CODE}.run.csv",
         film=f"{CODE}.film.npy",
     log:
-        f"{LOGS}/run_agent/{{encoder}}-{{seed}}.log",
+        f"{LOGS}/run_agent/{{source}}-{{encoder}}-{{seed}}.log",
     wildcard_constraints:
-        encoder="|".join(TRAINING.agents),
+        encoder="|".join(e for each in TRAINING.sources for e in ANALYSIS.agents(each)),
     threads: TRAINING.playing_threads
     resources:
         **needs(TRAINING.playing_needs(CONFIG.test_run.frames)),
     params:
-        **planned(TRAINING.test_run),
+        **planned(ANALYSIS.test_run),
     shell:
         SHELL
 
 
 rule run_random_policy:
     output:
-        episodes=f"{OUT}/{WORLD}/random-{{seed}}.episodes.csv",
+        episodes=f"{OUT}/{OURS}/random-{{seed}}.episodes.csv",
     log:
-        f"{LOGS}/run_random_policy/{{seed}}.log",
+        f"{LOGS}/run_random_policy/{{source}}-{{seed}}.log",
     threads: TRAINING.playing_threads
     resources:
         **needs(TRAINING.playing_needs(0)),
     params:
-        **planned(TRAINING.test_run),
+        **planned(ANALYSIS.test_run),
     shell:
         SHELL
 
 
 rule write_film:
     input:
-        film=f"{OUT}/{WORLD}/{{encoder}}-{CONFIG.seeds[0]}.film.npy",
+        film=f"{OUT}/{{source}}/{{encoder}}-{CONFIG.seeds[0]}.film.npy",
     output:
-        gif=report(f"{OUT}/figures/film-{WORLD}-{{encoder}}.gif", category="Figures"),
+        gif=report(f"{OUT}/figures/film-{OURS}-{{encoder}}.gif", category="Figures"),
     log:
-        f"{LOGS}/write_film/{{encoder}}.log",
+        f"{LOGS}/write_film/{{source}}-{{encoder}}.log",
     resources:
         **needs(SMALL),
     params:

@@ -90,8 +90,7 @@ rule gather_networks:
 
 rule gather_traces:
     input:
-        parts=ANALYSIS.parts(WORLD, "trace.csv", ANALYSIS.traced),
-        curves=TRAINING.each(TRAINING.files["curve"], ANALYSIS.traced),
+        unpack(of(ANALYSIS.traces)),
     output:
         traces=f"{TABLES}/traces.csv",
     log:

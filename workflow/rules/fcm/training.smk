@@ -7,7 +7,7 @@ rule train_agent:
     log:
         f"{LOGS}/train_agent/{{encoder}}-{{seed}}.log",
     wildcard_constraints:
-        encoder="|".join(TRAINING.agents),
+        encoder="|".join(sorted({*TRAINING.agents} - {*TRAINING.recorded})),
     priority: of(TRAINING.priority)
     threads: of(TRAINING.training_threads)
     resources:
@@ -18,13 +18,25 @@ rule train_agent:
         SHELL
 
 
+if TRAINING.recorded:
+
+    use rule train_agent as train_explorer with:
+        output:
+            **TRAINING.files,
+            recording=TRAINING.play,
+        log:
+            f"{LOGS}/train_explorer/{{encoder}}-{{seed}}.log",
+        wildcard_constraints:
+            encoder="|".join(TRAINING.recorded),
+
+
 rule collect_frames:
     input:
-        agent=f"{OUT}/models/rewarded-{{seed}}.safetensors",
+        agent=f"{OUT}/models/rewarded{{suffix}}-{{seed}}.safetensors",
     output:
         **TRAINING.frames,
     log:
-        f"{LOGS}/collect_frames/{{seed}}.log",
+        f"{LOGS}/collect_frames{{suffix}}/{{seed}}.log",
     priority: 2
     threads: TRAINING.playing_threads
     resources:

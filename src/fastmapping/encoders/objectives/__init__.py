@@ -14,7 +14,7 @@ from typing import Any, Literal, get_args
 from fastmapping._runtime.settings import Section
 from fastmapping.errors import InputError
 
-LearnsFrom = Literal["acting", "frames", "labels"]
+LearnsFrom = Literal["acting", "frames", "labels", "play"]
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,8 @@ class Objective:
 
     Attributes:
         label: Its name in figures.
-        learns_from: "acting" in the world, collected "frames", or frames with their "labels".
+        learns_from: "acting" in the world, collected "frames", frames with their "labels", or
+            the explorer's recorded "play".
         sections: The top-level sections of config.yaml that are its own. A section whose fields
             all have defaults needs no entry in config.yaml.
         unused: Takes the validated sections by name, and returns the names of those that have no

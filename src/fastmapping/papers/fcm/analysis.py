@@ -7,10 +7,11 @@ from fastmapping.concepts.settings import Protocol
 from fastmapping.papers import Needs
 from fastmapping.papers.fcm import dataset
 from fastmapping.papers.fcm.settings import CONTROLS
-from fastmapping.papers.fcm.training import Training
+from fastmapping.papers.fcm.training import PLAYER, Training
 from fastmapping.papers.paper import PUBLISHED
 
 PAPERS_AGENT = "curious"
+NOT_NETWORKS = ("random", "mean-colour", "colour-histogram")
 TRIALS_A_SECOND = 5000  # of the estimate and the resamples, in a sweep of every setting
 
 
@@ -20,12 +21,70 @@ class Analysis:
     def __init__(self, training: Training) -> None:
         self.training, self.settings = training, training.settings
         self.folder, self.world = training.run.folder, training.world.name
-        self.encoders = {PUBLISHED: [*dataset.ENCODERS], self.world: [*training.kinds, *CONTROLS]}
-        # The paper shows its curious agent. In our world the explorer stands beside it, if any.
-        ours = "explorer" if "explorer" in training.agents else "rewarded"
-        self.shown_agents = {PUBLISHED: [PAPERS_AGENT], self.world: [PAPERS_AGENT, ours]}
-        # The variants of agents are not followed along training, as they would crowd the figure.
-        self.traced = [n for n in training.kinds if n in training.plain or n not in training.agents]
+        self.encoders = {PUBLISHED: [*dataset.ENCODERS]}
+        self.encoders |= {name: [*each, *CONTROLS] for name, each in training.sources.items()}
+
+    def kinds(self, source: str) -> dict[str, str]:
+        """The objective of each network that we train for that source."""
+        names = self.training.sources.get(source, {})
+        return {encoder: self.training.kinds[network] for encoder, network in names.items()}
+
+    def agents(self, source: str) -> list[str]:
+        return [e for e, kind in self.kinds(source).items() if self.settings.registry[kind].acts]
+
+    def plain(self, source: str) -> list[str]:
+        """The networks that are not variants."""
+        return [encoder for encoder, kind in self.kinds(source).items() if encoder == kind]
+
+    def traced(self, source: str) -> list[str]:
+        """The variants of agents are not followed along training, as they would crowd the figure."""
+        agents, plain = self.agents(source), self.plain(source)
+        return [each for each in self.kinds(source) if each in plain or each not in agents]
+
+    def has_papers_networks(self, source: str) -> bool:
+        """The fair test has only our own agent and its controls."""
+        return source in (PUBLISHED, self.world)
+
+    def shown_agents(self, source: str) -> list[str]:
+        """The paper shows its curious agent. In our world the explorer stands beside it, if any."""
+        papers = [PAPERS_AGENT] if self.has_papers_networks(source) else []
+        ours = "explorer" if "explorer" in self.kinds(source) else "rewarded"
+        return papers if source == PUBLISHED else [*papers, ours]
+
+    def network(self, source: str, encoder: str) -> str:
+        """The encoder's name in models/. A control goes by that of the agent beside it."""
+        names = self.training.sources[source]
+        return names.get(encoder) or names[self.shown_agents(source)[-1]]
+
+    def trained(self, source: str, encoder: str, seed: int) -> dict[str, str]:
+        """The files that training wrote."""
+        network, patterns = self.network(source, encoder), self.training.files
+        return {name: each.format(encoder=network, seed=seed) for name, each in patterns.items()}
+
+    def weights(self, source: str, encoder: str, seed: int) -> str:
+        return self.trained(source, encoder, seed)["weights"]
+
+    def stages(self, source: str, encoder: str, seed: int) -> str:
+        return self.trained(source, encoder, seed)["stages"]
+
+    def curves(self, source: str, encoders: list[str]) -> list[str]:
+        return [self.trained(source, *each)["curve"] for each in self.training.seeded(encoders)]
+
+    def traces(self, source: str) -> dict[str, list[str]]:
+        traced = self.traced(source)
+        return {"parts": self.parts(source, "trace.csv", traced), "curves": self.curves(source, traced)}
+
+    def test_run(self, source: str, seed: int, encoder: str = "") -> Step:
+        """An agent's test episodes, or with no encoder those of a random policy."""
+        function = "encoders.episodes:" + ("run_agent" if encoder else "run_random_policy")
+        network, test_run = self.network(source, encoder), self.settings.test_run
+        return self.training.playing(function, network, seed=seed, test_run=test_run)
+
+    def matched_code(self, source: str, control: str, seed: int) -> list[str] | str:
+        """The agent's code that `random-features` is made as sparse as."""
+        agent = self.shown_agents(source)[-1]
+        seed = seed if seed in self.settings.seeds_of(agent) else self.first_seed(source)
+        return self.code(source, agent, seed)["encodings"] if control == "random-features" else []
 
     def concepts(self, source: str) -> list[str]:
         return [*(dataset.CONCEPTS if source == PUBLISHED else self.training.world.concepts)]
@@ -42,18 +101,20 @@ class Analysis:
         has_layouts = frames == "run" or (source != PUBLISHED and not self.training.in_unity)
         return self.training.world.places[0] if has_layouts else "frame"
 
-    def is_full(self, encoder: str) -> bool:
+    def is_full(self, source: str, encoder: str) -> bool:
         """Whether every setting is swept. For variants and controls only the shots are."""
-        return encoder in self.settings.registry
+        if not self.has_papers_networks(source):
+            return encoder in self.shown_agents(source)
+        return encoder in self.settings.registry and self.settings.teacher_of(encoder) != PLAYER
 
-    def sweep_needs(self, encoder: str = PAPERS_AGENT) -> Needs:
+    def sweep_needs(self, source: str, encoder: str) -> Needs:
         usual = self.settings.concepts
         trials = usual.trials + usual.resamples * usual.trials_per_resample
-        return Needs(1 + trials / TRIALS_A_SECOND * (20 if self.is_full(encoder) else 10))
+        return Needs(1 + trials / TRIALS_A_SECOND * (20 if self.is_full(source, encoder) else 10))
 
-    def building(self, variant: str) -> Step:
+    def building(self, source: str, variant: str) -> Step:
         """`variant` is empty, or a slash and the name of a variant with a tower of its own."""
-        world = self.training.world_of(variant.lstrip("/"))
+        world = self.training.world_of(self.network(source, variant.lstrip("/")))
         settings = {"world": world, **self.settings.test_set.model_dump()}
         function = "encoders.testset:build_test_set"
         return self.training.run.step(function, settings, code=[world.factory])
@@ -78,8 +139,8 @@ class Analysis:
         """The authors released none."""
         return {} if source == PUBLISHED else self.training.world.actions
 
-    def frames(self, encoder: str = "") -> str:
-        return f"{self.folder}/{self._place(self.world, encoder)}/frames.npy"
+    def frames(self, source: str = "", encoder: str = "") -> str:
+        return f"{self.folder}/{self._place(source or self.world, encoder)}/frames.npy"
 
     def labels(self, source: str = "", encoder: str = "") -> str:
         return f"{self.folder}/{self._place(source or self.world, encoder)}/labels.csv"
@@ -128,11 +189,14 @@ class Analysis:
 
     def measure_parts(self, source: str) -> list[str]:
         parts = self.parts(source, "test.sparsity.csv", self._learnt(source))
-        parts += self.parts(source, "distinctness.csv", [PAPERS_AGENT])
-        if source != PUBLISHED:
+        if self.has_papers_networks(source):
+            parts += self.parts(source, "distinctness.csv", [PAPERS_AGENT])
+        if source == self.world:
             parts += self.parts(source, "run.sparsity.csv", [PAPERS_AGENT])
-            parts += self.parts(source, "climbing.csv", [*self.training.agents, "random"])
             parts += self.parts(source, "reconstruction.csv", ["autoencoder"])
+        if source != PUBLISHED:
+            parts += self.parts(source, "climbing.csv", [*self.agents(source), "random"])
+            parts += self.parts(source, "otherwise.csv", self.encoders[source])
         return parts
 
     def activity_parts(self, source: str) -> list[str]:
@@ -141,12 +205,12 @@ class Analysis:
 
     def method_parts(self, source: str) -> list[str]:
         """In our world, only the first seed of the agent that we show and of the two controls."""
-        ours = [self.shown_agents[source][-1], "autoencoder", "classifier"]
+        ours = [self.shown_agents(source)[-1], "autoencoder", "classifier"]
         encoders = dataset.FILES if source == PUBLISHED else ours
         return [self.parts(source, "methods.csv", [encoder])[0] for encoder in encoders]
 
     def _learnt(self, source: str) -> list[str]:
-        return [name for name in self.encoders[source] if name not in ("random", "mean-colour")]
+        return [name for name in self.encoders[source] if name not in NOT_NETWORKS]
 
     def _projected(self, source: str) -> str:
         """The paper projects the agent's own run, which the authors did not release."""
@@ -154,6 +218,7 @@ class Analysis:
 
     def _place(self, source: str, encoder: str) -> str:
         """A variant that lives in another tower has a test set of its own."""
-        can_differ = source != PUBLISHED and not self.training.in_unity
-        differs = can_differ and self.training.world_of(encoder) != self.training.world_of()
-        return f"{source}/{encoder}" if differs else source
+        if source == PUBLISHED or self.training.in_unity:
+            return source
+        its, usual = (self.training.world_of(self.network(source, each)) for each in (encoder, ""))
+        return source if its == usual else f"{source}/{encoder}"

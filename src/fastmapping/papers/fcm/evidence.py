@@ -7,7 +7,7 @@ from fastmapping.claims.estimates import Caveat
 from fastmapping.claims.resampled import Resampled
 from fastmapping.papers.fcm.results import Results
 
-NEVER_TRAINED = ("mean-colour", "random")
+NEVER_TRAINED = ("mean-colour", "colour-histogram", "random")
 MOST_FALSE_ALARMS = 0.95  # past which FCM counts as detecting everything
 PAPERS_TRIALS = 100
 

@@ -73,7 +73,7 @@ def _candidates(training: Training) -> Iterator[tuple[str, Step, dict[str, Path]
 
     yield from networks(training.agents)
     for seed in training.settings.seeds_of(COLLECTOR):
-        yield "", training.collecting(seed), files(training.frames, seed=seed)
+        yield "", training.collecting(seed), files(training.frames, suffix="", seed=seed)
     yield from networks([name for name in training.kinds if name not in training.agents])
 
 
@@ -83,6 +83,8 @@ def _settings_agree(training: Training, encoder: str, step: Step, file: Path) ->
     wanted |= now.get("sections", {})
     if not encoder or encoder in training.agents:
         wanted["tower"] = training.networks.get(encoder, training.settings).tower.model_dump()
+        if wanted["tower"].pop("colours") != "usual":  # that release had no others
+            return False
     then = _from_snakemake(file, kind) or _from_config(Path(training.run.folder), encoder, kind)
     return all(then.get(name) == value for name, value in wanted.items())
 

@@ -3,7 +3,14 @@
 from fastmapping._runtime.settings import Section
 
 SOURCE_NAMES = {"published": "authors' data", "tower": "built-in tower", "unity": "Unity"}
-CONTROL_LABELS = {"untrained": "Untrained", "mean-colour": "Mean colour", "random": "Random bits"}
+SOURCE_NAMES |= {"tower-shuffled": "shuffled tower"}
+CONTROL_LABELS = {
+    "untrained": "Untrained",
+    "random-features": "Random features",
+    "mean-colour": "Mean colour",
+    "colour-histogram": "Colour histogram",
+    "random": "Random bits",
+}
 
 
 class Legend(Section):

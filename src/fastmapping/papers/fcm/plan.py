@@ -26,7 +26,7 @@ class Plan(Paper):
         self.training = Training(run, settings)
         self.analysis = Analysis(self.training)
         self.world = self.training.world.name
-        self.own_sources = (self.world,)
+        self.own_sources = tuple(self.training.sources)
         sweeps = f"{run.folder}/tables/{PUBLISHED}/sweeps.csv"
         self.has_data = run.has_data(dataset.AUTHORS_DATA, sweeps)
 
@@ -49,12 +49,12 @@ class Plan(Paper):
             source=SOURCE_NAMES.get(source, source),
             concepts=self.analysis.concepts(source),
             labels={name: label for name, label in labels.items() if name in encoders},
-            kinds={} if source == PUBLISHED else self.training.kinds,
+            kinds=self.analysis.kinds(source),
             agents=[name for name, each in registry.items() if each.acts and name in encoders],
         )
 
     def figures(self) -> list[Figure]:
-        galleries = (Gallery(self.analysis, s, self.legend(s)) for s in (PUBLISHED, self.world))
+        galleries = (Gallery(self.analysis, s, self.legend(s)) for s in self.sources(""))
         return [figure for gallery in galleries for figure in gallery.figures()]
 
     def figures_of(self, sources: list[str]) -> list[Figure]:
@@ -73,7 +73,7 @@ class Plan(Paper):
         return self._on_evidence("judge_fcm", sources, settings)
 
     def measuring_seeds(self) -> Task:
-        return self._on_evidence("measure_seeds", [self.world], {})
+        return self._on_evidence("measure_seeds", [*self.own_sources], {})
 
     def reporting(self, sources: list[str]) -> Task:
         at_hand = self.at_hand(sources)
@@ -83,7 +83,7 @@ class Plan(Paper):
         settings |= {"paper_preset": self.run.paper_preset}
         inputs: Inputs = {
             "concepts": f"{self.run.folder}/concepts{suffix_for(sources)}.csv" if at_hand else [],
-            "networks": self.tables("networks", [self.world])[0] if self.world in sources else [],
+            "networks": self.tables("networks", [s for s in sources if s != PUBLISHED]),
         }
         return self.part("papers.fcm.part:write_fcm_part", sources, settings, inputs)
 
@@ -115,8 +115,9 @@ class Plan(Paper):
             code=["fastmapping.papers.fcm.statistics"],
             files=[self.home / "claims.yaml"],
         )
-        names = {"draws": "draws", "measures": "measures", "methods": "method_draws"}
-        return Task(step, {key: self.tables(name, sources) for key, name in names.items()})
+        compared = [each for each in sources if self.analysis.has_papers_networks(each)]
+        inputs = {name: self.tables(name, sources) for name in ("draws", "measures")}
+        return Task(step, inputs | {"methods": self.tables("method_draws", compared)})
 
     def _readout_departures(self, source: str) -> dict[str, Any]:
         """Holding the examples out is stricter, so it counts only against a recount."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import (
     Field,
@@ -21,8 +21,13 @@ from fastmapping.encoders.registry import Registered, find_objectives
 from fastmapping.errors import InputError
 from fastmapping.tower.settings import TestSetSettings, TowerSettings, UnitySettings
 
-CONTROLS = ("untrained", "mean-colour", "random")  # codes that need no training
+# The codes that need no training.
+CONTROLS = ("untrained", "random-features", "mean-colour", "colour-histogram", "random")
 ALWAYS_TRAINED = ("curious", "rewarded")  # the paper's agent, and the one that collects frames
+IN_THE_PAPER = (*ALWAYS_TRAINED, "autoencoder", "classifier")  # which its figures need
+# The agent whose experience a network learns from, by its objective's `learns_from`.
+TEACHERS = {"frames": "rewarded", "labels": "rewarded", "play": "explorer"}
+SHUFFLED = "-shuffled"  # ends the name of a network that the fair test adds
 
 
 class FcmSettings(Section):
@@ -44,6 +49,7 @@ class FcmSettings(Section):
     sparsity: encoders.SparsitySettings
     collect: encoders.CollectSettings
     variants: dict[str, dict[str, Any] | None] = Field(max_length=100)
+    fair_test: dict[str, Literal["also", "only"] | None] = Field(default_factory=dict)
     test_set: TestSetSettings
     test_run: encoders.TestRunSettings
     concepts: ConceptSettings
@@ -59,10 +65,37 @@ class FcmSettings(Section):
         return self.agent_steps[agent.replace("-", "_")]
 
     def seeds_of(self, encoder: str) -> list[int]:
-        return self.seeds[:1] if encoder in self.one_seed else self.seeds
+        return self.seeds[:1] if encoder.removesuffix(SHUFFLED) in self.one_seed else self.seeds
+
+    def teacher_of(self, encoder: str) -> str | None:
+        return TEACHERS.get(self.registry[self.kind_of(encoder)].objective.learns_from)
 
     def networks(self) -> dict[str, Self]:
-        """Every network that the run trains, with the settings that it trains with."""
+        """Every network in the run's own world, with the settings that it trains with."""
+        found = self._named()
+        if not (self._is_built_in and self.tower.colours == "shuffled"):
+            found = {n: each for n, each in found.items() if self.fair_test.get(n) != "only"}
+        return self._with_teachers(found)
+
+    def shuffled_networks(self) -> dict[str, Self]:
+        """The networks of the fair test, if its tower is not the run's own world already."""
+        if not self._is_built_in or self.tower.colours == "shuffled":
+            return {}
+        found = {name: each for name, each in self._named().items() if self.fair_test.get(name)}
+        for name, each in found.items():
+            tower = each.tower.model_copy(update={"colours": "shuffled"})
+            found[name] = each.model_copy(update={"tower": tower})
+        # Without the explorer, the controls would have nothing to be compared with.
+        return self._with_teachers(found) if "explorer" in found else {}
+
+    @property
+    def _is_built_in(self) -> bool:
+        return self.world == "tower" and self.tower.backend == "built-in"
+
+    def _with_teachers(self, networks: dict[str, Self]) -> dict[str, Self]:
+        return {n: each for n, each in networks.items() if self.teacher_of(n) in (None, *networks)}
+
+    def _named(self) -> dict[str, Self]:
         plain = [name for name, each in self.registry.items() if self._trains(name, each)]
         return dict.fromkeys(plain, self) | {
             name: self._varied(name, changes)
@@ -80,6 +113,8 @@ class FcmSettings(Section):
                 f"variants.{name}: a name is one of {', '.join(self.registry)}, then a hyphen and "
                 "a suffix of small letters and hyphens"
             )
+        if name.endswith(SHUFFLED) or "colours" in (changes.get("tower") or {}):
+            raise ValueError(f"variants.{name}: use fair_test for a network in the shuffled tower")
         registered = self.registry[kind]
         allowed = ["network", "sparse", "sparsity", *registered.objective.sections]
         allowed += ["tower", "agent_steps", "ppo"] if registered.acts else []
@@ -87,6 +122,7 @@ class FcmSettings(Section):
             raise ValueError(f"variants.{name} may change {', '.join(allowed)}; not {refused[0]}")
         try:
             plain: dict[str, Any] = self.model_dump() | {"variants": {}, "one_seed": []}
+            plain["fair_test"] = {}
             varied = self.model_validate(merged(plain, changes))
         except ValidationError as error:
             raise ValueError(f"variants.{name}:\n{explain(error, type(self))}") from None
@@ -138,9 +174,15 @@ class FcmSettings(Section):
             )
         if self.world != "tower" and self.tower.backend == "unity":
             raise ValueError("set either world or tower.backend, since each chooses the world")
-        known = {*self.networks(), *self.registry, *self.variants}
-        if unknown := [name for name in self.one_seed if name not in known]:
-            raise ValueError(f"one_seed names no network or variant: {', '.join(unknown)}")
+        known = {*self._named(), *self.registry, *self.variants}
+        for key, names in (("one_seed", self.one_seed), ("fair_test", self.fair_test)):
+            if unknown := [name for name in names if name not in known]:
+                raise ValueError(f"{key} names no network or variant: {', '.join(unknown)}")
+        for name in filter(self.fair_test.get, self.fair_test):
+            if name in IN_THE_PAPER and self.fair_test[name] == "only":
+                raise ValueError(f"fair_test.{name} cannot be only, as the paper's figures need it")
+            if (teacher := self.teacher_of(name)) == "rewarded" and not self.fair_test.get(teacher):
+                raise ValueError(f"fair_test.{name} needs {teacher} there, to collect its frames")
         return self
 
 

@@ -8,41 +8,51 @@ from fastmapping._runtime.steps import Step
 from fastmapping.encoders.settings import DENSE
 from fastmapping.errors import InputError
 from fastmapping.papers import Needs, Run
-from fastmapping.papers.fcm.settings import FcmSettings
+from fastmapping.papers.fcm.settings import SHUFFLED, TEACHERS, FcmSettings
 from fastmapping.papers.fcm.unity import UnityImports
 from fastmapping.papers.needs import MOST_MINUTES
+from fastmapping.tower.built_in import SHUFFLED_TOWER
 from fastmapping.world import WorldChoice, load_world
 
-COLLECTOR = "rewarded"  # the agent whose frames the networks that do not act learn from
+COLLECTOR, PLAYER = TEACHERS["frames"], TEACHERS["play"]
 FILES = {"weights": "safetensors", "stages": "stages.safetensors", "curve": "curve.csv"}
 FOLDERS_OF_A_RUN = ("published", "models", "analysis", "tables", "figures", "logs", "benchmarks")
+OUR_WORLDS = ("tower", SHUFFLED_TOWER, "unity")
 TESTING = ("fastmapping.tower.testset",)  # a method of the tower leads there, but no play does
 STEPS_A_SECOND, FRAMES_A_SECOND = 2400, 3000  # at 84 pixels
 PLAYER_MB = 700
 
 
 class Training:
-    """Its methods take a rule's wildcards, and give the job's step, inputs or needs."""
+    """Its methods take a rule's wildcards, and give the job's step, inputs or needs.
+
+    Here an `encoder` is a network's name in models/. One of the fair test has a suffix.
+    """
 
     def __init__(self, run: Run, settings: FcmSettings) -> None:
         self.run, self.settings = run, settings
-        self.networks = settings.networks()
+        own, shuffled = settings.networks(), settings.shuffled_networks()
+        self.networks = own | {name + SHUFFLED: each for name, each in shuffled.items()}
         self.kinds = {name: settings.kind_of(name) for name in self.networks}
         self.agents = [n for n, kind in self.kinds.items() if settings.registry[kind].acts]
-        self.plain = [name for name, kind in self.kinds.items() if name == kind]
+        self.recorded = [name for name in self.agents if name.removesuffix(SHUFFLED) == PLAYER]
         self.in_unity = settings.tower.backend == "unity"
         self.world = load_world(self.world_of(), self._machine.get("machine"))
-        if settings.world != "tower" and self.world.name in (*FOLDERS_OF_A_RUN, "tower", "unity"):
+        if settings.world != "tower" and self.world.name in (*FOLDERS_OF_A_RUN, *OUR_WORLDS):
             raise InputError(
                 f"the world {settings.world} needs a name other than {self.world.name}"
             )
+        # By source, the name in models/ of each network that its tables list.
+        self.sources = {self.world.name: {name: name for name in own}}
+        if shuffled:
+            self.sources[SHUFFLED_TOWER] = {name: name + SHUFFLED for name in shuffled}
 
     def world_of(self, encoder: str = "") -> WorldChoice:
         """The world in which a network trains and is tested. A variant may have its own tower."""
         tower = self.networks.get(encoder, self.settings).tower
         if self.settings.world != "tower":
             return WorldChoice(factory=self.settings.world)
-        factory, keys = "fastmapping.tower.built_in:Tower", {"frame_size", "light_by"}
+        factory, keys = "fastmapping.tower.built_in:Tower", {"frame_size", "light_by", "colours"}
         if self.in_unity:
             factory, keys = "fastmapping.tower.unity.world:UnityTower", {"build"}
         settings = tower.model_dump(include={*keys, "dense_reward"})
@@ -60,8 +70,8 @@ class Training:
         """The networks of each objective that does not act, by a name that suits a rule."""
         return {
             kind.replace("-", "_"): [name for name, its in self.kinds.items() if its == kind]
-            for kind in self.plain
-            if kind not in self.agents
+            for kind in self.kinds.values()
+            if not self.settings.registry[kind].acts
         }
 
     @cached_property
@@ -73,8 +83,13 @@ class Training:
     @cached_property
     def frames(self) -> dict[str, str]:
         """The patterns of what collecting writes."""
-        stem = f"{self.run.folder}/models/frames-{{seed}}"
+        stem = f"{self.run.folder}/models/frames{{suffix}}-{{seed}}"
         return {"frames": f"{stem}.npy", "labels": f"{stem}.csv"}
+
+    @cached_property
+    def play(self) -> str:
+        """The pattern of the explorer's recorded play."""
+        return f"{self.run.folder}/models/{{encoder}}-{{seed}}.play.safetensors"
 
     @cached_property
     def unity(self) -> UnityImports:
@@ -83,7 +98,12 @@ class Training:
     def results(self, encoders: list[str]) -> list[str]:
         """What training those networks and collecting frames write."""
         trained = [path for pattern in self.files.values() for path in self.each(pattern, encoders)]
-        return trained + [p for each in self.frames.values() for p in self.each(each, [COLLECTOR])]
+        collectors = [name for name in self.agents if name.removesuffix(SHUFFLED) == COLLECTOR]
+        return trained + [
+            pattern.format(suffix=_suffix_of(name), seed=seed)
+            for name, seed in self.seeded(collectors)
+            for pattern in self.frames.values()
+        ]
 
     def playing(self, function: str, encoder: str = "", **settings: Any) -> Step:
         """A step that plays in the world of that encoder."""
@@ -103,6 +123,7 @@ class Training:
         settings = {"objective": module, "kind": kind, "seed": seed, "world": world}
         settings |= {"sections": self.sections_of(encoder)}
         settings |= {"steps": self.networks[encoder].steps_of(kind)} if acts else {}
+        title = f"{encoder.removesuffix(SHUFFLED)}, seed {seed}, {self._source_of(encoder)}"
         return self.run.step(
             "encoders.training:train_network",
             settings,
@@ -111,7 +132,7 @@ class Training:
             depends=[] if acts else [self._data_of(encoder, seed)[0].key],
             machine={"device": self.settings.device, **self._machine},
             launcher=self.settings.unity.launcher if acts and self.in_unity else "",
-            stored_as=f"{encoder}, seed {seed}, {self.world.name}",
+            stored_as=title,
         )
 
     def sections_of(self, encoder: str) -> dict[str, Any]:
@@ -128,24 +149,17 @@ class Training:
     def training_data(self, encoder: str, seed: int) -> dict[str, str]:
         """The input files of a network that does not act."""
         files = self._data_of(encoder, seed)[1]
-        return files if self._needs_labels(encoder) else {"frames": files["frames"]}
+        return {n: path for n, path in files.items() if n != "labels" or self._needs_labels(encoder)}
 
-    def collecting(self, seed: int) -> Step:
-        step = self.playing(
-            "encoders.collect:collect_frames", seed=seed, collect=self.settings.collect
-        )
-        title = f"training frames, seed {seed}, {self.world.name}"
-        return replace(step, depends=[self.training(COLLECTOR, seed).key], stored_as=title)
-
-    def test_run(self, seed: int, encoder: str = "") -> Step:
-        """An agent's test episodes, or with no encoder those of a random policy."""
-        function = "run_agent" if encoder else "run_random_policy"
-        settings = {"seed": seed, "test_run": self.settings.test_run}
-        return self.playing(f"encoders.episodes:{function}", encoder, **settings)
+    def collecting(self, seed: int, suffix: str = "") -> Step:
+        collector, collect = COLLECTOR + suffix, self.settings.collect
+        step = self.playing("encoders.collect:collect_frames", collector, seed=seed, collect=collect)
+        title = f"training frames, seed {seed}, {self._source_of(collector)}"
+        return replace(step, depends=[self.training(collector, seed).key], stored_as=title)
 
     def priority(self, encoder: str) -> int:
-        """Training is the longest work, so it starts early, and the collector first."""
-        return 2 if encoder == COLLECTOR else 1
+        """Training is the longest work, so it starts early, and first what others learn from."""
+        return 2 if encoder.removesuffix(SHUFFLED) in TEACHERS.values() else 1
 
     def training_threads(self, encoder: str) -> int:
         return 1 + self.in_unity * self.networks[encoder].ppo.worlds
@@ -159,7 +173,9 @@ class Training:
         # Unity's frame size is not known yet, so it gets the larger.
         cost = 4 if self.in_unity else (settings.tower.frame_size // 84) ** 2
         gpu = int(settings.device == "cuda")  # with `auto`, nothing says that the cluster has any
-        if encoder not in self.agents:
+        if settings.teacher_of(encoder) == PLAYER:
+            kind = PLAYER
+        elif encoder not in self.agents:
             epochs = max(getattr(each, "epochs", 1) for each in self.sections_of(encoder).values())
             seconds = cost * epochs * settings.collect.frames / FRAMES_A_SECOND
             return Needs(2 + seconds, 1000 + 1500 * cost, gpu, least_minutes=15)
@@ -179,10 +195,22 @@ class Training:
     def _needs_labels(self, encoder: str) -> bool:
         return self.settings.registry[self.kinds[encoder]].objective.learns_from == "labels"
 
+    def _source_of(self, encoder: str) -> str:
+        return SHUFFLED_TOWER if _suffix_of(encoder) else self.world.name
+
     def _data_of(self, encoder: str, seed: int) -> tuple[Step, dict[str, str]]:
-        """The step that makes a network's training frames, and its files."""
+        """The step that makes what a network learns from, and its files."""
         if self.in_unity and self._needs_labels(encoder):
             return self.unity.training_set, self.unity.training_files
-        if COLLECTOR in self.settings.one_seed:
+        teacher, suffix = self.settings.teacher_of(encoder), _suffix_of(encoder)
+        if teacher in self.settings.one_seed:
             seed = self.settings.seeds[0]
-        return self.collecting(seed), {n: each.format(seed=seed) for n, each in self.frames.items()}
+        if teacher == PLAYER:
+            play = self.play.format(encoder=PLAYER + suffix, seed=seed)
+            return self.training(PLAYER + suffix, seed), {"play": play}
+        files = {name: each.format(suffix=suffix, seed=seed) for name, each in self.frames.items()}
+        return self.collecting(seed, suffix), files
+
+
+def _suffix_of(encoder: str) -> str:
+    return SHUFFLED if encoder.endswith(SHUFFLED) else ""

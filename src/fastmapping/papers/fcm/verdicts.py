@@ -59,10 +59,8 @@ def judge_fcm(
 ) -> None:
     """Write the verdicts on `sources`. The other arguments cover those that are at hand."""
     evidence: dict[str, FcmEvidence | None] = dict.fromkeys(sources)
-    for source, table, *others in zip(concepts, draws, measures, methods, strict=True):
-        results = Results.read(table, others, shots, concepts[source])
-        numbers = Numbers(results, source != PUBLISHED, departures[source])
-        evidence[source] = FcmEvidence(numbers)
+    for source, results in _read(concepts, shots, draws, measures, methods).items():
+        evidence[source] = FcmEvidence(Numbers(results, source != PUBLISHED, departures[source]))
     write_verdicts(claims, "fcm", fcm_claims(world), evidence, smoke)
 
 
@@ -71,15 +69,30 @@ def measure_seeds(
     departures: dict[str, dict[str, Any]],
     world: str,
     shots: int,
-    draws: tuple[Path],
-    measures: tuple[Path],
-    methods: tuple[Path],
+    draws: tuple[Path, ...],
+    measures: tuple[Path, ...],
+    methods: tuple[Path, ...],
     by_seed: Path,
 ) -> None:
     """Write the value that each training seed alone gives for the claims on our networks."""
-    results = Results.read(*draws, [*measures, *methods], shots, concepts[world])
-    claims, rows = [claim for claim in fcm_claims(world) if claim.source == world], []
-    for seed in results.seeds:
-        evidence = FcmEvidence(Numbers(results.of_seed(seed), True, departures[world]))
-        rows += [(c.full_id("fcm"), seed, judge(c, evidence).estimate.value) for c in claims]
+    rows = []
+    for source, results in _read(concepts, shots, draws, measures, methods).items():
+        claims = [claim for claim in fcm_claims(world) if claim.source == source]
+        for seed in results.seeds:
+            evidence = FcmEvidence(Numbers(results.of_seed(seed), True, departures[source]))
+            rows += [(c.full_id("fcm"), seed, judge(c, evidence).estimate.value) for c in claims]
     write_table(by_seed, pd.DataFrame(rows, columns=["id", "seed", "ours"]).dropna().round(3))
+
+
+def _read(
+    concepts: dict[str, list[str]],
+    shots: int,
+    draws: tuple[Path, ...],
+    measures: tuple[Path, ...],
+    methods: tuple[Path, ...],
+) -> dict[str, Results]:
+    """The results by source. The fair test comes last, and has no table of methods."""
+    return {
+        source: Results.read(draws[n], [measures[n], *methods[n : n + 1]], shots, concepts[source])
+        for n, source in enumerate(concepts)
+    }
