@@ -17,6 +17,7 @@ stages:
       - ${output}/${preset}/models
     outs: # not published/, which holds the authors' files
       - ${output}/${preset}/tower: *persist # unity, with that backend
+      - ${output}/${preset}/tower-shuffled: *persist # none without the fair test
       - ${output}/${preset}/analysis: *persist
       - ${output}/${preset}/tables: *persist
       - ${output}/${preset}/figures: *persist

@@ -83,7 +83,8 @@ def load_claims(path: Path, renamed: Mapping[str, str] | None = None) -> list[Cl
                 raise InputError(f"{path}, claim {name}:\n{explain(error, Claim)}") from None
             if claims.setdefault((claim.id, source), claim) is not claim:
                 raise InputError(f"{path} has two claims with the id {name}")
-    return list(claims.values())
+    # A source may be renamed to another that the entry lists too.
+    return list({(each.id, each.source): each for each in claims.values()}.values())
 
 
 def _expanded(entries: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:

@@ -91,7 +91,11 @@ class Resampled(Statistic):
         return self.minus(other)
 
     def minus(self, other: "Resampled") -> "Resampled":
-        return self._joined(other, Draws(*map(np.subtract, self.draws, other.draws)))
+        """Seed by seed. Where one side has further seeds, they have no partner and are left out."""
+        counts = [len(each.draws.values) for each in (self, other)]
+        shared = slice(min(counts) if min(counts) > 1 else None)
+        pairs = zip(self.draws, other.draws, strict=True)
+        return self._joined(other, Draws(*(ours[shared] - its[shared] for ours, its in pairs)))
 
     def __truediv__(self, other: "Resampled") -> "Resampled":
         """For statistics that need no trials."""

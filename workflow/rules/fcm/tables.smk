@@ -88,6 +88,22 @@ rule gather_networks:
         SHELL
 
 
+rule gather_readouts:
+    input:
+        draws=f"{TABLES}/draws.csv",
+        measures=f"{TABLES}/measures.csv",
+    output:
+        readouts=f"{TABLES}/readouts.csv",
+    log:
+        f"{LOGS}/gather_readouts/{{source}}.log",
+    resources:
+        **needs(LARGE),
+    params:
+        **step("papers.fcm.gather:gather_readouts", shots=CONFIG.concepts.shots, legend=FCM.legend),
+    shell:
+        SHELL
+
+
 rule gather_traces:
     input:
         unpack(of(ANALYSIS.traces)),

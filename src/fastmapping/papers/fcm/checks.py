@@ -17,18 +17,20 @@ PUBLISHED_ACCURACY, PUBLISHED_TSNE = 0.001, 0.05
 LEAST_SEED_MARGIN = 0.01
 # Settings that shape no single network's results.
 APART = {"preset", "output", "store", "papers", "seeds", "one_seed", "agent_steps", "variants"}
-APART |= {"instructions", "rnn", "experiment", "figures", "device"}
+APART |= {"instructions", "rnn", "experiment", "figures", "device", "extra_seeds", "fair_test"}
 
 
 class FcmChecks(Checks):
     kept = ("concepts.csv", *(f"tables/*/{n}.csv" for n in ("sweeps", "networks", "traces")))
-    kept += ("tables/*/methods.csv",)
+    kept += ("tables/*/methods.csv", "tables/*/readouts.csv")
 
     def check_comparable(self, ours: dict[str, Any], theirs: dict[str, Any]) -> None:
         if len({each.get("tower", {}).get("backend", "built-in") for each in (ours, theirs)}) > 1:
             raise InputError("only one of the two runs was made in Unity")
         if ours.get("world", "tower") != theirs.get("world", "tower"):
             raise InputError("the two runs were made in different worlds")
+        if len({each.get("tower", {}).get("colours", "usual") for each in (ours, theirs)}) > 1:
+            raise InputError("only one of the two runs has tower.colours shuffled")
 
     def compare_claim(self, comparison: Comparison, now: Any, was: Any) -> None:
         if was.source == PUBLISHED:

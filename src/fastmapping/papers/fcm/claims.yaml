@@ -7,6 +7,7 @@
 #   ours     It names a function in statistics.py, with that function's arguments.
 #   sources  `tower` stands for whichever world the run trains in. No value or bound from the
 #            paper's world judges it: there a claim tests only the direction of an effect.
+#            `tower-shuffled` is the fair test.
 #   needs    {signal: [encoder]} or {signal: [encoder, concept]} marks a claim that noise could
 #            satisfy. It passes only if FCM reads that code above chance, and for an equivalence
 #            test by more than the margin.
@@ -576,43 +577,82 @@
   ours: {mean_gain: [half positive]}
 
 # Our own claims on our variant, the explorer. They reproduce nothing: its method is not the paper's.
-- defaults: {kind: own, sources: [tower], figure: variants, unit: "%"}
-- id: explorer-mean
-  statement: Concepts can be read from the explorer, which gets no labels and no reward from the game.
+# The controls are the colour histogram, random features, the contrastive code and the autoencoders.
+- defaults: &fair {kind: own, sources: [tower-shuffled], figure: controls, unit: points}
+- id: explorer-reads-shapes
+  statement: Where colour cannot help, concepts can be read from the explorer.
+  unit: "%"
   measured: mean five-shot accuracy
   ours: {accuracy: [explorer]}
-  rule: {above: 62}
-- id: explorer-beats-autoencoder
-  statement: They are read better from the explorer than from the best of this run's autoencoders.
-  unit: points
-  measured: the difference in mean five-shot accuracy
-  ours: {difference: [{accuracy: [explorer]}, {best_setting: [autoencoder]}]}
-  rule: {above: 5}
-  note: A plain colour histogram scores higher still, so this does not show that acting helps.
-- id: explorer-level-door
-  statement: The level door can be read from the explorer.
-  measured: five-shot accuracy
-  ours: {accuracy: [explorer, level_door]}
-  rule: {above: 70}
-- id: explorer-one-shot
-  statement: From one example, the explorer's level door is above chance.
-  unit: points
-  measured: its accuracy less that with permuted labels
-  ours: {lead_over_chance: [explorer, level_door, 1]}
+  rule: {above: 68}
+- id: explorer-leads-by-twelve
+  statement: There it is over 12 points ahead of every control.
+  measured: &lead its lead in mean five-shot accuracy over the best control
+  ours: {lead_over_controls: [explorer]}
+  rule: {above: 12}
+- id: histogram-tells-nothing
+  statement: A histogram of colours does not give the concepts away in the shuffled tower.
+  unit: "%"
+  measured: mean five-shot accuracy
+  ours: {accuracy: [colour-histogram]}
+  rule: {below: 54}
+- id: explorer-mean
+  statement: In the usual tower, concepts can be read well from the explorer.
+  sources: [tower]
+  unit: "%"
+  measured: mean five-shot accuracy
+  ours: {accuracy: [explorer]}
+  rule: {above: 75}
+- id: explorer-beats-controls
+  statement: Concepts are read better from the explorer than from every control.
+  sources: [tower-shuffled, tower]
+  measured: *lead
+  ours: {lead_over_controls: [explorer]}
   rule: {above: 0}
-- id: explorer-climbs
-  statement: The explorer climbs the tower.
-  unit: floors
-  bounds: [0, 20]
-  measured: the mean top floor of whole episodes in unseen towers
-  ours: {measure: [explorer, top floor]}
-  rule: {above: 4}
+- id: acting-adds
+  statement: Acting adds to what watching the same play gives.
+  measured: the explorer's mean five-shot accuracy less that of the twin that watches its play
+  ours: {difference: [{accuracy: [explorer]}, {accuracy: [replay-explorer]}]}
+  rule: {above: 0}
+- id: data-adds
+  statement: The data that acting gathers gives a better code than random play does.
+  measured: the mean five-shot accuracy of the twin that watches the explorer, less the other twin's
+  ours: {difference: [{accuracy: [replay-explorer]}, {accuracy: [replay-random]}]}
+  rule: {above: 0}
+- id: loss-adds
+  statement: On the same frames, foreseeing events gives a better code than the controls' losses do.
+  measured: the lead of the twin that watches the explorer over the best control
+  ours: {lead_over_controls: [replay-explorer]}
+  rule: {above: 0}
+
+- defaults: {<<: *fair, figure: other-readouts, sources: [tower-shuffled, tower], rule: {above: 0},
+             measured: its lead in mean accuracy over the best control}
+- {id: lead-with-tails, ours: {lead_over_controls: [explorer, tails]},
+   statement: The explorer also leads when FCM has the activity rule `tails`.}
+- {id: lead-with-neighbours, ours: {lead_over_controls: [explorer, neighbours]},
+   statement: The explorer also leads with the read-out `neighbours`.}
+- {id: lead-with-probe, ours: {lead_over_controls: [explorer, full probe]},
+   statement: The explorer also leads with a full linear probe.}
+
+- defaults: {<<: *fair, figure: variants, measured: *lead, rule: {above: 0}}
+- {id: lead-without-floor, ours: {lead_over_controls: [explorer-no-floor]},
+   statement: "The explorer leads without the floor number, which carries the game's reward."}
+- {id: lead-from-pixels, ours: {lead_over_controls: [explorer-pixels]},
+   statement: The explorer leads when it observes nothing but pixels.}
+
+- defaults: {kind: own, sources: [tower], figure: variants, unit: "%"}
 - id: explorer-floor-light
-  statement: With light that varies by floor only, as in Unity, the explorer is read as well.
+  statement: With light that varies by floor only, as in Unity, concepts can be read from the explorer.
   measured: mean five-shot accuracy of an explorer that is trained and tested in such towers
   ours: {accuracy: [explorer-floor-light]}
   rule: {above: 62}
-  beside: ["Its mean top floor is {:.1f}.", {measure: [explorer-floor-light, top floor]}]
+- id: explorer-floor-light-climbs
+  statement: With such light, the explorer climbs the tower.
+  unit: floors
+  bounds: [0, 20]
+  measured: the mean top floor of whole episodes in unseen towers
+  ours: {measure: [explorer-floor-light, top floor]}
+  rule: {above: 4}
 - id: autoencoder-has-levelled-off
   statement: Training the autoencoder twice as long does not change how well it is read.
   unit: points
@@ -628,7 +668,7 @@
   measured: five-shot accuracy on a code of the mean colour, for the concept where it is highest
   ours: {best_concept: [mean-colour]}
   rule: {below: 55}
-  note: A histogram of its colours does give them away; see docs/results.md.
+  note: A histogram of its colours is the stronger control.
 - id: untrained-is-near-chance
   statement: FCM reads nothing from the encoder before it is trained.
   measured: mean five-shot accuracy on the untrained encoder

@@ -88,6 +88,22 @@ methods:
     curious agent, autoencoder and classifier; their two rewarded agents played no part. Bars are
     95% intervals. Of our networks it shows the first training seed.
 
+controls:
+  title: "A fair test: the explorer and its controls"
+  caption: >-
+    Does acting give a better code than watching? `explorer` is our own agent, and not the paper's
+    method. Its two twins have its network and losses but no control over the world: one watches its
+    recorded play, and the other random play. The contrastive network and the replay autoencoder also
+    learn from that recorded play. In the shuffled tower, colour says nothing about what a thing is.
+    Bars are 95% intervals.
+
+other-readouts:
+  title: The same codes under other read-outs
+  caption: >-
+    A lead should not be a quirk of one read-out. `tails` is the activity rule that users' own data
+    gets. The full probe is a logistic regression that is fitted to four fifths of the labelled test
+    towers, and scored on the rest in turn. Bars are 95% intervals.
+
 variants:
   title: Our variant, its ablations and its controls
   caption: >-

@@ -7,10 +7,12 @@ from fastmapping.papers import Figure
 from fastmapping.papers.fcm.analysis import PAPERS_AGENT, Analysis
 from fastmapping.papers.fcm.legend import Legend
 from fastmapping.papers.paper import PUBLISHED, Inputs
+from fastmapping.tower.built_in import SHUFFLED_TOWER
 
 THRESHOLD_ENCODERS = [PAPERS_AGENT, "autoencoder", "classifier"]  # as in the paper's Figure 11
 NUMBERS = {"extraction": 3, "detection": 4, "tsne": 5, "accuracy": 6, "shots": 7}  # in the paper
 NUMBERS |= {"parameters": 8, "thresholds": 11}
+TABLES = ("sweeps", "readouts", "networks", "traces")
 
 
 class Gallery:
@@ -19,13 +21,16 @@ class Gallery:
     def __init__(self, analysis: Analysis, source: str, legend: Legend) -> None:
         self.analysis, self.source, self.legend = analysis, source, legend
         self.tables = f"{analysis.folder}/tables/{source}"
+        self.data = f"{analysis.folder}/{source}"
         self.usual = analysis.settings.concepts
 
     def figures(self) -> list[Figure]:
-        agents = self.analysis.shown_agents[self.source]
+        if not self.analysis.has_papers_networks(self.source):
+            return [*self._of_our_networks()]
+        agents = self.analysis.shown_agents(self.source)
         figures = [*self._of_codes(), *(each for a in agents for each in self._of_agent(a))]
         if self.source != PUBLISHED:
-            return [*figures, *self._of_our_world()]
+            return [*figures, *self._of_our_networks(), *self._of_our_world()]
         printed = [f.for_print(NUMBERS[f.section]) for f in figures if f.section in NUMBERS]
         return [*printed, *figures]
 
@@ -51,27 +56,34 @@ class Gallery:
         yield self._figure("extraction", "method", example, agent=agent)
         yield self._figure("detection", "method", example, agent=agent)
 
-    def _of_our_world(self) -> Iterator[Figure]:
-        analysis, training, shots = self.analysis, self.analysis.training, self.usual.shots
-        data, seed = f"{analysis.folder}/{self.source}", analysis.first_seed(self.source)
-        networks, traces = (f"{self.tables}/{name}.csv" for name in ("networks", "traces"))
-        yield self._figure("variants", "variants", {"networks": networks}, shots=shots)
-        yield self._figure("progress", "variants", {"traces": traces}, shots=shots)
+    def _of_our_networks(self) -> Iterator[Figure]:
+        analysis, source, shots = self.analysis, self.source, self.usual.shots
+        table = {name: {name: f"{self.tables}/{name}.csv"} for name in TABLES}
+        if "explorer" in analysis.kinds(source):
+            yield self._figure("controls", "controls", table["sweeps"], shots=shots)
+            yield self._figure("other-readouts", "controls", table["readouts"], shots=shots)
+        yield self._figure("variants", "variants", table["networks"], shots=shots)
+        yield self._figure("progress", "variants", table["traces"], shots=shots)
+        plain, episodes = analysis.plain(source), f"{self.data}/{{encoder}}-{{seed}}.episodes.csv"
         learning = {
-            "curves": training.each(training.files["curve"], training.plain),
-            "random_policy": training.each(f"{data}/{{encoder}}-{{seed}}.episodes.csv", ["random"]),
+            "curves": analysis.curves(source, plain),
+            "random_policy": analysis.training.each(episodes, ["random"]),
         }
-        encoders = [encoder for encoder, _ in training.seeded(training.plain)]
+        encoders = [encoder for encoder, _ in analysis.training.seeded(plain)]
         yield self._figure("learning", "learning", learning, encoders=encoders)
-        pictures = {"pictures": f"{data}/autoencoder-{seed}.pictures.npy"}
+        tests = {"frames": analysis.frames(source), "cases": analysis.cases(source)}
+        yield self._figure("contact-sheet", "frames", tests)
+        for agent in analysis.shown_agents(source):
+            yield Figure("film", f"{source}-{agent}", "", source=source, suffix="gif")
+
+    def _of_our_world(self) -> Iterator[Figure]:
+        analysis, seed = self.analysis, self.analysis.first_seed(self.source)
+        pictures = {"pictures": f"{self.data}/autoencoder-{seed}.pictures.npy"}
         yield self._figure("reconstructions", "frames", pictures)
-        frames = {"frames": analysis.frames()}
-        yield self._figure("contact-sheet", "frames", frames | {"cases": analysis.cases()})
-        if self.source == "tower":
-            views = self._figure("views", "frames", frames | {"labels": analysis.labels()})
+        if self.source in ("tower", SHUFFLED_TOWER):
+            tests = {"frames": analysis.frames(), "labels": analysis.labels()}
+            views = self._figure("views", "frames", tests)
             yield from (views.for_print(9), views)
-        for agent in analysis.shown_agents[self.source]:
-            yield Figure("film", f"{self.source}-{agent}", "", source=self.source, suffix="gif")
 
     def _figure(self, section: str, module: str, inputs: Inputs, **settings: Any) -> Figure:
         """The figure that `draw_<section>` in figures/<module>.py draws."""

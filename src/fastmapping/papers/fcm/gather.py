@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from fastmapping._io.writers import write_table
 from fastmapping.papers.fcm.legend import Legend
 from fastmapping.papers.fcm.results import Results, read_parts, resampled_measure
+
+OTHER_READOUTS = ("tails", "neighbours", "full probe")  # which `read_otherwise` measures
 
 
 def gather_sweeps(
@@ -55,6 +58,18 @@ def gather_networks(
                 row["top_floor"] = results.measure(encoder, "top floor").value
             rows.append(row)
     write_table(networks, pd.DataFrame(rows))
+
+
+def gather_readouts(draws: Path, measures: Path, shots: int, legend: Legend, readouts: Path) -> None:
+    """Write each encoder's mean accuracy (%) under the usual read-out and three others."""
+    results, rows = Results.read(draws, [measures], shots, legend.concepts), []
+    for encoder in results.seed_counts:
+        others = {name: results.measure(encoder, name) for name in OTHER_READOUTS}
+        for readout, statistic in {"usual": 100 * results.score(encoder), **others}.items():
+            found = statistic.estimate()
+            rows.append((encoder, readout, found.value, *np.clip([found.low, found.high], 0, 100)))
+    columns = ["encoder", "readout", "accuracy", "accuracy_low", "accuracy_high"]
+    write_table(readouts, pd.DataFrame(rows, columns=columns))
 
 
 def gather_methods(parts: list[Path], draws: Path, methods: Path) -> None:

@@ -37,6 +37,7 @@ class FcmSettings(Section):
 
     seeds: list[NonNegativeInt] = Field(min_length=1, max_length=100)
     one_seed: list[str]
+    extra_seeds: dict[str, list[NonNegativeInt]] = Field(default_factory=dict)
     device: encoders.Device = "auto"
     world: str = Field(default="tower", pattern=r"^(tower|[\w.]+:\w+)$")
     objectives: dict[str, str] = Field(default_factory=dict)
@@ -65,7 +66,9 @@ class FcmSettings(Section):
         return self.agent_steps[agent.replace("-", "_")]
 
     def seeds_of(self, encoder: str) -> list[int]:
-        return self.seeds[:1] if encoder.removesuffix(SHUFFLED) in self.one_seed else self.seeds
+        if (name := encoder.removesuffix(SHUFFLED)) in self.one_seed:
+            return self.seeds[:1]
+        return [*dict.fromkeys([*self.seeds, *self.extra_seeds.get(name, [])])]
 
     def teacher_of(self, encoder: str) -> str | None:
         return TEACHERS.get(self.registry[self.kind_of(encoder)].objective.learns_from)
@@ -121,8 +124,8 @@ class FcmSettings(Section):
         if refused := [section for section in changes if section not in allowed]:
             raise ValueError(f"variants.{name} may change {', '.join(allowed)}; not {refused[0]}")
         try:
-            plain: dict[str, Any] = self.model_dump() | {"variants": {}, "one_seed": []}
-            plain["fair_test"] = {}
+            plain: dict[str, Any] = self.model_dump() | {"one_seed": []}
+            plain |= {"variants": {}, "extra_seeds": {}, "fair_test": {}}
             varied = self.model_validate(merged(plain, changes))
         except ValidationError as error:
             raise ValueError(f"variants.{name}:\n{explain(error, type(self))}") from None
@@ -175,9 +178,11 @@ class FcmSettings(Section):
         if self.world != "tower" and self.tower.backend == "unity":
             raise ValueError("set either world or tower.backend, since each chooses the world")
         known = {*self._named(), *self.registry, *self.variants}
-        for key, names in (("one_seed", self.one_seed), ("fair_test", self.fair_test)):
-            if unknown := [name for name in names if name not in known]:
+        for key in ("one_seed", "extra_seeds", "fair_test"):
+            if unknown := [name for name in getattr(self, key) if name not in known]:
                 raise ValueError(f"{key} names no network or variant: {', '.join(unknown)}")
+        if passive := [*filter(self.teacher_of, self.extra_seeds)]:
+            raise ValueError(f"extra_seeds is for agents, and {passive[0]} is not one")
         for name in filter(self.fair_test.get, self.fair_test):
             if name in IN_THE_PAPER and self.fair_test[name] == "only":
                 raise ValueError(f"fair_test.{name} cannot be only, as the paper's figures need it")

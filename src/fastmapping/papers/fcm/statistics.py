@@ -14,6 +14,7 @@ from fastmapping.papers.fcm.evidence import PAPERS_TRIALS, Numbers
 from fastmapping.papers.fcm.results import left_out
 
 AGENT, LEVEL_DOOR = "curious", "level_door"
+PASSIVE = ("colour-histogram", "random-features", "contrastive", "replay-autoencoder", "autoencoder")
 KEY_CONCEPTS = ("key_door", "key")
 STATISTICS: dict[str, Callable[..., Any]] = {}
 
@@ -85,11 +86,18 @@ def tuned_gain(numbers: Numbers, encoder: str, variant: str, over: str) -> Stati
 
 
 @statistic
-def best_setting(numbers: Numbers, kind: str) -> Statistic:
-    """The mean accuracy of the best among a kind of network and its variants with all its seeds."""
-    seeds = numbers.results.seed_counts
-    variants = [e for e in seeds if e.startswith(f"{kind}-") and seeds[e] == seeds.get(kind)]
-    return resampled.greatest(numbers.score(each) for each in [kind, *variants])
+def lead_over_controls(numbers: Numbers, encoder: str, readout: str | None = None) -> Statistic:
+    """The encoder's lead in mean accuracy over the best of the passive codes in the run."""
+
+    def score(name: str) -> Resampled:
+        return numbers.measure(name, readout) if readout else numbers.score(name)
+
+    codes = numbers.results.seed_counts
+    if missing := [kind for kind in PASSIVE if kind not in codes and kind != "autoencoder"]:
+        raise left_out(f"the {missing[0]} encoder")
+    variants = [e for e in codes if e.startswith(tuple(f"{kind}-" for kind in PASSIVE))]
+    controls = [e for e in [*PASSIVE, *variants] if codes.get(e) == codes["contrastive"]]
+    return resampled.least(score(encoder) - score(each) for each in controls)
 
 
 @statistic

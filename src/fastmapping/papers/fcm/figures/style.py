@@ -19,12 +19,18 @@ MARKS = {
     "autoencoder": (GREEN, "s"),
     "classifier": (RED, "D"),
     "untrained": (BLACK, "x"),
+    "replay-explorer": ("#882255", "<"),
+    "replay-random": ("#AA4499", ">"),
+    "replay-autoencoder": ("#44AA99", "p"),
+    "contrastive": ("#332288", "*"),
+    "random-features": (BLACK, "+"),
     "mean-colour": (GREY, "P"),
+    "colour-histogram": ("#999933", "X"),
     "random": (GREY, "."),
 }
-# For added objectives. These colours are from Paul Tol's colour-blind-safe "muted" scheme.
-SPARE_COLOURS = ("#332288", "#999933", "#882255", "#44AA99", "#AA4499", "#117733")
-SPARE_MARKS = [*zip(SPARE_COLOURS, "*X<>p8", strict=True)]
+# For added objectives. Every colour in digits is from Paul Tol's colour-blind-safe "muted" scheme.
+SPARE_COLOURS = ("#117733", "#CC6677", "#DDCC77", "#88CCEE", "#332288", "#882255")
+SPARE_MARKS = [*zip(SPARE_COLOURS, "8dH123", strict=True)]
 
 
 def encoder_looks(legend: Legend) -> Looks:
