@@ -12,6 +12,8 @@ device: auto # of the tower's networks in training: cpu, cuda, or auto for cuda 
 
 seeds: [5] # one network of each kind is trained for each seed
 one_seed: [] # but these networks and variants only for the first
+extra_seeds: {} # and these agents for more, as in {explorer: [8, 9]}
+left_out: [replay-explorer, replay-random] # networks and variants that are not trained
 world: tower # or module:name of your own; see docs/add-a-world.md
 objectives: {} # your own ways to train, as name: module; see docs/add-an-objective.md
 
@@ -19,6 +21,7 @@ tower:
   backend: built-in # or unity, the real Obstacle Tower: see docs/unity.md
   build: null # Unity's player, such as ObstacleTower/obstacletower.x86_64
   frame_size: 84 # 84 or 168; in Unity, the player decides this and the light
+  colours: usual # or shuffled, in which each floor deals the colours of its things at random
   light_by: room # or floor, as in Unity's tower
   dense_reward: true # 0.1 for a key or an opened door, beside 1 for a floor
 
@@ -51,7 +54,7 @@ ppo: # one epoch an update
   entropy_weight: 0.01
   value_weight: 0.5
   max_gradient_norm: 0.5 # null for no clipping
-  patience: 100 # steps with no reward or novelty, after which a world starts over; null for never
+  patience: 100 # steps with no reward, after which a world starts over; null for never
 
 curiosity:
   # released: the forward error, clipped to 0..1, as in the authors' released model
@@ -59,23 +62,32 @@ curiosity:
   reward: released
   strength: 1
 
-explorer: # docs/explorer.md explains each part
-  reward: novelty # or curiosity, the paper's
-  slow_features: 2 # the dimensions in which places lie
-  first_radius: 0.25 # a place is new at this distance, in standard deviations, from all in memory
-  radius: 0.45 # what that distance grows to during the warm-up
-  memory: 20 # places
-  forward: true # a new place pays only while it walks forward, and a new policy mostly does
-  clock: 1 # what it pays itself when its clock gains time within a floor; 0 for nothing
-  foresight: 5 # the weight of its loss; 0 for none
+explorer: # and its twins; docs/explorer.md explains each part
+  hidden: [] # the numbers of the vector that it does not get, such as [floor], or all
+  vanishing: true # it is an event too when much of its view vanishes
+  vanishing_reward: 0 # what it pays itself for that; a rare change of its vector pays 1
+  horizon: 16 # it foresees the next event within so many steps
+  remembered_steps: 16_000
+  foresight: 1 # the weight of that loss
+  dropout: 0.5 # the share of the code that foresight must do without
+  positive_heads: true # foresight's weights cannot be negative
+  imitation: 1 # the weight of the loss that makes it repeat what led to a reward
+  forward: true # a new policy mostly walks forward
+  wanderers: 0.7 # the share of worlds that start on any floor
   advantage_floor: 0.05 # added to the spread that scales advantages, so noise is not blown up
-  wanderers: 0.3 # the share of worlds that start on any floor, after the warm-up
-  warm_up: 0.3 # as a share of training
 
-sparse: [explorer] # the kinds of network that get the next section
+contrastive: # a control that watches the explorer's play
+  most_steps_apart: 3 # the two frames of a pair
+  smallest_crop: 0.7 # as a share of the frame's side
+  colour_jitter: 0.1 # 1 allows any hue
+  temperature: 0.2
+  remembered_steps: 32_000 # it draws its pairs from the latest so many
+  learning_rate: 1.0e-3
+
+sparse: [explorer, replay-explorer, replay-random, contrastive] # the kinds that get the next section
 sparsity:
-  penalty: 0.3 # times the share of the code's units that are on
-  sharpness: 6 # the code is swish(sharpness * x) / sharpness; the paper's is 1
+  penalty: 0 # times the share of the code's units that are on
+  sharpness: 20 # the code is swish(sharpness * x) / sharpness; the paper's is 1
   warm_up: 0.3 # the share of training over which the penalty rises from 0
 
 collect: # the training frames of the autoencoder and the classifier
@@ -95,8 +107,17 @@ classifier:
 
 # More networks: a kind and a suffix, and the settings above that change for it. null drops one.
 variants:
-  autoencoder-sparse: {sparse: [autoencoder]}
-  classifier-sparse: {sparse: [classifier]}
+  autoencoder-sparse: {sparse: [autoencoder], sparsity: {penalty: 0.3, sharpness: 6}}
+  classifier-sparse: {sparse: [classifier], sparsity: {penalty: 0.3, sharpness: 6}}
+
+# The networks and variants that train in the shuffled tower: `also`, `only`, or null for neither.
+fair_test:
+  explorer: also
+  replay-explorer: only
+  replay-random: only
+  contrastive: only
+  autoencoder: also
+  autoencoder-sparse: also
 
 test_set: # labelled frames from towers that no training sees
   frames_per_concept: 250 # and as many matched negatives

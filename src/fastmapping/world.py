@@ -156,6 +156,7 @@ class Episodes:
         self.ended = np.zeros(game.count, bool)
         self.steps = np.zeros(game.count, int)  # of each game's current episode
         self.restarts: dict[int, Options] = {}
+        self.hidden: list[int] = []  # the places in the vector that are always observed as 0
 
     def begin(
         self,
@@ -186,7 +187,11 @@ class Episodes:
 
     def observe(self) -> tuple[Arrays, dict[str, Any]]:
         """Return the observation and the ground truth of every game."""
-        return self.game.observe()
+        observation, truth = self.game.observe()
+        if self.hidden:
+            observation["vector"] = observation["vector"].copy()
+            observation["vector"][:, self.hidden] = 0
+        return observation, truth
 
     def snapshot(self) -> str:
         """Return everything that `restore` needs to go on exactly from here."""

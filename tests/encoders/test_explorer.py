@@ -1,124 +1,167 @@
-"""The explorer's reward and its foresight, on made-up views whose answer is known."""
+"""What the explorer learns from, what each of its parts does, and what its twins see."""
 
 import numpy as np
+import pytest
 import torch
-from trainers import EXPLORER, NETWORK, PPO, SPARSITY
+from trainers import EXPLORER, NETWORK, PPO, SPARSITY, noise, train_agent, train_on_play
 
-from fastmapping.encoders import foresight, novelty
-from fastmapping.encoders.networks import PAPER_SIZES, one_hot
+from fastmapping.encoders.memory import Recalled
+from fastmapping.encoders.networks import initialise
 from fastmapping.encoders.objectives.explorer import Explorer
-from fastmapping.encoders.rollout import Rollout, Step
 from fastmapping.encoders.training import Training
+from fastmapping.encoders.weights import load_network
+from fastmapping.errors import InputError
 from fastmapping.tower.built_in import Tower
 from fastmapping.tower.env import TowerVectorEnv
-
-STILL, TURNING = [1, 0, 0, 0], [1, 1, 0, 0]
-CLOCK, CAMERA_STILL = foresight.Clock.among(Tower.vector), 3
+from fastmapping.tower.game import Game
 
 
-def explorer_in(envs, **changes):
+def explorer_in(games, **changes):
+    (envs := TowerVectorEnv(games)).reset(seed=0)
     sections = {"network": NETWORK, "sparsity": SPARSITY, "ppo": PPO}
     sections["explorer"] = EXPLORER.model_copy(update=changes)
     files = dict.fromkeys(["weights", "stages", "curve"])
-    return Explorer(Training("explorer", 0, sections, Tower(), "cpu", "", **files), envs)
+    training = Training("explorer", 0, sections, Tower(), "cpu", "", **files, steps=1)
+    initialise(explorer := Explorer(training, envs), explorer.generator)
+    explorer.start("cpu")
+    return explorer
 
 
-def view(red):
-    frame = np.full((1, 84, 84, 3), 100, np.uint8)
-    frame[..., 0] = red
-    return frame
+def trained(folder, **changes):
+    """Return the bytes of the weights and of the stages."""
+    return train_agent(folder, "explorer", explorer=EXPLORER.model_copy(update=changes))[::2]
 
 
-def test_slow_features_find_the_slow_one_among_mixed_sources():
-    rng, steps = np.random.default_rng(0), 4000
-    sources = rng.normal(size=(steps, novelty.FEATURES))
-    sources[:, 0] = np.sin(np.arange(steps) / 50)
-    rotation = np.linalg.qr(rng.normal(size=(novelty.FEATURES,) * 2)).Q
-    mixed = torch.from_numpy(5 + sources @ rotation * rng.uniform(1, 9, novelty.FEATURES)).float()
-    slow = novelty.SlowFeatures(1)
-    slow.observe(mixed[:-1], mixed[1:])
-    slow.fit()
-    found = (mixed @ slow.directions)[:, 0].numpy()
-    assert abs(np.corrcoef(found, sources[:, 0])[0, 1]) > 0.99
-    np.testing.assert_allclose(found.std(), 1, atol=0.01)
+def change_observe(monkeypatch, change):
+    real = Game.observe
+    monkeypatch.setattr(Game, "observe", lambda *args: change(*real(*args)))
 
 
-def test_a_place_pays_once_until_it_is_forgotten():
-    def rewards(reds, restart_at=None):
-        module = novelty.Novelty(view(20), slow_features=2, memory=3, radius=0.25)
-        module.slow.directions[0, 0] = 1  # a place is then log(red / green)
-        paid = [module(view(red), np.array([n == restart_at])) for n, red in enumerate(reds)]
-        return np.concatenate(paid).tolist()
+@pytest.fixture
+def lively(monkeypatch):
+    """In so short a training nothing rare would happen, so the first number follows the view."""
 
-    assert rewards([21, 60, 61, 20, 120]) == [0, 1, 0, 0, 1]
-    assert rewards([60, 120, 250, 20]) == [1, 1, 1, 1]
-    assert rewards([60, 120, 120, 60], restart_at=1) == [1, 0, 0, 1]
+    def change(seen, truth):
+        seen["vector"][:, 0] = seen["image"].mean(axis=(1, 2, 3))
+        return seen, truth
 
-
-def rollout_of(greys, actions):
-    rollout = Rollout(1, len(actions), 84, PAPER_SIZES)
-    rollout.frames[0] = torch.tensor(greys, dtype=torch.uint8)[:, None, None, None]
-    rollout.choices[0], rollout.acted[0] = one_hot(torch.tensor(actions), PAPER_SIZES.actions), 1
-    return rollout
+    change_observe(monkeypatch, change)
 
 
-def test_a_cut_is_a_new_view_that_the_agent_did_not_turn_to():
-    rollout = rollout_of([50, 51, 100, 200, 50], [STILL, STILL, TURNING, STILL])
-    rollout.acted[0, 3], rollout.rewards[0, 0] = 0, 1
-    rollout.raw_vectors[0, 2:, CLOCK.time], rollout.rewards[0, 1] = 500, 1
-    found = foresight.find_events(rollout, CLOCK, 1, CAMERA_STILL)[0].T.tolist()
-    assert dict(zip(foresight.EVENTS, found, strict=True)) == {
-        "cut": [0, 1, 0, 0],
-        "upheaval": [0, 1, 1, 0],
-        "new place": [1, 0, 0, 0],
-        "more time": [0, 1, 0, 0],
-    }
+@pytest.mark.slow
+@pytest.mark.usefixtures("lively")
+def test_scrambling_the_labels_the_places_and_the_games_reward_changes_no_weight(
+    tmp_path, monkeypatch
+):
+    plain, rng, real_step = trained(tmp_path / "plain"), np.random.default_rng(0), Game.step
+
+    def scramble(seen, truth):
+        return seen, {n: rng.integers(2, size=v.shape).astype(v.dtype) for n, v in truth.items()}
+
+    change_observe(monkeypatch, scramble)
+    monkeypatch.setattr(Game, "step", lambda *args: (rng.random(4), real_step(*args)[1]))
+    assert trained(tmp_path / "scrambled") == plain
 
 
-def test_it_is_paid_for_walking_forward_into_a_place_and_for_time_within_a_floor():
-    envs = TowerVectorEnv(6)
-    envs.reset(seed=0)
-    explorer = explorer_in(envs, clock=0.5)
-    explorer.novelty.forward = lambda *_: np.array([1.0, 1, 0, 0, 0, 0])
-    after, actions = np.zeros((6, 8)), np.array([STILL, [2, 0, 0, 0], *[STILL] * 4])
-    after[3:, CLOCK.time], after[4, CLOCK.floor] = 500, 1
-    step = Step({"vector": 0 * after}, actions, {"vector": after, "image": None}, np.arange(6) == 5)
-    assert explorer.reward(step, np.ones(6)).tolist() == [1, 0, 0, 0.5, 0, 0]
+@pytest.mark.slow
+@pytest.mark.parametrize(("hidden", "unmoved"), [([], False), (["floor"], True), ("all", True)])
+def test_a_hidden_number_reaches_neither_training_nor_the_finished_policy(
+    hidden, unmoved, tmp_path, monkeypatch
+):
+    plain, rng = trained(tmp_path / "plain", hidden=hidden), np.random.default_rng(0)
+
+    def scramble(seen, truth):
+        seen["vector"][:, -1] = rng.random(4)
+        return seen, truth
+
+    change_observe(monkeypatch, scramble)
+    assert (trained(tmp_path, hidden=hidden) == plain) == unmoved
+    policy, vectors = load_network(tmp_path / "net.safetensors"), torch.zeros(2, 1, 8)
+    vectors[1, 0, -1] = 3
+    assert torch.equal(*(policy(noise(1), policy.scale(each))[0] for each in vectors)) == unmoved
 
 
-def test_it_finds_its_controls_and_its_clock_by_their_names():
-    (envs := TowerVectorEnv(1)).reset(seed=0)
-    explorer = explorer_in(envs)
-    assert (explorer.forward_choice, explorer.camera_still, explorer.clock) == (1, 3, (6, 7))
-    before, after = np.zeros((2, 2)), np.array([[5, 1], [-5, 0]])
-    assert foresight.Clock.among(("time", "x")).gains(before, after).tolist() == [True, False]
-    assert not foresight.Clock.among(("x", "floor")).gains(before, after).any()
+def test_it_refuses_to_hide_a_number_that_the_world_lacks():
+    with pytest.raises(InputError, match=r"level is not one of .*time, floor"):
+        explorer_in(1, hidden=["level"])
 
 
-def test_foresight_learns_the_discounted_time_to_an_event():
-    rollout, module = rollout_of([50] * 6 + [200], [STILL] * 6), foresight.Foresight()
-    rollout.codes[0, :, :7] = torch.eye(7)
-    events = foresight.find_events(rollout, CLOCK, 1, CAMERA_STILL)
-    optimiser = torch.optim.Adam(module.parameters(), 0.1)
-    for _ in range(300):
-        optimiser.zero_grad()
-        module(rollout.codes[:, :-1], module.targets(rollout, events)).backward()
-        optimiser.step()
-    foreseen = (module.heads(rollout.codes[0, :-1]) + foresight.RARE).sigmoid()[:, 0].detach()
-    np.testing.assert_allclose(foreseen, foresight.DISCOUNT ** np.arange(5, -1, -1), atol=0.02)
+@pytest.mark.slow
+@pytest.mark.usefixtures("lively")
+def test_each_part_can_be_removed(tmp_path):
+    parts = ["foresight", "dropout", "positive_heads", "imitation", "forward"]
+    parts += ["wanderers", "advantage_floor"]
+    weights = {trained(tmp_path / part, **{part: False})[0] for part in parts}
+    assert len(weights | {trained(tmp_path / "whole")[0]}) == len(parts) + 1
 
 
-def test_wanderers_start_on_any_floor_but_only_after_the_warm_up():
-    envs = TowerVectorEnv(40)
-    envs.reset(seed=0)
-    explorer = explorer_in(envs, wanderers=0.25)
-
-    def floors_after_restart(share_done):
-        explorer.before_rollout(share_done)
-        envs.ended[:] = True
-        return envs.step(np.zeros((40, 4), int))[-1]["floor"]
-
-    assert not floors_after_restart(0.1).any()
-    floors = floors_after_restart(0.9)
+def test_wanderers_start_on_any_floor():
+    envs = explorer_in(40, wanderers=0.25).envs
+    envs.ended[:] = True
+    floors = envs.step(np.zeros((40, 4), int))[-1]["floor"]
     assert len(set(floors[:10])) > 3
     assert not floors[10:].any()
+
+
+def test_from_its_memories_it_foresees_each_event_and_repeats_only_what_paid():
+    explorer, events = explorer_in(1, forward=False), torch.arange(3)  # nothing, vanishing, a rise
+    jumps = torch.zeros(3, 11).index_fill(1, torch.tensor(7), 1)
+    steps = Recalled(noise(3), torch.zeros(3, 8), jumps, events, torch.zeros(3, dtype=int))
+    codes = explorer.policy.encoder(steps.frames)
+    pull = torch.autograd.grad(explorer._imitation_loss(codes, steps), codes)[0]
+    assert pull.any(1).tolist() == [False, False, True]
+
+    explorer.memory.recall = lambda *_: steps
+    optimiser = torch.optim.Adam(explorer.parameters(), 1e-3)
+    for _ in range(40):
+        optimiser.zero_grad()
+        explorer._loss_on_memories("cpu").backward()
+        optimiser.step()
+    foreseen = explorer.heads(explorer.policy.encoder(steps.frames)) > 0
+    assert foreseen.nonzero().tolist() == [[1, 0], [2, 1]]
+    assert explorer.policy(steps.frames, steps.vectors)[0][2, 7].exp() > 0.9
+
+
+def frames_seen(monkeypatch, train):
+    seen, real = [], Game.step
+
+    def step(game, *args):
+        seen.append(game.observe()[0]["image"].tobytes())
+        return real(game, *args)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Game, "step", step)
+        train()
+    return seen
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["replay-explorer", "contrastive"])
+def test_a_watcher_sees_just_what_the_explorer_saw(kind, tmp_path, monkeypatch):
+    play = tmp_path / "play.safetensors"
+    played = frames_seen(monkeypatch, lambda: train_agent(tmp_path, "explorer", recording=play))
+    watched = frames_seen(monkeypatch, lambda: train_on_play(tmp_path / "twin", kind, 1, play))
+    assert watched == played
+    assert len(set(played)) > 50
+
+
+@pytest.mark.slow
+def test_what_the_random_twin_learns_has_no_effect_on_its_play(tmp_path, monkeypatch):
+    def train(name, rate):
+        ppo = PPO.model_copy(update={"learning_rate": rate})
+        return lambda: train_on_play(tmp_path / name, "replay-random", play=tmp_path, ppo=ppo)
+
+    slow, fast = (
+        frames_seen(monkeypatch, train("a", 1e-5)),
+        frames_seen(monkeypatch, train("b", 1e-2)),
+    )
+    assert slow == fast
+    assert len({(tmp_path / name / "net.safetensors").read_bytes() for name in "ab"}) == 2
+
+
+@pytest.mark.slow
+def test_a_world_that_does_not_repeat_itself_is_refused(tmp_path, request):
+    train_agent(tmp_path, "explorer", recording=(play := tmp_path / "play.safetensors"))
+    request.getfixturevalue("lively")
+    with pytest.raises(InputError, match="did not repeat step 1 of the play"):
+        train_on_play(tmp_path / "twin", "contrastive", play=play)

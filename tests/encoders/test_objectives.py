@@ -13,7 +13,7 @@ import pytest
 import torch
 from pydantic import validate_call
 from toy_world import Toy
-from trainers import AGENTS, EXPLORER, FIT, PPO, interrupt, outputs, train, train_agent
+from trainers import AGENTS, FIT, PPO, interrupt, outputs, train, train_agent
 
 from fastmapping._io.tensors import read_tensors
 from fastmapping.encoders import encode, episodes, objectives
@@ -60,12 +60,6 @@ def test_every_module_in_the_folder_is_an_objective():
         loaded = import_module(f"{objectives.__name__}.{module.name}")
         assert isinstance(loaded.OBJECTIVE, objectives.Objective)
         assert callable(loaded.train)
-
-
-@pytest.mark.parametrize(("reward", "unused"), [("novelty", ["curiosity"]), ("curiosity", [])])
-def test_the_explorer_uses_the_curiosity_settings_only_for_that_reward(reward, unused):
-    explorer = import_module(f"{objectives.__name__}.explorer").OBJECTIVE
-    assert explorer.unused({"explorer": EXPLORER.model_copy(update={"reward": reward})}) == unused
 
 
 def test_frames_and_the_test_set_have_the_worlds_own_labels(data):

@@ -1,6 +1,7 @@
 """The networks, PPO's arithmetic, weight files and checkpoints."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pytest
@@ -12,7 +13,6 @@ from torch.nn import functional
 from trainers import (
     AGENTS,
     CURIOSITY,
-    EXPLORER,
     PPO,
     TRAINERS,
     interrupt,
@@ -141,7 +141,8 @@ def test_advantages_equal_their_definition():
 def test_patience_restarts_a_world_without_ending_its_episode():
     rollout, envs = Rollout(2, 8, 84, PAPER_SIZES), TowerVectorEnv(2)
     envs.reset(seed=0)
-    play(seeded(Policy(84, "contrast")), envs, rollout, torch.Generator(), patience=3)
+    policy = seeded(Policy(84, "contrast"))
+    play(policy, envs, rollout, partial(policy.sample, generator=torch.Generator()), patience=3)
     assert rollout.acted[0].tolist() == [1, 1, 1, 0, 1, 1, 1, 0]
     assert not rollout.ended.any()
 
@@ -153,7 +154,7 @@ def test_ppo_makes_a_rewarded_action_likelier():
     optimiser, envs = torch.optim.Adam(policy.parameters(), 3e-4), TowerVectorEnv(8)
     envs.reset(seed=0)
     for _ in range(25):
-        play(policy, envs, rollout, generator)
+        play(policy, envs, rollout, partial(policy.sample, generator=generator))
         rollout.rewards = looked_right = rollout.choices[..., 5].clone()
         short_sighted = settings.model_copy(update={"gamma": 0.1})
         learn_policy(policy, optimiser, rollout, short_sighted, 32, generator)
@@ -198,37 +199,6 @@ def test_only_rewarded_agents_feel_the_games_reward(agent, tmp_path, monkeypatch
     assert unmoved == (agent in ("curious", "explorer"))
 
 
-@pytest.mark.slow
-def test_the_explorer_learns_nothing_from_the_ground_truth(tmp_path, monkeypatch):
-    weights, _curve, stages = train_agent(tmp_path / "plain", "explorer")
-    real_observe = Episodes.observe
-
-    def scrambled(self):
-        observation, truth = real_observe(self)
-        return observation, {name: np.ones_like(value) for name, value in truth.items()}
-
-    monkeypatch.setattr(Episodes, "observe", scrambled)
-    assert train_agent(tmp_path / "blind", "explorer")[::2] == [weights, stages]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "change",
-    [
-        {"forward": False},
-        {"foresight": 0},
-        {"wanderers": 0},
-        {"advantage_floor": 0},
-        {"reward": "curiosity"},
-    ],
-    ids=str,
-)
-def test_each_part_of_the_explorer_can_be_removed(change, tmp_path):
-    ablated = {"explorer": EXPLORER.model_copy(update=change), "curiosity": CURIOSITY}
-    whole = train_agent(tmp_path / "whole", "explorer")
-    assert train_agent(tmp_path / "ablated", "explorer", **ablated)[0] != whole[0]
-
-
 def test_an_agent_refuses_the_settings_of_another(tmp_path):
     with pytest.raises(InputError, match="explorer agent needs explorer settings"):
         train(tmp_path, "explorer", {"ppo": PPO}, steps=1)
@@ -239,9 +209,9 @@ def test_an_agent_refuses_the_settings_of_another(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("train", TRAINERS.values(), ids=TRAINERS)
 def test_the_stages_all_differ_and_end_with_the_finished_encoder(train, tmp_path):
-    train(tmp_path)
-    codes = [encoder(noise(2)) for encoder in Stages.load(tmp_path / "stages.safetensors")]
-    assert torch.equal(codes[-1], load_network(tmp_path / "net.safetensors").encoder(noise(2)))
+    train(folder := tmp_path / "trained")
+    codes = [encoder(noise(2)) for encoder in Stages.load(folder / "stages.safetensors")]
+    assert torch.equal(codes[-1], load_network(folder / "net.safetensors").encoder(noise(2)))
     assert len({code.numpy().tobytes() for code in codes}) == len(codes) == 8
 
 

@@ -6,10 +6,11 @@ import pytest
 import torch
 
 from fastmapping._runtime import checkpoint
-from fastmapping.encoders.objectives.explorer import ExplorerSettings
+from fastmapping.encoders.objectives.contrastive import ContrastiveSettings
 from fastmapping.encoders.settings import (
     DENSE,
     CuriositySettings,
+    ExplorerSettings,
     FitSettings,
     NetworkSettings,
     PpoSettings,
@@ -38,17 +39,26 @@ PPO = PpoSettings(
     max_gradient_norm=0.5,
 )
 EXPLORER = ExplorerSettings(
-    reward="novelty",
-    slow_features=2,
-    first_radius=0.25,
-    radius=0.45,
-    memory=20,
+    hidden=[],
+    vanishing=True,
+    vanishing_reward=0,
+    horizon=4,
+    remembered_steps=40,
+    foresight=1,
+    dropout=0.5,
+    positive_heads=True,
+    imitation=1,
     forward=True,
-    clock=1,
-    foresight=5,
+    wanderers=0.5,
     advantage_floor=0.05,
-    wanderers=0.3,
-    warm_up=0.3,
+)
+CONTRASTIVE = ContrastiveSettings(
+    most_steps_apart=3,
+    smallest_crop=0.7,
+    colour_jitter=0.1,
+    temperature=0.2,
+    remembered_steps=40,
+    learning_rate=1e-3,
 )
 AGENTS = {
     "curious": {"curiosity": CURIOSITY},
@@ -78,9 +88,18 @@ def train(folder, kind, sections, seed=0, world=TOWER, module=None, **more):
     return [file.read_bytes() for file in files]
 
 
-def train_agent(folder, agent="rewarded-curious", seed=0, world=TOWER, **changed):
+def train_agent(folder, agent="rewarded-curious", seed=0, world=TOWER, recording=None, **changed):
     sections = {"ppo": PPO, "sparsity": SPARSITY} | AGENTS[agent] | changed
-    return train(folder, agent, sections, seed, world, steps=256)
+    return train(folder, agent, sections, seed, world, steps=256, recording=recording)
+
+
+def train_on_play(folder, kind, seed=0, play=None, **changed):
+    """Without `play`, an explorer is trained first, unless the folder's parent holds its play."""
+    if not play and not (play := folder.parent / "play.safetensors").exists():
+        train_agent(folder.parent / "player", "explorer", recording=play)
+    own = {"contrastive": CONTRASTIVE} if kind == "contrastive" else {"explorer": EXPLORER}
+    sections = {"ppo": PPO, "sparsity": SPARSITY} | own | changed
+    return train(folder, kind, sections, seed, steps=256, play=play)
 
 
 def train_on_noise(folder, kind, seed=0, sparsity=DENSE):
@@ -97,6 +116,8 @@ def train_on_noise(folder, kind, seed=0, sparsity=DENSE):
 TRAINERS = {
     "agent": lambda folder, seed=0: train_agent(folder, seed=seed),
     "explorer": lambda folder, seed=0: train_agent(folder, "explorer", seed),
+    "twin": lambda folder, seed=0: train_on_play(folder, "replay-explorer", seed),
+    "contrastive": lambda folder, seed=0: train_on_play(folder, "contrastive", seed),
     "autoencoder": lambda folder, seed=0: train_on_noise(folder, "autoencoder", seed),
     "classifier": lambda folder, seed=0: train_on_noise(folder, "classifier", seed),
 }

@@ -72,7 +72,9 @@ def test_a_negative_shows_the_other_objects_of_its_positive_or_else_one_stand_in
     cases = [*Tower(colours="shuffled").test_cases(15, seed=1)]
     stand_ins = 0
     for positive, negative in zip(cases[::2], cases[1::2], strict=True):
-        shown, instead = ({*np.array(CLASSES)[c.labels]} - {"no_door"} for c in (positive, negative))
+        shown, instead = (
+            {*np.array(CLASSES)[c.labels]} - {"no_door"} for c in (positive, negative)
+        )
         assert (positive.present, negative.present, negative.share) == (True, False, 0)
         assert positive.place == negative.place
         assert shown - instead == {positive.concept}

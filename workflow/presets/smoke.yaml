@@ -1,7 +1,10 @@
 # For tests: every rule, at a size where the retrained numbers mean nothing.
 seeds: [0]
+left_out: []
 agent_steps: {curious: 1024, explorer: 1024, rewarded: 1024, rewarded_curious: 1024}
 ppo: {worlds: 16, steps_per_update: 16}
+explorer: {remembered_steps: 512}
+contrastive: {remembered_steps: 512}
 collect: {frames: 512, frames_per_class: 10}
 autoencoder: {epochs: 2}
 classifier: {epochs: 2}

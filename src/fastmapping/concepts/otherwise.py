@@ -74,5 +74,7 @@ def probe_answers(code: np.ndarray, task: Cases, groups: np.ndarray) -> np.ndarr
     folds = StratifiedGroupKFold(min(FOLDS, len(set(groups[rows]))))
     probe = LogisticRegression(C=0.1, solver="liblinear")
     right = np.full(len(code), np.nan)
-    right[rows] = cross_val_predict(probe, scaled, present, groups=groups[rows], cv=folds) == present
+    right[rows] = (
+        cross_val_predict(probe, scaled, present, groups=groups[rows], cv=folds) == present
+    )
     return right

@@ -1,4 +1,4 @@
-"""Generalised advantage estimation, for the agent's value and for its foresight."""
+"""Generalised advantage estimation."""
 
 from torch import Tensor
 
@@ -6,7 +6,7 @@ from torch import Tensor
 def estimate_advantages(
     rewards: Tensor, values: Tensor, ended: Tensor, acted: Tensor, gamma: float, gae_lambda: float
 ) -> Tensor:
-    """Return the advantages. Tensors are [game, step, ...], and `values` has one more step.
+    """Return the advantages. Tensors are [game, step], and `values` has one more step.
 
     Nothing flows back across a step that has `ended` or is not `acted`. An episode that was cut
     short has not ended, so it keeps the value of its last state.

@@ -1,7 +1,7 @@
-"""The loop that trains every passive network, which learns from collected frames."""
+"""The loop that trains every network that has no policy."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,6 +31,16 @@ class Batch(NamedTuple):
     generator: torch.Generator  # on the CPU; checkpoints hold it, so draw all noise from it
 
 
+class Course(NamedTuple):
+    """The batches that a network learns from."""
+
+    # Takes the number of the first batch that is needed. Yields each one's frames and their rows.
+    batches: Callable[[int], Iterator[tuple[np.ndarray, np.ndarray]]]
+    updates: int  # the number of batches
+    presentations: int  # the number of frames in all of them
+    points: int  # of the learning curve
+
+
 def fit(
     training: Training, model: nn.Module, loss_of: Callable[[Batch], Tensor], settings: FitSettings
 ) -> None:
@@ -39,45 +49,62 @@ def fit(
     `model` must hold the shared `Encoder` as its attribute `encoder`. This function draws the
     model's first weights, and adds the sparsity penalty to the loss.
     """
+    images, epochs = training.images(), settings.epochs
+    per_epoch = -(-len(images) // training.network.batch_size)
+
+    def batches(first: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        for epoch in range(first // per_epoch, epochs):
+            rng = np.random.default_rng(seeds_for(training.seed, f"{training.kind} {epoch}", 1))
+            split = np.array_split(rng.permutation(len(images)), per_epoch)
+            yield from ((images[rows], rows) for rows in split[max(first - epoch * per_epoch, 0) :])
+
+    course = Course(batches, epochs * per_epoch, epochs * len(images), epochs)
+    minimise(training, model, loss_of, course, settings.learning_rate, settings.anneal)
+
+
+def minimise(
+    training: Training,
+    model: nn.Module,
+    loss_of: Callable[[Batch], Tensor],
+    course: Course,
+    learning_rate: float,
+    anneal: bool,
+) -> None:
+    """Do what `fit` does, with any course of batches."""
     encoder = getattr(model, "encoder", None)
     if not isinstance(encoder, Encoder):
         raise InputError(f"{training} must hold an Encoder as its attribute `encoder`")
-    images, sparsity, device = training.images(), training.sparsity, training.device
+    sparsity, device, updates = training.sparsity, training.device, course.updates
     generator = start_torch(training.seed, training.kind)
     initialise(model, generator)
     stages = Stages(encoder)
     model.to(device)
-    optimiser = torch.optim.Adam(model.parameters(), settings.learning_rate, fused=True)
-    batches = -(-len(images) // training.network.batch_size)
-    updates = settings.epochs * batches
+    optimiser = torch.optim.Adam(model.parameters(), learning_rate, fused=True)
 
-    data = [_digest(path) for path in (training.frames, training.labels) if path]
+    data = [_digest(path) for path in (training.frames, training.labels, training.play) if path]
     with checkpoint_path(training.weights, training.identity, data) as path:
         checkpoint = Checkpoint(path, nn.ModuleList([model, stages]), optimiser, generator)
         losses = (checkpoint.restore() or {"losses": []})["losses"]
         progress = Progress(f"{training.kind} on {device}", updates, "batches", len(losses))
-        for epoch in range(len(losses) // batches, settings.epochs):
-            rng = np.random.default_rng(seeds_for(training.seed, f"{training.kind} {epoch}", 1))
-            order = rng.permutation(len(images))
-            for rows in np.array_split(order, batches)[len(losses) % batches :]:
-                done = len(losses) / updates
-                set_learning_rate(optimiser, settings.learning_rate * (1 - settings.anneal * done))
-                prepared = encoder.prepare(torch.from_numpy(images[rows]).to(device))
-                codes, activity = encoder.encode(prepared)
-                loss = loss_of(Batch(codes, prepared, rows, generator))
-                optimiser.zero_grad()
-                (loss + sparsity.penalty_at(done) * activity).backward()
-                optimiser.step()
-                losses.append(loss.item())
-                training.check_finite(losses[-1])
-                stages.keep(encoder, len(losses), updates)
-                progress.update(len(losses), loss=np.mean(losses[-20:]))
-                if checkpoint.due() or len(losses) == updates:
-                    checkpoint.save({"losses": losses})
+        for frames, rows in course.batches(len(losses)):
+            done = len(losses) / updates
+            set_learning_rate(optimiser, learning_rate * (1 - anneal * done))
+            prepared = encoder.prepare(torch.from_numpy(frames).to(device))
+            codes, activity = encoder.encode(prepared)
+            loss = loss_of(Batch(codes, prepared, rows, generator))
+            optimiser.zero_grad()
+            (loss + sparsity.penalty_at(done) * activity).backward()
+            optimiser.step()
+            losses.append(loss.item())
+            training.check_finite(losses[-1])
+            stages.keep(encoder, len(losses), updates)
+            progress.update(len(losses), loss=np.mean(losses[-20:]))
+            if checkpoint.due() or len(losses) == updates:
+                checkpoint.save({"losses": losses})
 
-        by_epoch = np.reshape(losses, (settings.epochs, batches)).mean(axis=1)
-        shown = len(images) * np.arange(1, settings.epochs + 1)
-        write_table(training.curve, pd.DataFrame({"presentations": shown, "loss": by_epoch}))
+        means = [stretch.mean() for stretch in np.array_split(losses, course.points)]
+        shown = course.presentations * np.arange(1, course.points + 1) // course.points
+        write_table(training.curve, pd.DataFrame({"presentations": shown, "loss": means}))
         stages.save(training.stages)
         save_network(training.weights, model)
 

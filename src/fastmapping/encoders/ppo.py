@@ -1,10 +1,11 @@
 """The loop that trains every agent by proximal policy optimisation (PPO), and its hooks."""
 
 from inspect import isfunction
+from typing import TypeVar
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from fastmapping._io.writers import write_table
 from fastmapping._runtime.checkpoint import Checkpoint, checkpoint_path
@@ -42,11 +43,13 @@ class Agent(nn.Module):
     def __init__(self, training: Training, envs: Episodes) -> None:
         super().__init__()
         self.envs, self.network = envs, training.network
+        self.ppo = training.settings("ppo", PpoSettings)
+        self.generator = start_torch(training.seed, training.kind)  # checkpoints hold it
         sizes = Sizes(len(training.world.vector), action_sizes(training.world))
         sharpness = training.sparsity.sharpness
         self.policy = Policy(envs.game.frame_size, self.network.input, sharpness, sizes)
         # A game starts over after this many steps with no reward. None means never.
-        self.patience = training.settings("ppo", PpoSettings).patience
+        self.patience = self.ppo.patience
         # This is added to the standard deviation by which the advantages are divided.
         self.advantage_floor = 0.0
 
@@ -57,6 +60,10 @@ class Agent(nn.Module):
     def before_rollout(self, share_done: float) -> None:
         """Prepare for the next rollout. `share_done` runs from 0 to 1 over the training."""
 
+    def choose(self, log_probabilities: Tensor) -> Tensor:
+        """Return each game's action, [game, branch], on the CPU."""
+        return self.policy.sample(log_probabilities, self.generator)
+
     def reward(self, step: Step, from_game: np.ndarray) -> np.ndarray:
         """Return each game's reward for the step that it has just taken."""
         return from_game
@@ -65,32 +72,41 @@ class Agent(nn.Module):
         """Return a further loss on the codes of this rollout, which is added to PPO's."""
         return None
 
-    def before_update(
-        self, rollout: Rollout, optimiser: torch.optim.Optimizer, generator: torch.Generator
-    ) -> None:
+    def before_update(self, rollout: Rollout, optimiser: torch.optim.Optimizer) -> None:
         """Train other modules on the rollout, or change its rewards, before the policy learns."""
 
 
-def train_agent(training: Training, agent_class: type[Agent]) -> None:
-    """Train for at least `training.steps` steps, and write the weights, stages and curve."""
+A = TypeVar("A", bound=Agent)
+
+
+def count_updates(training: Training) -> int:
+    """Return the number of rollouts that it takes to play at least `training.steps` steps."""
     if not training.steps:
         raise InputError(f'{training} was given no steps: set its learns_from to "acting"')
-    ppo, generator = (
-        training.settings("ppo", PpoSettings),
-        start_torch(training.seed, training.kind),
-    )
+    ppo = training.settings("ppo", PpoSettings)
+    return -(-training.steps // (ppo.worlds * ppo.steps_per_update))
+
+
+def layout_seeds(training: Training) -> list[int]:
+    """Return the seed that each game of this training begins from."""
+    games = training.settings("ppo", PpoSettings).worlds
+    return seeds_for(training.seed, f"{training.kind} towers", games)
+
+
+def train_agent(training: Training, agent_class: type[A]) -> A:
+    """Train an agent, write its weights, stages and curve, and return it."""
+    updates, ppo = count_updates(training), training.settings("ppo", PpoSettings)
     batch_size, sparsity, device = training.network.batch_size, training.sparsity, training.device
     rollout_steps = ppo.worlds * ppo.steps_per_update
-    updates = -(-training.steps // rollout_steps)
     with (
         training.world.open_games(ppo.worlds) as game,
         checkpoint_path(training.weights, training.identity, game.frame_size) as path,
     ):
         envs = Episodes(game)
-        envs.begin(seeds_for(training.seed, f"{training.kind} towers", ppo.worlds))
+        envs.begin(layout_seeds(training))
         agent = agent_class(training, envs)
+        envs, policy, generator = agent.envs, agent.policy, agent.generator
         initialise(agent, generator)
-        policy = agent.policy
         stages, curve = Stages(policy.encoder), Curve(updates)
         agent.start(device)
         optimiser = torch.optim.Adam(agent.parameters(), ppo.learning_rate, fused=True)
@@ -111,9 +127,9 @@ def train_agent(training: Training, agent_class: type[Agent]) -> None:
             share_done = update / updates
             set_learning_rate(optimiser, ppo.learning_rate * (1 - ppo.anneal * share_done))
             agent.before_rollout(share_done)
-            endings = play(policy, envs, rollout, generator, agent.patience, agent.reward)
+            endings = play(policy, envs, rollout, agent.choose, agent.patience, agent.reward)
             code_loss = agent.code_loss(rollout)
-            agent.before_update(rollout, optimiser, generator)
+            agent.before_update(rollout, optimiser)
             figures = learn_policy(
                 policy,
                 optimiser,
@@ -140,3 +156,4 @@ def train_agent(training: Training, agent_class: type[Agent]) -> None:
         write_table(training.curve, curve.table(rollout_steps))
         stages.save(training.stages)
         save_network(training.weights, policy)
+    return agent

@@ -41,7 +41,6 @@ class Rollout:
         self.frames = zeros(games, steps + 1, frame_size, frame_size, 3, dtype=torch.uint8)
         self.codes = zeros(games, steps + 1, CODE_UNITS)
         self.vectors = zeros(games, steps + 1, sizes.vector)
-        self.raw_vectors = torch.zeros(games, steps + 1, sizes.vector)  # no network reads these
         self.values = zeros(games, steps + 1)
         self.choices = zeros(games, steps, sum(sizes.actions))  # one-hot actions
         self.log_probabilities, self.rewards, self.ended = zeros(3, games, steps)
@@ -59,27 +58,27 @@ def play(
     policy: Policy,
     envs: Episodes,
     rollout: Rollout,
-    generator: torch.Generator,
+    choose: Callable[[Tensor], Tensor],
     patience: int | None = None,
     reward: Reward | None = None,
 ) -> list[tuple[int, int]]:
     """Fill the rollout. Return the game and the top floor of each episode that ended.
 
-    A game starts over after `patience` steps with no reward, since a lost agent learns little.
+    `choose` turns the policy's log-probabilities into actions. A game starts over after `patience`
+    steps with no reward, since a lost agent learns little.
     """
     observation, _ = envs.observe()
     endings = []
     steps, device = rollout.ended.shape[1], rollout.frames.device
     for step in range(steps + 1):
         rollout.frames[:, step] = frames = torch.from_numpy(observation["image"]).to(device)
-        rollout.raw_vectors[:, step] = vectors = torch.from_numpy(observation["vector"])
-        policy.scale.observe(vectors := vectors.to(device))
+        policy.scale.observe(vectors := torch.from_numpy(observation["vector"]).to(device))
         rollout.codes[:, step] = codes = policy.encoder(frames)
         rollout.vectors[:, step] = vectors = policy.scale(vectors)
         log_probabilities, rollout.values[:, step] = policy.decide(codes, vectors)
         if step == steps:
             break
-        actions = policy.sample(log_probabilities, generator)
+        actions = choose(log_probabilities)
         rollout.choices[:, step] = choices = one_hot(actions, policy.sizes.actions).to(device)
         rollout.log_probabilities[:, step] = (log_probabilities * choices).sum(1)
         before, restarting = observation, envs.ended

@@ -43,6 +43,23 @@ class CuriositySettings(Section):
     strength: PositiveFloat
 
 
+class ExplorerSettings(Section):
+    """The parts of the explorer, which its twins have too."""
+
+    hidden: list[str] | Literal["all"]
+    vanishing: bool
+    vanishing_reward: float = Field(ge=0)
+    horizon: int = Field(ge=1, le=256)
+    remembered_steps: int = Field(ge=1, le=1_000_000)
+    foresight: float = Field(ge=0)
+    dropout: float = Field(ge=0, lt=1)
+    positive_heads: bool
+    imitation: float = Field(ge=0)
+    forward: bool
+    wanderers: float = Field(ge=0, lt=1)
+    advantage_floor: float = Field(ge=0)
+
+
 class SparsitySettings(Section):
     """The penalty and the activation that keep most of a code's units off."""
 

@@ -34,9 +34,11 @@ class Training:
     weights: Path  # this and the next two are the files to write
     stages: Path
     curve: Path
-    steps: int | None = None  # for an objective that learns from acting
+    steps: int | None = None  # for an objective that learns from acting or from play
     frames: Path | None = None  # for one that learns from frames or from labels
     labels: Path | None = None  # for one that learns from labels
+    play: Path | None = None  # for one that learns from play
+    recording: Path | None = None  # where the explorer writes its play
 
     def settings(self, name: str, section: type[S]) -> S:
         """Return the section of config.yaml with that name, as an instance of `section`."""
@@ -59,6 +61,12 @@ class Training:
             raise InputError(f'{self} was given no frames: set its learns_from to "frames"')
         return np.load(self.frames, mmap_mode="r")
 
+    def recorded_play(self) -> Path:
+        """Return the file of the explorer's play, for `recording.Playback`."""
+        if self.play is None:
+            raise InputError(f'{self} was given no play: set its learns_from to "play"')
+        return self.play
+
     def encoder_arguments(self) -> tuple[int, Any, float]:
         """Return the frame size, input and sharpness of an encoder for the collected frames."""
         return self.images().shape[1], self.network.input, self.sparsity.sharpness
@@ -69,7 +77,7 @@ class Training:
             raise InputError(f"{self} has diverged: its loss is {loss}")
 
     def __str__(self) -> str:
-        return f"the {self.kind} {'agent' if self.steps else 'network'}"
+        return f"the {self.kind} {'agent' if self.steps and not self.play else 'network'}"
 
 
 def train_network(
@@ -84,14 +92,17 @@ def train_network(
     steps: int | None = None,
     frames: Path | None = None,
     labels: Path | None = None,
+    play: Path | None = None,
+    recording: Path | None = None,
     device: Device = "auto",
     machine: dict[str, Any] | None = None,
 ) -> None:
     """Train one network, and write its weights, its stages and its learning curve.
 
     `objective` is the module that trains it, and `kind` is that objective's name. `sections` holds
-    `network`, `sparsity`, `ppo` for an agent, and the objective's own sections. An agent needs
-    `steps`. Any other network needs `frames`, and `labels` too if it learns from them.
+    `network`, `sparsity`, and the objective's own sections. An agent also needs `ppo` and `steps`.
+    So does a network that learns from `play`. Any other needs `frames`, and `labels` too if it
+    learns from them.
     """
     with blaming(f"the objective {objective} could not be loaded"):
         train, own_sections = find(f"{objective}:train"), find(f"{objective}:OBJECTIVE").sections
@@ -109,6 +120,8 @@ def train_network(
         steps=steps,
         frames=frames,
         labels=labels,
+        play=play,
+        recording=recording,
     )
     if strays := sorted(sections.keys() - {"network", "sparsity", "ppo", *own_sections}):
         raise InputError(f"{training} takes no {' or '.join(strays)} settings")

@@ -76,7 +76,9 @@ class Game:
             state = self.states[n]
             state["time"] += s.FLOOR_TIME
             if state["floor"] + 1 < s.FLOORS:
-                floors.build_floor(state, int(state["floor"]) + 1, self.light_by_room, self.shuffled)
+                floors.build_floor(
+                    state, int(state["floor"]) + 1, self.light_by_room, self.shuffled
+                )
             else:
                 state["floor"] = s.FLOORS
         return rewards, moving & ((self.states["time"] <= 0) | (self.states["floor"] == s.FLOORS))

@@ -32,7 +32,7 @@ if TRAINING.recorded:
 
 rule collect_frames:
     input:
-        agent=f"{OUT}/models/rewarded{{suffix}}-{{seed}}.safetensors",
+        agent=of(TRAINING.collector_weights),
     output:
         **TRAINING.frames,
     log:

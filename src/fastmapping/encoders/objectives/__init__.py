@@ -7,9 +7,9 @@ The workflow reads `OBJECTIVE` without loading PyTorch. Neither it nor its setti
 therefore depend on a module that imports PyTorch.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 from fastmapping._runtime.settings import Section
 from fastmapping.errors import InputError
@@ -27,14 +27,11 @@ class Objective:
             the explorer's recorded "play".
         sections: The top-level sections of config.yaml that are its own. A section whose fields
             all have defaults needs no entry in config.yaml.
-        unused: Takes the validated sections by name, and returns the names of those that have no
-            effect with these settings. A change to one of those retrains nothing.
     """
 
     label: str
     learns_from: LearnsFrom
     sections: Mapping[str, type[Section]] = field(default_factory=dict)
-    unused: Callable[[Mapping[str, Any]], Collection[str]] = lambda _sections: ()
 
     def __post_init__(self) -> None:
         if self.learns_from not in get_args(LearnsFrom):

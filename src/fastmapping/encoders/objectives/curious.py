@@ -25,11 +25,9 @@ class Curious(Agent):
     def reward(self, step: Step, from_game: np.ndarray) -> np.ndarray:
         return np.zeros(len(from_game))
 
-    def before_update(
-        self, rollout: Rollout, optimiser: torch.optim.Optimizer, generator: torch.Generator
-    ) -> None:
+    def before_update(self, rollout: Rollout, optimiser: torch.optim.Optimizer) -> None:
         rollout.rewards += self.curiosity.learn(
-            rollout, optimiser, self.network.batch_size, generator
+            rollout, optimiser, self.network.batch_size, self.generator
         )
 
 

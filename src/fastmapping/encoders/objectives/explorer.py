@@ -1,57 +1,34 @@
 """Our own agent, which gets no reward from the game. docs/explorer.md explains each part.
 
-It rewards itself for reaching new places and for gaining time. It also learns to foresee events,
-and some of its games start on any floor.
+It finds the rare changes in what it observes, and rewards itself for those of its vector. It
+remembers the steps that led to each kind of event. From them its code learns to foresee the
+event, and its policy learns to bring it about again.
 """
-
-from collections.abc import Mapping
-from typing import Any, Literal
 
 import numpy as np
 import torch
-from pydantic import Field, PositiveFloat
+from torch import Tensor
+from torch.nn import functional
 
-from fastmapping._runtime.settings import Section
-from fastmapping.encoders.curiosity import Curiosity
-from fastmapping.encoders.foresight import Clock, Foresight, find_events
-from fastmapping.encoders.novelty import Novelty
+from fastmapping.encoders.events import NOTHING, VANISHING, EventFinder
+from fastmapping.encoders.memory import Memory, Recalled
+from fastmapping.encoders.networks import CODE_UNITS, one_hot
 from fastmapping.encoders.objectives import Objective
 from fastmapping.encoders.policy_update import CodeLoss
-from fastmapping.encoders.ppo import Agent, train_agent
+from fastmapping.encoders.ppo import Agent, count_updates, layout_seeds, train_agent
+from fastmapping.encoders.recording import Recording
 from fastmapping.encoders.rollout import Rollout, Step
-from fastmapping.encoders.settings import CuriositySettings
+from fastmapping.encoders.settings import ExplorerSettings
 from fastmapping.encoders.training import Training
+from fastmapping.errors import InputError
 from fastmapping.world import Episodes
 
-
-class ExplorerSettings(Section):
-    """The `explorer` section of config.yaml, which explains each key."""
-
-    reward: Literal["novelty", "curiosity"]
-    slow_features: int = Field(ge=1, le=27)
-    first_radius: PositiveFloat
-    radius: PositiveFloat
-    memory: int = Field(ge=1, le=10_000)
-    forward: bool
-    clock: float = Field(ge=0)
-    foresight: float = Field(ge=0)
-    advantage_floor: float = Field(ge=0)
-    wanderers: float = Field(ge=0, lt=1)
-    warm_up: float = Field(gt=0, le=1)
-
-
-def unused_sections(sections: Mapping[str, Any]) -> list[str]:
-    return ["curiosity"] if sections["explorer"].reward == "novelty" else []
-
-
 OBJECTIVE = Objective(
-    label="Explorer (our variant)",
-    learns_from="acting",
-    sections={"explorer": ExplorerSettings, "curiosity": CuriositySettings},
-    unused=unused_sections,
+    label="Explorer (our variant)", learns_from="acting", sections={"explorer": ExplorerSettings}
 )
 
 FORWARD_LOGIT = 2.0  # in the tower, a new policy then walks forward on about four steps in five
+UNLIKELY = -3.0  # the logit that the heads start from
 
 
 class Explorer(Agent):
@@ -59,74 +36,75 @@ class Explorer(Agent):
         super().__init__(training, envs)
         self.settings = settings = training.settings("explorer", ExplorerSettings)
         self.advantage_floor = settings.advantage_floor
-        self.curiosity: Curiosity | None = None
-        self.novelty: Novelty | None = None
-        if settings.reward == "novelty":
-            frames = envs.observe()[0]["image"]
-            self.novelty = Novelty(
-                frames, settings.slow_features, settings.memory, settings.first_radius
+        games, sizes, world = envs.num_envs, self.policy.sizes, training.world
+        wanderers = range(int(settings.wanderers * games))
+        envs.restarts = {n: {"floor": "any"} for n in wanderers}
+        hidden = world.vector if settings.hidden == "all" else settings.hidden
+        if strays := [name for name in hidden if name not in world.vector]:
+            raise InputError(
+                f"explorer.hidden: {strays[0]} is not one of {', '.join(world.vector)}"
             )
-        else:
-            curiosity = training.settings("curiosity", CuriositySettings)
-            self.curiosity = Curiosity(self.policy, curiosity)
-            self.patience = None  # curiosity rewards every step, but only after the rollout
-        self.foresight = Foresight() if settings.foresight else None
+        envs.hidden = [world.vector.index(name) for name in hidden]
 
-        # A world may lack any of these, and the explorer then goes without the part concerned.
-        world = training.world
-        choices = [(branch, name) for branch in world.actions for name in world.actions[branch]]
-        branches, names = zip(*choices, strict=True)
-        self.camera_still = branches.index("camera") if "camera" in branches else None
-        self.forward_choice = None
-        if settings.forward and "forward" in names:
-            self.forward_choice = names.index("forward")
-            branch = branches[self.forward_choice]
-            self.forward_branch = list(world.actions).index(branch)
-            self.forward_action = world.actions[branch].index("forward")
-        self.clock = Clock.among(world.vector)
+        self.finder = EventFinder(games, sizes.vector, settings.vanishing)
+        self.events: list[np.ndarray] = []  # of this rollout's steps
+        self.pay = np.ones(self.finder.kinds, np.float32)  # by kind of event
+        self.pay[[NOTHING, VANISHING]] = 0, settings.vanishing_reward
+        capacity, frame_size = settings.remembered_steps, envs.game.frame_size
+        self.memory = Memory(capacity, settings.horizon, games, frame_size, sizes)
+        self.heads = torch.nn.Linear(CODE_UNITS, self.finder.kinds - 1)  # none for NOTHING
+        steps = count_updates(training) * self.ppo.steps_per_update
+        self.recording = Recording(steps, games, len(sizes.actions))
+        names = [name for choices in world.actions.values() for name in choices]
+        forward = [settings.forward and name == "forward" for name in names]
+        self.first_logits = FORWARD_LOGIT * torch.tensor(forward)
 
     def start(self, device: torch.device) -> None:
-        if self.forward_choice is not None:
-            self.policy.actions.bias.data[self.forward_choice] = FORWARD_LOGIT
-        for part in self.children():
-            if part is not self.novelty:  # novelty uses NumPy, so it stays on the CPU
-                part.to(device)
-
-    def before_rollout(self, share_done: float) -> None:
-        settings = self.settings
-        warmth = min(share_done / settings.warm_up, 1)
-        if self.novelty:
-            # At first small moves count as new places, so that a clumsy policy finds some reward.
-            growth = warmth * (settings.radius - settings.first_radius)
-            self.novelty.refit(radius=settings.first_radius + growth)
-        if warmth == 1:  # until then it learns to walk on the first floors, which are the simplest
-            wanderers = range(int(settings.wanderers * self.envs.num_envs))
-            self.envs.restarts = {n: {"floor": "any", "anywhere": True} for n in wanderers}
+        self.policy.actions.bias.data[:] = self.first_logits
+        self.heads.bias.data[:] = UNLIKELY
+        # Inputs of 0 give these weights no gradient, so the finished policy ignores them too.
+        self.policy.vector_encoder.get_parameter("0.weight").data[:, self.envs.hidden] = 0
+        self.policy.to(device)
+        self.heads.to(device)
 
     def reward(self, step: Step, from_game: np.ndarray) -> np.ndarray:
-        if not self.novelty:
-            return np.zeros(len(from_game))
-        paid = self.novelty(step.after["image"], step.restarted)
-        if self.forward_choice is not None:  # walking backwards, it would not see what it passes
-            paid *= step.actions[:, self.forward_branch] == self.forward_action
-        gained = self.clock.gains(step.before["vector"], step.after["vector"]) & ~step.restarted
-        return paid + self.settings.clock * gained
+        self.recording.add(step)
+        self.events.append(events := self.finder(step))
+        return np.where(step.restarted, 0, self.pay[events])
 
-    def code_loss(self, rollout: Rollout) -> CodeLoss | None:
-        if (foresight := self.foresight) is None:
-            return None
-        events = find_events(rollout, self.clock, self.settings.clock, self.camera_still)
-        targets = foresight.targets(rollout, events)
-        return lambda codes, at: self.settings.foresight * foresight(codes, targets[at])
+    def code_loss(self, rollout: Rollout) -> CodeLoss:
+        self.memory.add(rollout, np.column_stack(self.events))
+        self.events.clear()
+        self.finder.refit()
+        return lambda codes, _at: self._loss_on_memories(codes.device)
 
-    def before_update(
-        self, rollout: Rollout, optimiser: torch.optim.Optimizer, generator: torch.Generator
-    ) -> None:
-        if self.curiosity:
-            rollout.rewards += self.curiosity.learn(
-                rollout, optimiser, self.network.batch_size, generator
-            )
+    def _loss_on_memories(self, device: torch.device) -> Tensor:
+        if not (recalled := self.memory.recall(self.network.batch_size, self.generator)):
+            return torch.zeros((), device=device)
+        steps = Recalled(*(each.to(device) for each in recalled))
+        codes = self.policy.encoder(steps.frames)
+        foresight = self.settings.foresight * self._foresight_loss(codes, steps.events)
+        return foresight + self.settings.imitation * self._imitation_loss(codes, steps)
+
+    def _foresight_loss(self, codes: Tensor, events: Tensor) -> Tensor:
+        """Each head predicts whether its kind of event comes next."""
+        if self.settings.positive_heads:  # a unit must then turn on for an event, and not off
+            self.heads.weight.data.clamp_(min=0)
+        kept = torch.rand(codes.shape, generator=self.generator) >= self.settings.dropout
+        logits = self.heads(codes * kept.to(codes.device) / (1 - self.settings.dropout))
+        targets = one_hot(events[:, None], (self.finder.kinds,))[:, 1:]
+        errors = functional.binary_cross_entropy_with_logits(logits, targets, reduction="none")
+        return errors.sum(1).mean()
+
+    def _imitation_loss(self, codes: Tensor, steps: Recalled) -> Tensor:
+        """Make an action likelier by as much as its reward exceeded the value of its state."""
+        log_probabilities, values = self.policy.decide(codes, steps.vectors)
+        returns = codes.new_tensor(self.pay)[steps.events] * self.ppo.gamma**steps.waits
+        surprise = (returns - values.detach()).clamp(min=0) * (returns > 0)
+        return -(surprise * (log_probabilities * steps.choices).sum(1)).mean()
 
 
 def train(training: Training) -> None:
-    train_agent(training, Explorer)
+    explorer = train_agent(training, Explorer)
+    if training.recording:
+        explorer.recording.save(training.recording, layout_seeds(training), explorer.envs)

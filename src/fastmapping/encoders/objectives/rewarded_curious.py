@@ -20,11 +20,9 @@ class RewardedCurious(Agent):
         super().__init__(training, envs)
         self.curiosity = Curiosity(self.policy, training.settings("curiosity", CuriositySettings))
 
-    def before_update(
-        self, rollout: Rollout, optimiser: torch.optim.Optimizer, generator: torch.Generator
-    ) -> None:
+    def before_update(self, rollout: Rollout, optimiser: torch.optim.Optimizer) -> None:
         rollout.rewards += self.curiosity.learn(
-            rollout, optimiser, self.network.batch_size, generator
+            rollout, optimiser, self.network.batch_size, self.generator
         )
 
 

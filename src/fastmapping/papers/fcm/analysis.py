@@ -7,7 +7,7 @@ from fastmapping.concepts.settings import Protocol
 from fastmapping.papers import Needs
 from fastmapping.papers.fcm import dataset
 from fastmapping.papers.fcm.settings import CONTROLS
-from fastmapping.papers.fcm.training import PLAYER, Training
+from fastmapping.papers.fcm.training import Training
 from fastmapping.papers.paper import PUBLISHED
 
 PAPERS_AGENT = "curious"
@@ -37,7 +37,7 @@ class Analysis:
         return [encoder for encoder, kind in self.kinds(source).items() if encoder == kind]
 
     def traced(self, source: str) -> list[str]:
-        """The variants of agents are not followed along training, as they would crowd the figure."""
+        """The networks that are followed along training. Variants of agents would be too many."""
         agents, plain = self.agents(source), self.plain(source)
         return [each for each in self.kinds(source) if each in plain or each not in agents]
 
@@ -72,7 +72,10 @@ class Analysis:
 
     def traces(self, source: str) -> dict[str, list[str]]:
         traced = self.traced(source)
-        return {"parts": self.parts(source, "trace.csv", traced), "curves": self.curves(source, traced)}
+        return {
+            "parts": self.parts(source, "trace.csv", traced),
+            "curves": self.curves(source, traced),
+        }
 
     def test_run(self, source: str, seed: int, encoder: str = "") -> Step:
         """An agent's test episodes, or with no encoder those of a random policy."""
@@ -105,7 +108,7 @@ class Analysis:
         """Whether every setting is swept. For variants and controls only the shots are."""
         if not self.has_papers_networks(source):
             return encoder in self.shown_agents(source)
-        return encoder in self.settings.registry and self.settings.teacher_of(encoder) != PLAYER
+        return encoder in self.settings.registry and self.settings.learns_from(encoder) != "play"
 
     def sweep_needs(self, source: str, encoder: str) -> Needs:
         usual = self.settings.concepts

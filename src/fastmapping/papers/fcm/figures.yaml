@@ -74,7 +74,7 @@ learning:
   title: Learning
   caption: >-
     The course of training. The reward is what the agent trains on: curiosity for the curious agent,
-    novelty for the explorer and the game's for the rewarded one, so their scales differ.
+    rare events for the explorer and the game's for the rewarded one, so their scales differ.
     ppo.patience cuts training episodes short, the explorer's most; those of the claims run to their
     end.
 
@@ -93,8 +93,8 @@ controls:
   caption: >-
     Does acting give a better code than watching? `explorer` is our own agent, and not the paper's
     method. Its two twins have its network and losses but no control over the world: one watches its
-    recorded play, and the other random play. The contrastive network and the replay autoencoder also
-    learn from that recorded play. In the shuffled tower, colour says nothing about what a thing is.
+    recorded play, and the other random play. The contrastive network also learns
+    from that recorded play. In the shuffled tower, colour says nothing about what a thing is.
     Bars are 95% intervals.
 
 other-readouts:

@@ -16,21 +16,20 @@ from fastmapping._runtime.receipts import receipt_path
 from fastmapping._runtime.settings import merged, read_yaml
 from fastmapping._runtime.steps import Step
 from fastmapping.encoders.settings import DENSE
-from fastmapping.papers.fcm.training import COLLECTOR, Training
+from fastmapping.papers.fcm.settings import COLLECTOR
+from fastmapping.papers.fcm.training import Training
 
 # The hashes of the code that trains each objective, and of the code that collects frames. An edit
 # that changes no weight must replace its hash here. Any other edit must remove it.
 SAME_CODE = {
     "3e1dcce57bfa0b59",  # frames, tower
     "12033167af337ea4",  # curious, tower
-    "6170e4a45c0c9ffa",  # explorer, tower
     "709da632d2b464d2",  # rewarded, tower
     "3ca8295a22034651",  # rewarded-curious, tower
     "1d30e5601cf1b20c",  # autoencoder, tower
     "d37c3db4f2d94509",  # classifier, tower
     "5a98f719a287a9c0",  # frames, Unity
     "0fa73bd7dd0558a9",  # curious, Unity
-    "fe4e91e001b61096",  # explorer, Unity
     "a307d61a2938ca7b",  # rewarded, Unity
     "a317912a1b979f50",  # rewarded-curious, Unity
     "edeeb1ad1f23d81f",  # autoencoder, Unity

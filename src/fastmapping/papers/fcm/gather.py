@@ -60,7 +60,9 @@ def gather_networks(
     write_table(networks, pd.DataFrame(rows))
 
 
-def gather_readouts(draws: Path, measures: Path, shots: int, legend: Legend, readouts: Path) -> None:
+def gather_readouts(
+    draws: Path, measures: Path, shots: int, legend: Legend, readouts: Path
+) -> None:
     """Write each encoder's mean accuracy (%) under the usual read-out and three others."""
     results, rows = Results.read(draws, [measures], shots, legend.concepts), []
     for encoder in results.seed_counts:

@@ -17,6 +17,7 @@ from pydantic import (
 from fastmapping._runtime.settings import Section, explain, merged
 from fastmapping.concepts.settings import ConceptSettings, ProjectionSettings, Protocols
 from fastmapping.encoders import settings as encoders
+from fastmapping.encoders.objectives import LearnsFrom
 from fastmapping.encoders.registry import Registered, find_objectives
 from fastmapping.errors import InputError
 from fastmapping.tower.settings import TestSetSettings, TowerSettings, UnitySettings
@@ -25,8 +26,7 @@ from fastmapping.tower.settings import TestSetSettings, TowerSettings, UnitySett
 CONTROLS = ("untrained", "random-features", "mean-colour", "colour-histogram", "random")
 ALWAYS_TRAINED = ("curious", "rewarded")  # the paper's agent, and the one that collects frames
 IN_THE_PAPER = (*ALWAYS_TRAINED, "autoencoder", "classifier")  # which its figures need
-# The agent whose experience a network learns from, by its objective's `learns_from`.
-TEACHERS = {"frames": "rewarded", "labels": "rewarded", "play": "explorer"}
+COLLECTOR, PLAYER = "rewarded", "explorer"  # whose frames and whose play others learn from
 SHUFFLED = "-shuffled"  # ends the name of a network that the fair test adds
 
 
@@ -37,6 +37,7 @@ class FcmSettings(Section):
 
     seeds: list[NonNegativeInt] = Field(min_length=1, max_length=100)
     one_seed: list[str]
+    left_out: list[str] = Field(default_factory=list)
     extra_seeds: dict[str, list[NonNegativeInt]] = Field(default_factory=dict)
     device: encoders.Device = "auto"
     world: str = Field(default="tower", pattern=r"^(tower|[\w.]+:\w+)$")
@@ -70,15 +71,17 @@ class FcmSettings(Section):
             return self.seeds[:1]
         return [*dict.fromkeys([*self.seeds, *self.extra_seeds.get(name, [])])]
 
-    def teacher_of(self, encoder: str) -> str | None:
-        return TEACHERS.get(self.registry[self.kind_of(encoder)].objective.learns_from)
+    def learns_from(self, encoder: str) -> LearnsFrom:
+        return self.registry[self.kind_of(encoder)].objective.learns_from
 
     def networks(self) -> dict[str, Self]:
         """Every network in the run's own world, with the settings that it trains with."""
         found = self._named()
         if not (self._is_built_in and self.tower.colours == "shuffled"):
             found = {n: each for n, each in found.items() if self.fair_test.get(n) != "only"}
-        return self._with_teachers(found)
+        # Unity does not promise to repeat a game, so a recording of one cannot be played back.
+        has_play = PLAYER in found and self.tower.backend != "unity"
+        return {n: each for n, each in found.items() if has_play or self.learns_from(n) != "play"}
 
     def shuffled_networks(self) -> dict[str, Self]:
         """The networks of the fair test, if its tower is not the run's own world already."""
@@ -88,23 +91,20 @@ class FcmSettings(Section):
         for name, each in found.items():
             tower = each.tower.model_copy(update={"colours": "shuffled"})
             found[name] = each.model_copy(update={"tower": tower})
-        # Without the explorer, the controls would have nothing to be compared with.
-        return self._with_teachers(found) if "explorer" in found else {}
+        return found if PLAYER in found else {}  # all the controls there learn from it
 
     @property
     def _is_built_in(self) -> bool:
         return self.world == "tower" and self.tower.backend == "built-in"
 
-    def _with_teachers(self, networks: dict[str, Self]) -> dict[str, Self]:
-        return {n: each for n, each in networks.items() if self.teacher_of(n) in (None, *networks)}
-
     def _named(self) -> dict[str, Self]:
         plain = [name for name, each in self.registry.items() if self._trains(name, each)]
-        return dict.fromkeys(plain, self) | {
+        named = dict.fromkeys(plain, self) | {
             name: self._varied(name, changes)
             for name, changes in self.variants.items()
             if changes is not None and (self.world == "tower" or "tower" not in changes)
         }
+        return {name: each for name, each in named.items() if name not in self.left_out}
 
     def _trains(self, kind: str, registered: Registered) -> bool:
         return not registered.acts or self.steps_of(kind) > 0
@@ -124,7 +124,7 @@ class FcmSettings(Section):
         if refused := [section for section in changes if section not in allowed]:
             raise ValueError(f"variants.{name} may change {', '.join(allowed)}; not {refused[0]}")
         try:
-            plain: dict[str, Any] = self.model_dump() | {"one_seed": []}
+            plain: dict[str, Any] = self.model_dump() | {"one_seed": [], "left_out": []}
             plain |= {"variants": {}, "extra_seeds": {}, "fair_test": {}}
             varied = self.model_validate(merged(plain, changes))
         except ValidationError as error:
@@ -178,16 +178,17 @@ class FcmSettings(Section):
         if self.world != "tower" and self.tower.backend == "unity":
             raise ValueError("set either world or tower.backend, since each chooses the world")
         known = {*self._named(), *self.registry, *self.variants}
-        for key in ("one_seed", "extra_seeds", "fair_test"):
+        for key in ("one_seed", "left_out", "extra_seeds", "fair_test"):
             if unknown := [name for name in getattr(self, key) if name not in known]:
                 raise ValueError(f"{key} names no network or variant: {', '.join(unknown)}")
-        if passive := [*filter(self.teacher_of, self.extra_seeds)]:
+        if passive := [name for name in self.extra_seeds if self.learns_from(name) != "acting"]:
             raise ValueError(f"extra_seeds is for agents, and {passive[0]} is not one")
-        for name in filter(self.fair_test.get, self.fair_test):
-            if name in IN_THE_PAPER and self.fair_test[name] == "only":
-                raise ValueError(f"fair_test.{name} cannot be only, as the paper's figures need it")
-            if (teacher := self.teacher_of(name)) == "rewarded" and not self.fair_test.get(teacher):
-                raise ValueError(f"fair_test.{name} needs {teacher} there, to collect its frames")
+        for name in IN_THE_PAPER:
+            if name in self.left_out or self.fair_test.get(name) == "only":
+                raise ValueError(
+                    f"the paper's figures need {name}, so it cannot be in left_out, or only in "
+                    "the fair_test"
+                )
         return self
 
 

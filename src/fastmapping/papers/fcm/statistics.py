@@ -14,7 +14,7 @@ from fastmapping.papers.fcm.evidence import PAPERS_TRIALS, Numbers
 from fastmapping.papers.fcm.results import left_out
 
 AGENT, LEVEL_DOOR = "curious", "level_door"
-PASSIVE = ("colour-histogram", "random-features", "contrastive", "replay-autoencoder", "autoencoder")
+PASSIVE = ("colour-histogram", "random-features", "contrastive", "autoencoder")
 KEY_CONCEPTS = ("key_door", "key")
 STATISTICS: dict[str, Callable[..., Any]] = {}
 

@@ -8,18 +8,18 @@ from fastmapping._runtime.steps import Step
 from fastmapping.encoders.settings import DENSE
 from fastmapping.errors import InputError
 from fastmapping.papers import Needs, Run
-from fastmapping.papers.fcm.settings import SHUFFLED, TEACHERS, FcmSettings
+from fastmapping.papers.fcm.settings import COLLECTOR, PLAYER, SHUFFLED, FcmSettings
 from fastmapping.papers.fcm.unity import UnityImports
 from fastmapping.papers.needs import MOST_MINUTES
 from fastmapping.tower.built_in import SHUFFLED_TOWER
 from fastmapping.world import WorldChoice, load_world
 
-COLLECTOR, PLAYER = TEACHERS["frames"], TEACHERS["play"]
 FILES = {"weights": "safetensors", "stages": "stages.safetensors", "curve": "curve.csv"}
 FOLDERS_OF_A_RUN = ("published", "models", "analysis", "tables", "figures", "logs", "benchmarks")
 OUR_WORLDS = ("tower", SHUFFLED_TOWER, "unity")
 TESTING = ("fastmapping.tower.testset",)  # a method of the tower leads there, but no play does
 STEPS_A_SECOND, FRAMES_A_SECOND = 2400, 3000  # at 84 pixels
+FRAME_KB = 21  # at 84 pixels
 PLAYER_MB = 700
 
 
@@ -98,10 +98,9 @@ class Training:
     def results(self, encoders: list[str]) -> list[str]:
         """What training those networks and collecting frames write."""
         trained = [path for pattern in self.files.values() for path in self.each(pattern, encoders)]
-        collectors = [name for name in self.agents if name.removesuffix(SHUFFLED) == COLLECTOR]
         return trained + [
-            pattern.format(suffix=_suffix_of(name), seed=seed)
-            for name, seed in self.seeded(collectors)
+            pattern.format(suffix="", seed=seed)
+            for seed in self.settings.seeds_of(COLLECTOR)
             for pattern in self.frames.values()
         ]
 
@@ -122,7 +121,7 @@ class Training:
         module, acts = self.settings.registry[kind].module, encoder in self.agents
         settings = {"objective": module, "kind": kind, "seed": seed, "world": world}
         settings |= {"sections": self.sections_of(encoder)}
-        settings |= {"steps": self.networks[encoder].steps_of(kind)} if acts else {}
+        settings |= {"steps": steps} if (steps := self._steps_of(encoder)) else {}
         title = f"{encoder.removesuffix(SHUFFLED)}, seed {seed}, {self._source_of(encoder)}"
         return self.run.step(
             "encoders.training:train_network",
@@ -142,24 +141,33 @@ class Training:
         sections = {name: getattr(settings, name) for name in objective.sections}
         sections["network"] = settings.network
         sections["sparsity"] = settings.sparsity if kind in settings.sparse else DENSE
-        sections |= {"ppo": settings.ppo} if encoder in self.agents else {}
-        unused = objective.unused(sections)
-        return {name: section for name, section in sections.items() if name not in unused}
+        return sections | ({"ppo": settings.ppo} if self._steps_of(encoder) else {})
 
     def training_data(self, encoder: str, seed: int) -> dict[str, str]:
         """The input files of a network that does not act."""
         files = self._data_of(encoder, seed)[1]
-        return {n: path for n, path in files.items() if n != "labels" or self._needs_labels(encoder)}
+        return {
+            n: path for n, path in files.items() if n != "labels" or self._needs_labels(encoder)
+        }
+
+    def collector(self, suffix: str) -> str:
+        """The fair test has the explorer collect, so that its controls see what it sees."""
+        return PLAYER + suffix if suffix else COLLECTOR
+
+    def collector_weights(self, seed: int, suffix: str) -> str:
+        return self.files["weights"].format(encoder=self.collector(suffix), seed=seed)
 
     def collecting(self, seed: int, suffix: str = "") -> Step:
-        collector, collect = COLLECTOR + suffix, self.settings.collect
-        step = self.playing("encoders.collect:collect_frames", collector, seed=seed, collect=collect)
+        collector, collect = self.collector(suffix), self.settings.collect
+        step = self.playing(
+            "encoders.collect:collect_frames", collector, seed=seed, collect=collect
+        )
         title = f"training frames, seed {seed}, {self._source_of(collector)}"
         return replace(step, depends=[self.training(collector, seed).key], stored_as=title)
 
     def priority(self, encoder: str) -> int:
         """Training is the longest work, so it starts early, and first what others learn from."""
-        return 2 if encoder.removesuffix(SHUFFLED) in TEACHERS.values() else 1
+        return 2 if encoder in (COLLECTOR, *self.recorded) else 1
 
     def training_threads(self, encoder: str) -> int:
         return 1 + self.in_unity * self.networks[encoder].ppo.worlds
@@ -169,19 +177,21 @@ class Training:
         return 1 + self.in_unity * self.settings.unity.players
 
     def training_needs(self, encoder: str) -> Needs:
-        settings, kind = self.networks[encoder], self.kinds[encoder]
+        settings = self.networks[encoder]
         # Unity's frame size is not known yet, so it gets the larger.
         cost = 4 if self.in_unity else (settings.tower.frame_size // 84) ** 2
         gpu = int(settings.device == "cuda")  # with `auto`, nothing says that the cluster has any
-        if settings.teacher_of(encoder) == PLAYER:
-            kind = PLAYER
-        elif encoder not in self.agents:
+        if not (steps := self._steps_of(encoder)):
             epochs = max(getattr(each, "epochs", 1) for each in self.sections_of(encoder).values())
             seconds = cost * epochs * settings.collect.frames / FRAMES_A_SECOND
             return Needs(2 + seconds, 1000 + 1500 * cost, gpu, least_minutes=15)
         rollout = settings.ppo.worlds * settings.ppo.steps_per_update // 40
         memory = 1000 + (600 + rollout) * cost + self.in_unity * settings.ppo.worlds * PLAYER_MB
-        seconds = cost * settings.steps_of(kind) / STEPS_A_SECOND
+        seconds = cost * steps / STEPS_A_SECOND
+        for section in self.sections_of(encoder).values():
+            if remembered := getattr(section, "remembered_steps", 0):
+                # Each step is learnt from twice, and a checkpoint holds two copies of the memory.
+                seconds, memory = 2 * seconds, memory + cost * 3 * remembered * FRAME_KB // 1000
         return Needs(2 + seconds, memory, gpu, MOST_MINUTES if self.in_unity else 15)
 
     def playing_needs(self, frames: int) -> Needs:
@@ -193,7 +203,13 @@ class Training:
         return {"machine": {"unity": self.settings.unity.model_dump()}} if self.in_unity else {}
 
     def _needs_labels(self, encoder: str) -> bool:
-        return self.settings.registry[self.kinds[encoder]].objective.learns_from == "labels"
+        return self.settings.learns_from(encoder) == "labels"
+
+    def _steps_of(self, encoder: str) -> int:
+        """The steps that a network plays or watches. One that learns from frames has none."""
+        if self.settings.learns_from(encoder) == "play":
+            return self.settings.steps_of(PLAYER)
+        return self.networks[encoder].steps_of(self.kinds[encoder]) if encoder in self.agents else 0
 
     def _source_of(self, encoder: str) -> str:
         return SHUFFLED_TOWER if _suffix_of(encoder) else self.world.name
@@ -202,12 +218,13 @@ class Training:
         """The step that makes what a network learns from, and its files."""
         if self.in_unity and self._needs_labels(encoder):
             return self.unity.training_set, self.unity.training_files
-        teacher, suffix = self.settings.teacher_of(encoder), _suffix_of(encoder)
-        if teacher in self.settings.one_seed:
+        suffix, watches = _suffix_of(encoder), self.settings.learns_from(encoder) == "play"
+        teacher = PLAYER + suffix if watches else self.collector(suffix)
+        if seed not in self.settings.seeds_of(teacher):
             seed = self.settings.seeds[0]
-        if teacher == PLAYER:
-            play = self.play.format(encoder=PLAYER + suffix, seed=seed)
-            return self.training(PLAYER + suffix, seed), {"play": play}
+        if watches:
+            play = self.play.format(encoder=teacher, seed=seed)
+            return self.training(teacher, seed), {"play": play}
         files = {name: each.format(suffix=suffix, seed=seed) for name, each in self.frames.items()}
         return self.collecting(seed, suffix), files
 

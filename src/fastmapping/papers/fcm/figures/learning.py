@@ -26,16 +26,17 @@ def draw_learning(
     random_policy: list[Path],
     canvas: Canvas,
 ) -> pd.DataFrame:
-    """`encoders` names the network of each curve. Each that does not act gets its own panel."""
-    names = [*AGENT_PANELS, *dict.fromkeys(e for e in encoders if e not in legend.agents)]
+    """`encoders` names the network of each curve. Each with no policy gets its own panel."""
+    tables = [pd.read_csv(path) for path in curves]
+    passive = [e for e, curve in zip(encoders, tables, strict=True) if "loss" in curve]
+    names = [*AGENT_PANELS, *dict.fromkeys(passive)]
     names += ["."] * (-len(names) % COLUMNS)  # which leaves a place empty
     mosaic: Any = [names[first : first + COLUMNS] for first in range(0, len(names), COLUMNS)]
     looks, size = encoder_looks(legend), (9, 0.8 + 2.4 * len(mosaic))
-    tables = [pd.read_csv(path) for path in curves]
     with canvas.drawing("Learning curves, one line a seed", legend.source, size) as figure:
         panels = figure.subplot_mosaic(mosaic)
         for encoder, curve in zip(encoders, tables, strict=True):
-            if encoder in legend.agents:
+            if encoder not in passive:
                 curve["top_floor"] = _smoothed_top_floor(curve)
                 for column, title in AGENT_PANELS.items():
                     _line(panels[column], curve.steps, curve[column], looks[encoder])

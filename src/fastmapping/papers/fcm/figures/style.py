@@ -21,7 +21,6 @@ MARKS = {
     "untrained": (BLACK, "x"),
     "replay-explorer": ("#882255", "<"),
     "replay-random": ("#AA4499", ">"),
-    "replay-autoencoder": ("#44AA99", "p"),
     "contrastive": ("#332288", "*"),
     "random-features": (BLACK, "+"),
     "mean-colour": (GREY, "P"),
