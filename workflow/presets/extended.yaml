@@ -1,24 +1,16 @@
-# As laptop, with three seeds, every reward, the explorer's ablations, and RNNs at full length.
+# As laptop, with more seeds and steps, every reward, all the controls, the explorer's ablations, and
+# RNNs at full length.
 seeds: [5, 6, 7]
-agent_steps: {rewarded_curious: 600_000}
+extra_seeds: {explorer: [8, 9]}
+left_out: []
+agent_steps: {explorer: 1_000_000, rewarded_curious: 600_000}
 variants:
   explorer-floor-light: {tower: {light_by: floor}}
-  # Each departure from the paper, removed in turn.
-  explorer-curiosity: {explorer: {reward: curiosity}}
-  explorer-raw: {network: {input: raw}}
-  explorer-dense: {sparse: []}
-  explorer-any-direction: {explorer: {forward: false}}
-  explorer-no-clock: {explorer: {clock: 0}}
-  explorer-no-foresight: {explorer: {foresight: 0}}
-  explorer-no-wanderers: {explorer: {wanderers: 0}}
-  explorer-paper-ppo:
-    explorer: {advantage_floor: 0}
-    ppo: {learning_rate: 1.0e-4, anneal: false, gamma: 0.999, gae_lambda: 0.9,
-          entropy_weight: 5.0e-3, max_gradient_norm: null, patience: null}
+  explorer-no-floor: {explorer: {hidden: [floor]}}
+  explorer-pixels: {explorer: {hidden: all, vanishing_reward: 1}}
   autoencoder-long: {autoencoder: {epochs: 20}}
-one_seed: [rewarded-curious, explorer-floor-light, explorer-curiosity, explorer-raw,
-           explorer-dense, explorer-no-foresight, explorer-no-wanderers, explorer-paper-ppo,
-           explorer-any-direction, explorer-no-clock, autoencoder-long, classifier-sparse]
+fair_test: {contrastive: also, explorer-no-floor: only, explorer-pixels: only}
+one_seed: [rewarded-curious, autoencoder-long, classifier-sparse]
 instructions: {participants: 2000}
 rnn:
   presentations: 10_000
