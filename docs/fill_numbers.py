@@ -93,13 +93,10 @@ class Numbers:
         """Return the paper's value for a claim."""
         return self.claim(claim, "paper")
 
-    def behind(self, claim: str) -> float:
-        """Return our value with its sign reversed, for a lead that came out negative."""
-        return -self.ours(claim)
-
-    def interval(self, claim: str) -> str:
+    def interval(self, claim: str, decimals: str = "1") -> str:
         """Return our value for a claim with its 95% interval."""
-        ours, low, high = (shown(self.claim(claim, each)) for each in ("ours", "low", "high"))
+        values = (self.claim(claim, each) for each in ("ours", "low", "high"))
+        ours, low, high = (shown(each, int(decimals)) for each in values)
         return f"{ours} [{low}, {high}]" if low else ours
 
     def reason(self, claim: str, word: str) -> float:
@@ -151,6 +148,11 @@ class Numbers:
     def percent(self, who: str, name: str) -> float:
         """Return a measure that is a share, in percent."""
         return 100 * self.rows("tables/instructions/measures", who=who, measure=name).value.item()
+
+    def rnn_designs(self) -> int:
+        """Count the pairs of an architecture and a width that were trained as in the paper."""
+        rows = self.rows("tables/instructions/networks", training="paper")
+        return rows.groupby(["architecture", "width"]).ngroups
 
     def minutes(self) -> float:
         """Return the core-minutes that the run's jobs took together."""
@@ -222,8 +224,8 @@ class Tables(Numbers):
     def tower_claims(self) -> str:
         claims = self.rows("claims", source="tower", kind="claim")
         claims = claims[claims.verdict.isin(["reproduced", "differs"])].sort_values("verdict")
-        titles = dict(zip(claims.id.str.removeprefix("fcm.tower."), claims.statement, strict=True))
-        return self._verdicts("The paper's claim, tested for its direction", "tower", titles)
+        rows = zip(claims.statement, map(self.verdict, claims.id), strict=True)
+        return markdown(["The paper's claim, in our tower", "Verdict"], rows)
 
     def calibration(self) -> str:
         table = read_csv("", "calibration")
@@ -265,10 +267,10 @@ class Tables(Numbers):
             "dense": "There is no sparse code.",
             "no-foresight": "There are no foresight heads.",
             "any-direction": "A new place is rewarded in any direction.",
-            "curiosity": "The paper's curiosity replaces novelty.",
             "raw": "The input is not contrast-normalised.",
-            "no-clock": "Time gained is not rewarded.",
+            "curiosity": "The paper's curiosity replaces novelty.",
             "floor-light": "The tower's light varies by floor only.",
+            "no-clock": "Time gained is not rewarded.",
             "paper-ppo": "PPO has the paper's settings.",
             "no-wanderers": "Every episode starts on floor 0.",
         }

@@ -331,7 +331,7 @@
 - id: others-are-denser
   statement: The autoencoder's and the classifier's codes are much denser than the agent's.
   unit: times
-  measured: active units a test frame in the sparser of the two, over the agent's
+  measured: the active units of the sparser of the two, divided by the agent's
   ours:
     least:
       - ratio:
@@ -557,7 +557,7 @@
     measured: its gain in mean accuracy, averaged over the networks in the figure
     rule: {above: 0}
 - id: neighbours-beats-fcm
-  statement: From the same five examples and unlabelled frames, our read-out does better than FCM.
+  statement: From the same five examples and unlabelled frames, our read-out beats FCM, and on the authors' data by over 5 points.
   ours: {mean_gain: [all frames]}
   in_source: {published: {rule: {above: 5}}}
 - id: neighbours-loses-on-none
@@ -580,24 +580,24 @@
 # The controls are the colour histogram, random features, the contrastive code and the autoencoders.
 - defaults: &fair {kind: own, sources: [tower-shuffled], figure: controls, unit: points}
 - id: explorer-reads-shapes
-  statement: Where colour cannot help, concepts can be read from the explorer.
+  statement: Where colour cannot help, concepts are read with over 68% accuracy from the explorer, which gets no labels and no reward from the game.
   unit: "%"
   measured: mean five-shot accuracy
   ours: {accuracy: [explorer]}
   rule: {above: 68}
 - id: explorer-leads-by-twelve
-  statement: There it is over 12 points ahead of every control.
+  statement: In the shuffled tower, the explorer is over 12 points ahead of every control.
   measured: &lead its lead in mean five-shot accuracy over the best control
   ours: {lead_over_controls: [explorer]}
   rule: {above: 12}
 - id: histogram-tells-nothing
-  statement: A histogram of colours does not give the concepts away in the shuffled tower.
+  statement: A histogram of colours scores under 54% in the shuffled tower.
   unit: "%"
   measured: mean five-shot accuracy
   ours: {accuracy: [colour-histogram]}
   rule: {below: 54}
 - id: explorer-mean
-  statement: In the usual tower, concepts can be read well from the explorer.
+  statement: In the usual tower, concepts are read with over 75% accuracy from the explorer.
   sources: [tower]
   unit: "%"
   measured: mean five-shot accuracy
@@ -642,7 +642,7 @@
 
 - defaults: {kind: own, sources: [tower], figure: variants, unit: "%"}
 - id: explorer-floor-light
-  statement: With light that varies by floor only, as in Unity, concepts can be read from the explorer.
+  statement: With light that varies by floor only, as in Unity, the explorer still scores over 62%.
   measured: mean five-shot accuracy of an explorer that is trained and tested in such towers
   ours: {accuracy: [explorer-floor-light]}
   rule: {above: 62}
