@@ -67,7 +67,7 @@ explorer: # and its twins; docs/explorer.md explains each part
   vanishing: true # it is an event too when much of its view vanishes
   vanishing_reward: 0 # what it pays itself for that; a rare change of its vector pays 1
   horizon: 16 # it foresees the next event within so many steps
-  remembered_steps: 16_000
+  remembered_steps: 32_000
   foresight: 1 # the weight of that loss
   dropout: 0.5 # the share of the code that foresight must do without
   positive_heads: true # foresight's weights cannot be negative
@@ -75,6 +75,10 @@ explorer: # and its twins; docs/explorer.md explains each part
   forward: true # a new policy mostly walks forward
   wanderers: 0.7 # the share of worlds that start on any floor
   advantage_floor: 0.05 # added to the spread that scales advantages, so noise is not blown up
+  learning_rate: 1.0e-3 # this and the next three replace those in `ppo`
+  gamma: 0.97
+  entropy_weight: 0.005
+  patience: 60
 
 contrastive: # a control that watches the explorer's play
   most_steps_apart: 3 # the two frames of a pair
@@ -87,7 +91,7 @@ contrastive: # a control that watches the explorer's play
 sparse: [explorer, replay-explorer, replay-random, contrastive] # the kinds that get the next section
 sparsity:
   penalty: 0 # times the share of the code's units that are on
-  sharpness: 20 # the code is swish(sharpness * x) / sharpness; the paper's is 1
+  sharpness: 1000 # the code is swish(sharpness * x) / sharpness; the paper's is 1
   warm_up: 0.3 # the share of training over which the penalty rises from 0
 
 collect: # the training frames of the autoencoder and the classifier

@@ -51,6 +51,7 @@ EXPLORER = ExplorerSettings(
     forward=True,
     wanderers=0.5,
     advantage_floor=0.05,
+    **PPO.model_dump(include={"learning_rate", "gamma", "entropy_weight", "patience"}),
 )
 CONTRASTIVE = ContrastiveSettings(
     most_steps_apart=3,

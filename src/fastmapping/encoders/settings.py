@@ -58,6 +58,10 @@ class ExplorerSettings(Section):
     forward: bool
     wanderers: float = Field(ge=0, lt=1)
     advantage_floor: float = Field(ge=0)
+    learning_rate: PositiveFloat
+    gamma: float = Field(gt=0, le=1)
+    entropy_weight: float = Field(ge=0)
+    patience: PositiveInt | None
 
 
 class SparsitySettings(Section):

@@ -50,13 +50,12 @@ def test_a_wrong_variant_is_refused_with_its_cause(overrides, message):
 
 
 @pytest.mark.parametrize("preset", ["laptop", "extended"])
-@pytest.mark.parametrize("control", ["autoencoder", "classifier"])
-def test_the_controls_get_what_the_explorers_encoder_gets(preset, control):
-    networks = configured(preset).networks()
-    ours, theirs = networks["explorer"], networks[f"{control}-sparse"]
+def test_the_contrastive_control_gets_what_the_explorers_encoder_gets(preset):
+    networks = configured(preset).shuffled_networks()
+    ours, theirs = networks["explorer"], networks["contrastive"]
     assert (ours.network, ours.sparsity) == (theirs.network, theirs.sparsity)
-    assert "explorer" in ours.sparse
-    assert control in theirs.sparse
+    assert {"explorer", "contrastive"} <= {*theirs.sparse}
+    assert ours.tower.colours == theirs.tower.colours == "shuffled"
 
 
 def test_the_paper_preset_trains_the_papers_networks_alone():
@@ -65,7 +64,3 @@ def test_the_paper_preset_trains_the_papers_networks_alone():
         *("curious", "rewarded", "rewarded-curious", "autoencoder", "classifier")
     }
     assert not {*paper.networks()} & {*paper.sparse}
-
-
-def test_the_ablation_of_ppo_has_the_papers_values():
-    assert configured("extended").networks()["explorer-paper-ppo"].ppo == configured("paper").ppo

@@ -35,7 +35,8 @@ class Explorer(Agent):
     def __init__(self, training: Training, envs: Episodes) -> None:
         super().__init__(training, envs)
         self.settings = settings = training.settings("explorer", ExplorerSettings)
-        self.advantage_floor = settings.advantage_floor
+        self.ppo = self.ppo.model_copy(update=settings.model_dump(include={*dict(self.ppo)}))
+        self.patience, self.advantage_floor = settings.patience, settings.advantage_floor
         games, sizes, world = envs.num_envs, self.policy.sizes, training.world
         wanderers = range(int(settings.wanderers * games))
         envs.restarts = {n: {"floor": "any"} for n in wanderers}
