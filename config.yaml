@@ -66,7 +66,7 @@ explorer: # and its twins; docs/explorer.md explains each part
   hidden: [] # the numbers of the vector that it does not get, such as [floor], or all
   vanishing: true # it is an event too when much of its view vanishes
   vanishing_reward: 0 # what it pays itself for that; a rare change of its vector pays 1
-  horizon: 16 # it foresees the next event within so many steps
+  horizon: 32 # it foresees the next event within so many steps
   remembered_steps: 32_000
   foresight: 1 # the weight of that loss
   dropout: 0.5 # the share of the code that foresight must do without

@@ -61,7 +61,9 @@ def test_the_environment_takes_its_colours_by_name():
         first_frame(colours="grey")
 
 
-@pytest.mark.parametrize(("colours", "digest"), [("usual", "63b4c0ab2dbcbf60"), ("shuffled", "289e78e98d50face")])
+@pytest.mark.parametrize(
+    ("colours", "digest"), [("usual", "63b4c0ab2dbcbf60"), ("shuffled", "289e78e98d50face")]
+)
 def test_the_tower_is_frozen(colours, digest):
     """The usual digest is that of release 0.1.0. A change to either outdates every result."""
     frames = b"".join(seen["image"].tobytes() for f in (6, 12) for _, seen, _ in walk(colours, f))

@@ -36,7 +36,7 @@ rule collect_frames:
     output:
         **TRAINING.frames,
     log:
-        f"{LOGS}/collect_frames{{suffix}}/{{seed}}.log",
+        f"{LOGS}/collect_frames/frames{{suffix}}-{{seed}}.log",
     priority: 2
     threads: TRAINING.playing_threads
     resources:

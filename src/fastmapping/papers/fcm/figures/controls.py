@@ -11,8 +11,8 @@ from fastmapping.papers.fcm.figures.scores import ACCURACY, draw_points, read_sw
 from fastmapping.papers.fcm.figures.style import encoder_looks
 from fastmapping.papers.fcm.legend import Legend
 
-SHOWN = ("explorer", "replay-explorer", "replay-random", "contrastive", "autoencoder")
-SHOWN += ("random-features", "colour-histogram")
+SHOWN = ["explorer", "replay-explorer", "replay-random", "contrastive", "autoencoder"]
+SHOWN += ["random-features", "colour-histogram"]
 READOUTS = {
     "usual": "The paper's FCM",
     "tails": "FCM with tails",
