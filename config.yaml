@@ -39,7 +39,7 @@ network: # shared by the agents, the autoencoder, the classifier and the untrain
 
 agent_steps: # how long each agent trains
   curious: 600_000 # the paper's agent: curiosity is its only reward
-  explorer: 500_000 # our variant, which gets no reward from the game either; 0 leaves it out
+  explorer: 600_000 # our variant, which gets no reward from the game either; 0 leaves it out
   rewarded: 900_000 # the game's reward; it collects the training frames
   rewarded_curious: 0 # both rewards; 0 leaves this agent out
 
@@ -74,7 +74,6 @@ explorer: # and its twins; docs/explorer.md explains each part
   imitation: 1 # the weight of the loss that makes it repeat what led to a reward
   forward: true # a new policy mostly walks forward
   wanderers: 0.7 # the share of worlds that start on any floor
-  advantage_floor: 0.05 # added to the spread that scales advantages, so noise is not blown up
   learning_rate: 1.0e-3 # this and the next three replace those in `ppo`
   gamma: 0.97
   entropy_weight: 0.005
@@ -90,8 +89,8 @@ contrastive: # a control that watches the explorer's play
 
 sparse: [explorer, replay-explorer, replay-random, contrastive] # the kinds that get the next section
 sparsity:
-  penalty: 0 # times the share of the code's units that are on
-  sharpness: 1000 # the code is swish(sharpness * x) / sharpness; the paper's is 1
+  penalty: 0 # times the share of the code's units that are on; it needs a sharpness below about 20
+  sharpness: 1000 # the code is swish(sharpness * x) / sharpness: 1 is the paper's, and this a ReLU
   warm_up: 0.3 # the share of training over which the penalty rises from 0
 
 collect: # the training frames of the autoencoder and the classifier

@@ -89,8 +89,7 @@ def test_it_refuses_to_hide_a_number_that_the_world_lacks():
 @pytest.mark.slow
 @pytest.mark.usefixtures("lively")
 def test_each_part_can_be_removed(tmp_path):
-    parts = ["foresight", "dropout", "positive_heads", "imitation", "forward"]
-    parts += ["wanderers", "advantage_floor"]
+    parts = ["foresight", "dropout", "positive_heads", "imitation", "forward", "wanderers"]
     weights = {trained(tmp_path / part, **{part: False})[0] for part in parts}
     assert len(weights | {trained(tmp_path / "whole")[0]}) == len(parts) + 1
 

@@ -9,8 +9,36 @@ variants:
   explorer-no-floor: {explorer: {hidden: [floor]}}
   explorer-pixels: {explorer: {hidden: all, vanishing_reward: 1}}
   autoencoder-long: {autoencoder: {epochs: 20}}
-fair_test: {contrastive: also, explorer-no-floor: only, explorer-pixels: only}
-one_seed: [rewarded-curious, autoencoder-long, classifier-sparse]
+  # Each ablation is compared with explorer-short, which trains as long as laptop's explorer.
+  explorer-short: &short {agent_steps: {explorer: 600_000}}
+  explorer-dense: {<<: *short, sparse: []}
+  explorer-no-foresight: {<<: *short, explorer: {foresight: 0}}
+  explorer-no-vanishing: {<<: *short, explorer: {vanishing: false}}
+  explorer-no-dropout: {<<: *short, explorer: {dropout: 0}}
+  explorer-signed-heads: {<<: *short, explorer: {positive_heads: false}}
+  explorer-no-imitation: {<<: *short, explorer: {imitation: 0}}
+  explorer-no-forward: {<<: *short, explorer: {forward: false}}
+  explorer-no-wanderers: {<<: *short, explorer: {wanderers: 0}}
+  explorer-shared-ppo:
+    <<: *short
+    explorer: {learning_rate: 6.0e-4, gamma: 0.99, entropy_weight: 0.01, patience: 100}
+fair_test:
+  contrastive: also
+  explorer-no-floor: only
+  explorer-pixels: only
+  explorer-short: only
+  explorer-dense: only
+  explorer-no-foresight: only
+  explorer-no-vanishing: only
+  explorer-no-dropout: only
+  explorer-signed-heads: only
+  explorer-no-imitation: only
+  explorer-no-forward: only
+  explorer-no-wanderers: only
+  explorer-shared-ppo: only
+one_seed: [rewarded-curious, autoencoder-long, classifier-sparse, explorer-short, explorer-dense,
+           explorer-no-foresight, explorer-no-vanishing, explorer-no-dropout, explorer-signed-heads,
+           explorer-no-imitation, explorer-no-forward, explorer-no-wanderers, explorer-shared-ppo]
 instructions: {participants: 2000}
 rnn:
   presentations: 10_000

@@ -24,12 +24,10 @@ def learn_policy(
     generator: torch.Generator,
     sparsity: float = 0.0,
     code_loss: CodeLoss | None = None,
-    advantage_floor: float = 0.0,
 ) -> dict[str, float]:
     """Train for one epoch on the rollout. Return the figures that show if training is healthy.
 
-    `sparsity` weighs the penalty on active units. `advantage_floor` is added to the standard
-    deviation by which the advantages are divided.
+    `sparsity` weighs the penalty on active units.
     """
     advantages = estimate_advantages(
         rollout.rewards, rollout.values, rollout.ended, rollout.acted, ppo.gamma, ppo.gae_lambda
@@ -38,7 +36,7 @@ def learn_policy(
     acted = rollout.acted.bool()
     variance, mean = torch.var_mean(advantages[acted], correction=0)
     unexplained = variance / (returns[acted].var(correction=0) + 1e-8)
-    advantages = (advantages - mean) / (variance.sqrt() + advantage_floor + 1e-8)
+    advantages = (advantages - mean) / (variance.sqrt() + 1e-8)
 
     places = acted.nonzero()
     shuffled = places[torch.randperm(len(places), generator=generator).to(places.device)]

@@ -50,8 +50,6 @@ class Agent(nn.Module):
         self.policy = Policy(envs.game.frame_size, self.network.input, sharpness, sizes)
         # A game starts over after this many steps with no reward. None means never.
         self.patience = self.ppo.patience
-        # This is added to the standard deviation by which the advantages are divided.
-        self.advantage_floor = 0.0
 
     def start(self, device: torch.device) -> None:
         """Move to the device. This is called once, after the first weights are drawn."""
@@ -139,7 +137,6 @@ def train_agent(training: Training, agent_class: type[A]) -> A:
                 generator,
                 sparsity=sparsity.penalty_at(share_done),
                 code_loss=code_loss,
-                advantage_floor=agent.advantage_floor,
             )
             training.check_finite(figures["value_loss"])
             stages.keep(policy.encoder, update + 1, updates)
