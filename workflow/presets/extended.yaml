@@ -6,11 +6,11 @@ left_out: []
 agent_steps: {explorer: 1_000_000, rewarded_curious: 600_000}
 variants:
   explorer-floor-light: {tower: {light_by: floor}}
-  explorer-no-floor: {explorer: {hidden: [floor]}}
-  explorer-pixels: {explorer: {hidden: all, vanishing_reward: 1}}
   autoencoder-long: {autoencoder: {epochs: 20}}
-  # Each ablation is compared with explorer-short, which trains as long as laptop's explorer.
+  # The rest are compared with explorer-short, which trains as long as laptop's explorer.
   explorer-short: &short {agent_steps: {explorer: 600_000}}
+  explorer-no-floor: {<<: *short, explorer: {hidden: [floor]}}
+  explorer-pixels: {<<: *short, explorer: {hidden: all, vanishing_reward: 1}}
   explorer-dense: {<<: *short, sparse: []}
   explorer-no-foresight: {<<: *short, explorer: {foresight: 0}}
   explorer-no-vanishing: {<<: *short, explorer: {vanishing: false}}
@@ -36,7 +36,7 @@ fair_test:
   explorer-no-forward: only
   explorer-no-wanderers: only
   explorer-shared-ppo: only
-one_seed: [rewarded-curious, autoencoder-long, classifier-sparse, explorer-short, explorer-dense,
+one_seed: [rewarded-curious, autoencoder-long, classifier-sparse, explorer-dense,
            explorer-no-foresight, explorer-no-vanishing, explorer-no-dropout, explorer-signed-heads,
            explorer-no-imitation, explorer-no-forward, explorer-no-wanderers, explorer-shared-ppo]
 instructions: {participants: 2000}
