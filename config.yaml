@@ -13,7 +13,7 @@ device: auto # of the tower's networks in training: cpu, cuda, or auto for cuda 
 seeds: [5] # one network of each kind is trained for each seed
 one_seed: [] # but these networks and variants only for the first
 extra_seeds: {} # and these agents for more, as in {explorer: [8, 9]}
-left_out: [replay-explorer, replay-random] # networks and variants that are not trained
+left_out: [replay-explorer, replay-random, classifier-sparse] # networks and variants that are not trained
 world: tower # or module:name of your own; see docs/add-a-world.md
 objectives: {} # your own ways to train, as name: module; see docs/add-an-objective.md
 
@@ -39,7 +39,7 @@ network: # shared by the agents, the autoencoder, the classifier and the untrain
 
 agent_steps: # how long each agent trains
   curious: 600_000 # the paper's agent: curiosity is its only reward
-  explorer: 600_000 # our variant, which gets no reward from the game either; 0 leaves it out
+  explorer: 1_000_000 # our variant, which gets no reward from the game either; 0 leaves it out
   rewarded: 900_000 # the game's reward; it collects the training frames
   rewarded_curious: 0 # both rewards; 0 leaves this agent out
 
@@ -55,6 +55,9 @@ ppo: # one epoch an update
   value_weight: 0.5
   max_gradient_norm: 0.5 # null for no clipping
   patience: 100 # steps with no reward, after which a world starts over; null for never
+
+agent_ppo: # what differs from `ppo` for one agent. What watches the explorer's play gets the explorer's
+  explorer: {learning_rate: 1.0e-3, gamma: 0.97, entropy_weight: 0.005, patience: 60}
 
 curiosity:
   # released: the forward error, clipped to 0..1, as in the authors' released model
@@ -74,15 +77,11 @@ explorer: # and its twins; docs/explorer.md explains each part
   imitation: 1 # the weight of the loss that makes it repeat what led to a reward
   forward: true # a new policy mostly walks forward
   wanderers: 0.7 # the share of worlds that start on any floor
-  learning_rate: 1.0e-3 # this and the next three replace those in `ppo`
-  gamma: 0.97
-  entropy_weight: 0.005
-  patience: 60
 
 contrastive: # a control that watches the explorer's play
   most_steps_apart: 3 # the two frames of a pair
   smallest_crop: 0.7 # as a share of the frame's side
-  colour_jitter: 0.1 # 1 allows any hue
+  colour_jitter: 1 # 1 allows any hue
   temperature: 0.2
   remembered_steps: 32_000 # it draws its pairs from the latest so many
   learning_rate: 1.0e-3
@@ -114,13 +113,14 @@ variants:
   classifier-sparse: {sparse: [classifier], sparsity: {penalty: 0.3, sharpness: 6}}
 
 # The networks and variants that train in the shuffled tower: `also`, `only`, or null for neither.
+# In Unity or your own world, those marked `only` train in that world, unless they learn from play.
 fair_test:
-  explorer: also
+  explorer: only
   replay-explorer: only
   replay-random: only
   contrastive: only
   autoencoder: also
-  autoencoder-sparse: also
+  autoencoder-sparse: only
 
 test_set: # labelled frames from towers that no training sees
   frames_per_concept: 250 # and as many matched negatives

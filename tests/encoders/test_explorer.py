@@ -147,8 +147,8 @@ def test_a_watcher_sees_just_what_the_explorer_saw(kind, tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_what_the_random_twin_learns_has_no_effect_on_its_play(tmp_path, monkeypatch):
     def train(name, rate):
-        own = EXPLORER.model_copy(update={"learning_rate": rate})
-        return lambda: train_on_play(tmp_path / name, "replay-random", play=tmp_path, explorer=own)
+        ppo = PPO.model_copy(update={"learning_rate": rate})
+        return lambda: train_on_play(tmp_path / name, "replay-random", play=tmp_path, ppo=ppo)
 
     slow, fast = (
         frames_seen(monkeypatch, train("a", 1e-5)),

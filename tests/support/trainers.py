@@ -50,7 +50,6 @@ EXPLORER = ExplorerSettings(
     imitation=1,
     forward=True,
     wanderers=0.5,
-    **PPO.model_dump(include={"learning_rate", "gamma", "entropy_weight", "patience"}),
 )
 CONTRASTIVE = ContrastiveSettings(
     most_steps_apart=3,

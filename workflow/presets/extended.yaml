@@ -1,13 +1,14 @@
-# As laptop, with more seeds and steps, every reward, all the controls, the explorer's ablations, and
+# As laptop, with more seeds, every reward, all the controls, the explorer's ablations, and
 # RNNs at full length.
 seeds: [5, 6, 7]
 extra_seeds: {explorer: [8, 9]}
 left_out: []
-agent_steps: {explorer: 1_000_000, rewarded_curious: 600_000}
+agent_steps: {rewarded_curious: 600_000}
 variants:
   explorer-floor-light: {tower: {light_by: floor}}
   autoencoder-long: {autoencoder: {epochs: 20}}
-  # The rest are compared with explorer-short, which trains as long as laptop's explorer.
+  contrastive-true-colours: {contrastive: {colour_jitter: 0.1}} # its best in the usual tower
+  # The rest are compared with explorer-short, and are as short to save time.
   explorer-short: &short {agent_steps: {explorer: 600_000}}
   explorer-no-floor: {<<: *short, explorer: {hidden: [floor]}}
   explorer-pixels: {<<: *short, explorer: {hidden: all, vanishing_reward: 1}}
@@ -19,11 +20,10 @@ variants:
   explorer-no-imitation: {<<: *short, explorer: {imitation: 0}}
   explorer-no-forward: {<<: *short, explorer: {forward: false}}
   explorer-no-wanderers: {<<: *short, explorer: {wanderers: 0}}
-  explorer-shared-ppo:
-    <<: *short
-    explorer: {learning_rate: 6.0e-4, gamma: 0.99, entropy_weight: 0.01, patience: 100}
+  explorer-shared-ppo: {<<: *short, agent_ppo: {explorer: null}}
 fair_test:
-  contrastive: also
+  explorer: also
+  autoencoder-sparse: also
   explorer-no-floor: only
   explorer-pixels: only
   explorer-short: only

@@ -9,6 +9,7 @@ collect: {frames: 512, frames_per_class: 10}
 autoencoder: {epochs: 2}
 classifier: {epochs: 2}
 variants: {classifier-sparse: null, explorer-floor-light: {tower: {light_by: floor}}}
+fair_test: {explorer: also, autoencoder-sparse: also}
 test_set: {frames_per_concept: 40}
 test_run: {episodes: 3, frames: 200}
 concepts:

@@ -103,7 +103,7 @@ def train_agent(training: Training, agent_class: type[A]) -> A:
         envs = Episodes(game)
         envs.begin(layout_seeds(training))
         agent = agent_class(training, envs)
-        envs, policy, generator, ppo = agent.envs, agent.policy, agent.generator, agent.ppo
+        envs, policy, generator = agent.envs, agent.policy, agent.generator
         initialise(agent, generator)
         stages, curve = Stages(policy.encoder), Curve(updates)
         agent.start(device)

@@ -57,10 +57,6 @@ class ExplorerSettings(Section):
     imitation: float = Field(ge=0)
     forward: bool
     wanderers: float = Field(ge=0, lt=1)
-    learning_rate: PositiveFloat
-    gamma: float = Field(gt=0, le=1)
-    entropy_weight: float = Field(ge=0)
-    patience: PositiveInt | None
 
 
 class SparsitySettings(Section):

@@ -1,9 +1,10 @@
 """Variants of the networks: their settings, their seeds, and the controls' fair share."""
 
 import pytest
-from project import configured
+from project import ROOT, configured
 
 from fastmapping.errors import InputError
+from fastmapping.workflow.build import Build
 
 
 def test_a_name_has_the_longest_kind_that_it_starts_with():
@@ -35,6 +36,8 @@ def test_a_variant_changes_its_own_settings_alone():
         ({"variants": {"rewarded-curious-a": {}}}, "needs agent_steps"),
         ({"one_seed": ["explorer-b"]}, "no network or variant: explorer-b"),
         ({"agent_steps": {"robot": 5}}, "robot is not one of the agents"),
+        ({"agent_ppo": {"robot": {}}}, "agent_ppo: robot is not one of"),
+        ({"agent_ppo": {"curious": {"gama": 1}}}, r"(?s)agent_ppo.curious.*mean gamma"),
         ({"agent_steps": {"curious": 0}}, "curious needs more than 0"),
         ({"objectives": {"mine": "no_such_module"}}, "there is no module no_such_module"),
         ({"objectives": {"curious": "toy_objective"}}, "is not one of autoencoder"),
@@ -64,3 +67,27 @@ def test_the_paper_preset_trains_the_papers_networks_alone():
         *("curious", "rewarded", "rewarded-curious", "autoencoder", "classifier")
     }
     assert not {*paper.networks()} & {*paper.sparse}
+
+
+@pytest.mark.parametrize(
+    ("overrides", "own", "shuffled"),
+    [
+        ({}, set(), {"explorer", "contrastive"}),
+        ({"fair_test": {"explorer": "also"}}, {"explorer"}, {"explorer", "contrastive"}),
+        ({"tower": {"colours": "shuffled"}}, {"explorer", "contrastive"}, set()),
+        ({"world": "toy_world:Toy"}, {"explorer"}, set()),
+        ({"agent_steps": {"explorer": 0}}, set(), set()),
+    ],
+)
+def test_where_the_fair_tests_networks_train(overrides, own, shuffled):
+    config, asked = configured("laptop", **overrides), {"explorer", "contrastive"}
+    assert (asked & {*config.networks()}, asked & {*config.shuffled_networks()}) == (own, shuffled)
+
+
+@pytest.mark.slow
+def test_an_agent_has_ppo_settings_of_its_own_which_its_twins_share(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    config = configured("extended", agent_ppo={"explorer": {"gamma": 0.5}}, ppo={"gamma": 0.7})
+    training = Build(config, ROOT / "workflow").papers["fcm"].training
+    names = "explorer", "replay-random-shuffled", "explorer-shared-ppo-shuffled", "curious"
+    assert [training.sections_of(name)["ppo"].gamma for name in names] == [0.5, 0.5, 0.7, 0.7]

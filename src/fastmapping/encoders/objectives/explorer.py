@@ -35,8 +35,6 @@ class Explorer(Agent):
     def __init__(self, training: Training, envs: Episodes) -> None:
         super().__init__(training, envs)
         self.settings = settings = training.settings("explorer", ExplorerSettings)
-        self.ppo = self.ppo.model_copy(update=settings.model_dump(include={*dict(self.ppo)}))
-        self.patience = settings.patience
         games, sizes, world = envs.num_envs, self.policy.sizes, training.world
         wanderers = range(int(settings.wanderers * games))
         envs.restarts = {n: {"floor": "any"} for n in wanderers}

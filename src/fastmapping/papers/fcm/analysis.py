@@ -199,6 +199,7 @@ class Analysis:
             parts += self.parts(source, "reconstruction.csv", ["autoencoder"])
         if source != PUBLISHED:
             parts += self.parts(source, "climbing.csv", [*self.agents(source), "random"])
+        if "explorer" in self.kinds(source):
             parts += self.parts(source, "otherwise.csv", self.encoders[source])
         return parts
 

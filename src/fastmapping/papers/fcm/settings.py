@@ -47,6 +47,7 @@ class FcmSettings(Section):
     network: encoders.NetworkSettings
     agent_steps: dict[str, NonNegativeInt]
     ppo: encoders.PpoSettings
+    agent_ppo: dict[str, dict[str, Any] | None] = Field(default_factory=dict)
     sparse: list[str]
     sparsity: encoders.SparsitySettings
     collect: encoders.CollectSettings
@@ -66,6 +67,10 @@ class FcmSettings(Section):
     def steps_of(self, agent: str) -> int:
         return self.agent_steps[agent.replace("-", "_")]
 
+    def ppo_of(self, agent: str) -> encoders.PpoSettings:
+        changes = self.agent_ppo.get(agent.replace("-", "_")) or {}
+        return self.ppo.model_validate(merged(self.ppo.model_dump(), changes))
+
     def seeds_of(self, encoder: str) -> list[int]:
         if (name := encoder.removesuffix(SHUFFLED)) in self.one_seed:
             return self.seeds[:1]
@@ -76,9 +81,7 @@ class FcmSettings(Section):
 
     def networks(self) -> dict[str, Self]:
         """Every network in the run's own world, with the settings that it trains with."""
-        found = self._named()
-        if not (self._is_built_in and self.tower.colours == "shuffled"):
-            found = {n: each for n, each in found.items() if self.fair_test.get(n) != "only"}
+        found = {name: each for name, each in self._named().items() if not self._is_apart(name)}
         # Unity does not promise to repeat a game, so a recording of one cannot be played back.
         has_play = PLAYER in found and self.tower.backend != "unity"
         return {n: each for n, each in found.items() if has_play or self.learns_from(n) != "play"}
@@ -92,6 +95,14 @@ class FcmSettings(Section):
             tower = each.tower.model_copy(update={"colours": "shuffled"})
             found[name] = each.model_copy(update={"tower": tower})
         return found if PLAYER in found else {}  # all the controls there learn from it
+
+    def _is_apart(self, name: str) -> bool:
+        """Whether the network is kept for the shuffled tower, and out of the run's own world."""
+        if self.fair_test.get(name) != "only":
+            return False
+        if self._is_built_in:
+            return self.tower.colours != "shuffled"
+        return self.learns_from(name) == "play"  # another world may not repeat itself
 
     @property
     def _is_built_in(self) -> bool:
@@ -120,7 +131,7 @@ class FcmSettings(Section):
             raise ValueError(f"variants.{name}: use fair_test for a network in the shuffled tower")
         registered = self.registry[kind]
         allowed = ["network", "sparse", "sparsity", *registered.objective.sections]
-        allowed += ["tower", "agent_steps", "ppo"] if registered.acts else []
+        allowed += ["tower", "agent_steps", "ppo", "agent_ppo"] if registered.acts else []
         if refused := [section for section in changes if section not in allowed]:
             raise ValueError(f"variants.{name} may change {', '.join(allowed)}; not {refused[0]}")
         try:
@@ -181,6 +192,14 @@ class FcmSettings(Section):
         for key in ("one_seed", "left_out", "extra_seeds", "fair_test"):
             if unknown := [name for name in getattr(self, key) if name not in known]:
                 raise ValueError(f"{key} names no network or variant: {', '.join(unknown)}")
+        for agent in self.agent_ppo:
+            if agent not in self.agent_steps:
+                raise ValueError(f"agent_ppo: {agent} is not one of {', '.join(self.agent_steps)}")
+            try:
+                self.ppo_of(agent)
+            except ValidationError as error:
+                cause = explain(error, encoders.PpoSettings)
+                raise ValueError(f"agent_ppo.{agent}:\n{cause}") from None
         if passive := [name for name in self.extra_seeds if self.learns_from(name) != "acting"]:
             raise ValueError(f"extra_seeds is for agents, and {passive[0]} is not one")
         for name in IN_THE_PAPER:

@@ -93,10 +93,12 @@ def lead_over_controls(numbers: Numbers, encoder: str, readout: str | None = Non
         return numbers.measure(name, readout) if readout else numbers.score(name)
 
     codes = numbers.results.seed_counts
-    if missing := [kind for kind in PASSIVE if kind not in codes and kind != "autoencoder"]:
-        raise left_out(f"the {missing[0]} encoder")
-    variants = [e for e in codes if e.startswith(tuple(f"{kind}-" for kind in PASSIVE))]
-    controls = [e for e in [*PASSIVE, *variants] if codes.get(e) == codes["contrastive"]]
+    controls = []
+    for kind in PASSIVE:
+        if not (named := [e for e in codes if f"{e}-".startswith(f"{kind}-")]):
+            raise left_out(f"the {kind} encoder")
+        # A variant with fewer seeds than its kind would leave the claim without a verdict.
+        controls += [e for e in named if codes[e] == max(codes[each] for each in named)]
     return resampled.least(score(encoder) - score(each) for each in controls)
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from fastmapping._runtime.steps import Step
-from fastmapping.encoders.settings import DENSE
+from fastmapping.encoders.settings import DENSE, PpoSettings
 from fastmapping.errors import InputError
 from fastmapping.papers import Needs, Run
 from fastmapping.papers.fcm.settings import COLLECTOR, PLAYER, SHUFFLED, FcmSettings
@@ -141,7 +141,7 @@ class Training:
         sections = {name: getattr(settings, name) for name in objective.sections}
         sections["network"] = settings.network
         sections["sparsity"] = settings.sparsity if kind in settings.sparse else DENSE
-        return sections | ({"ppo": settings.ppo} if self._steps_of(encoder) else {})
+        return sections | ({"ppo": self._ppo_of(encoder)} if self._steps_of(encoder) else {})
 
     def training_data(self, encoder: str, seed: int) -> dict[str, str]:
         """The input files of a network that does not act."""
@@ -170,7 +170,7 @@ class Training:
         return 2 if encoder in (COLLECTOR, *self.recorded) else 1
 
     def training_threads(self, encoder: str) -> int:
-        return 1 + self.in_unity * self.networks[encoder].ppo.worlds
+        return 1 + self.in_unity * self._ppo_of(encoder).worlds
 
     @property
     def playing_threads(self) -> int:
@@ -185,8 +185,9 @@ class Training:
             epochs = max(getattr(each, "epochs", 1) for each in self.sections_of(encoder).values())
             seconds = cost * epochs * settings.collect.frames / FRAMES_A_SECOND
             return Needs(2 + seconds, 1000 + 1500 * cost, gpu, least_minutes=15)
-        rollout = settings.ppo.worlds * settings.ppo.steps_per_update // 40
-        memory = 1000 + (600 + rollout) * cost + self.in_unity * settings.ppo.worlds * PLAYER_MB
+        ppo = self._ppo_of(encoder)
+        rollout = ppo.worlds * ppo.steps_per_update // 40
+        memory = 1000 + (600 + rollout) * cost + self.in_unity * ppo.worlds * PLAYER_MB
         seconds = cost * steps / STEPS_A_SECOND
         for section in self.sections_of(encoder).values():
             if remembered := getattr(section, "remembered_steps", 0):
@@ -210,6 +211,11 @@ class Training:
         if self.settings.learns_from(encoder) == "play":
             return self.settings.steps_of(PLAYER)
         return self.networks[encoder].steps_of(self.kinds[encoder]) if encoder in self.agents else 0
+
+    def _ppo_of(self, encoder: str) -> PpoSettings:
+        if self.settings.learns_from(encoder) == "play":
+            return self.settings.ppo_of(PLAYER)
+        return self.networks[encoder].ppo_of(self.kinds[encoder])
 
     def _source_of(self, encoder: str) -> str:
         return SHUFFLED_TOWER if _suffix_of(encoder) else self.world.name

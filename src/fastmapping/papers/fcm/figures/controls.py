@@ -22,30 +22,34 @@ READOUTS = {
 
 
 def draw_controls(legend: Legend, sweeps: Path, shots: int, canvas: Canvas) -> pd.DataFrame:
-    table = read_sweeps(sweeps).query("sweep == 'shots' and encoder in @SHOWN")
+    table = read_sweeps(sweeps).query("sweep == 'shots'")
     table = table[table.setting == str(shots)]
     names = {name: s.words(name) for name in [*legend.concepts, "mean"]}
     title = f"The explorer and its controls, from {shots} examples"
-    _draw(table.set_index("concept"), names, title, legend, canvas)
-    return table[ACCURACY]
+    return _draw(table, "concept", names, title, legend, canvas)[ACCURACY]
 
 
 def draw_other_readouts(legend: Legend, readouts: Path, shots: int, canvas: Canvas) -> pd.DataFrame:
-    table = pd.read_csv(readouts).query("encoder in @SHOWN")
     title = f"Mean accuracy by read-out; all but the probe get {shots} examples"
-    _draw(table.set_index("readout"), READOUTS, title, legend, canvas)
-    return table
+    return _draw(pd.read_csv(readouts), "readout", READOUTS, title, legend, canvas)
 
 
 def _draw(
-    table: pd.DataFrame, names: dict[str, str], title: str, legend: Legend, canvas: Canvas
-) -> None:
-    """One group of marks for each of `names`, which are values of the table's index."""
-    encoders = [each for each in SHOWN if each in set(table.encoder)]
+    table: pd.DataFrame,
+    column: str,
+    names: dict[str, str],
+    title: str,
+    legend: Legend,
+    canvas: Canvas,
+) -> pd.DataFrame:
+    """Draw a group of marks for each of `names`, which are values in `column`. Return its rows."""
+    contrastive = [name for name, kind in legend.kinds.items() if kind == "contrastive"]
+    shown = (name for each in SHOWN for name in (contrastive if each == "contrastive" else [each]))
+    encoders = [each for each in shown if each in set(table.encoder)]
     with canvas.drawing(title, legend.source, (9, 4.2)) as figure:
         axes, places = figure.subplots(), np.arange(len(names))
         for offset, encoder in zip(np.linspace(-0.3, 0.3, len(encoders)), encoders, strict=True):
-            rows = table[table.encoder == encoder].loc[[*names]]
+            rows = table[table.encoder == encoder].set_index(column).loc[[*names]]
             draw_points(axes, places + offset, rows, encoder_looks(legend)[encoder])
         for place in places[1::2]:
             axes.axvspan(place - 0.5, place + 0.5, color="#F5F5F5", zorder=-1)
@@ -53,3 +57,4 @@ def _draw(
         axes.set_xticks(places, names.values())
         axes.set(xlim=(-0.5, len(names) - 0.5), ylabel="Accuracy (%)")
         figure.legend(loc="outside lower center", ncols=4)
+    return table[table.encoder.isin(encoders)]
