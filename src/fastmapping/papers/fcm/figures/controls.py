@@ -50,7 +50,8 @@ def _draw(
         axes, places = figure.subplots(), np.arange(len(names))
         for offset, encoder in zip(np.linspace(-0.3, 0.3, len(encoders)), encoders, strict=True):
             rows = table[table.encoder == encoder].set_index(column).loc[[*names]]
-            draw_points(axes, places + offset, rows, encoder_looks(legend)[encoder])
+            look = encoder_looks(legend)[legend.kinds.get(encoder, encoder)]
+            draw_points(axes, places + offset, rows, look)
         for place in places[1::2]:
             axes.axvspan(place - 0.5, place + 0.5, color="#F5F5F5", zorder=-1)
         axes.axhline(50, color=s.PALE, zorder=0)
