@@ -55,15 +55,24 @@ ppo: # one epoch an update
   value_weight: 0.5
   max_gradient_norm: 0.5 # null for no clipping
   patience: 100 # steps with no reward, after which a world starts over; null for never
+  clip_value: false # the value loss gains nothing from a value that moves by more than `clip`
+  # In place of `anneal`: over `steps`, the rate falls to 0, and `clip` and `entropy_weight` to these.
+  schedule: null # as in {steps: 500_000_000, clip: 0.1, entropy_weight: 1.0e-5}
 
 agent_ppo: # what differs from `ppo` for one agent. What watches the explorer's play gets the explorer's
+  curious: {clip_value: true}
+  rewarded_curious: {clip_value: true}
   explorer: {learning_rate: 1.0e-3, gamma: 0.97, entropy_weight: 0.005, patience: 60}
 
 curiosity:
   # released: the forward error, clipped to 0..1, as in the authors' released model
   # text: 0.8 * inverse loss + 0.2 * forward loss, as the paper says
   reward: released
+  vector: normalised # how the module reads the vector: raw, normalised or none
   strength: 1
+  features: 64 # that it makes of the frame, and of the vector
+
+both_rewards: {strength: 0.01, features: 128} # the curiosity of the agent that has both
 
 explorer: # and its twins; docs/explorer.md explains each part
   hidden: [] # the numbers of the vector that it does not get, such as [floor], or all
@@ -85,6 +94,12 @@ contrastive: # a control that watches the explorer's play
   temperature: 0.2
   remembered_steps: 32_000 # it draws its pairs from the latest so many
   learning_rate: 1.0e-3
+
+legs: # for long trainings; docs/long.md explains them
+  agents: [] # the agents and variants that train in legs
+  longest: 1_000_000 # steps in a leg. The first legs are shorter
+  first_seed_steps: {} # agents whose first seed trains on past agent_steps, as in {curious: 30_000_000}
+  go_on_from: null # a run or its record, whose legs are not trained again
 
 sparse: [explorer, replay-explorer, replay-random, contrastive] # the kinds that get the next section
 sparsity:

@@ -9,6 +9,7 @@ from fastmapping._runtime import checkpoint
 from fastmapping.encoders.objectives.contrastive import ContrastiveSettings
 from fastmapping.encoders.settings import (
     DENSE,
+    BothRewardsSettings,
     CuriositySettings,
     ExplorerSettings,
     FitSettings,
@@ -24,7 +25,7 @@ TOWER = WorldChoice(factory="fastmapping.tower.built_in:Tower")
 NETWORK = NetworkSettings(input="contrast", batch_size=16)
 SPARSITY = SparsitySettings(penalty=0.3, sharpness=6, warm_up=0.3)
 FIT = FitSettings(epochs=4, learning_rate=1e-3, anneal=True)
-CURIOSITY = CuriositySettings(reward="released", strength=1)
+CURIOSITY = CuriositySettings(reward="released", vector="normalised", strength=1, features=64)
 PPO = PpoSettings(
     worlds=4,
     steps_per_update=8,
@@ -63,7 +64,10 @@ AGENTS = {
     "curious": {"curiosity": CURIOSITY},
     "explorer": {"explorer": EXPLORER},
     "rewarded": {},
-    "rewarded-curious": {"curiosity": CURIOSITY},
+    "rewarded-curious": {
+        "curiosity": CURIOSITY,
+        "both_rewards": BothRewardsSettings(strength=0.01, features=128),
+    },
 }
 
 

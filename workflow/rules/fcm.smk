@@ -4,7 +4,7 @@ from fastmapping.papers.fcm import dataset
 from fastmapping.papers.fcm.settings import CONTROLS
 
 FCM = BUILD.papers["fcm"]
-TRAINING, ANALYSIS, WORLD = FCM.training, FCM.analysis, FCM.world
+TRAINING, ANALYSIS, LEGS, WORLD = FCM.training, FCM.analysis, FCM.legs, FCM.world
 # The wildcard for our own sources. The longer name comes first, as one begins with the other.
 OURS = "{source," + "|".join(FCM.own_sources[::-1]) + "}"
 
@@ -14,12 +14,18 @@ wildcard_constraints:
     encoder="[a-z-]+",
     frames="test|run",
     suffix="(-shuffled)?",
+    end="[0-9]+",
 
 
 include: "fcm/training.smk"
 include: "fcm/observing.smk"
 include: "fcm/analysis.smk"
 include: "fcm/tables.smk"
+
+
+if LEGS.agents:
+
+    include: "fcm/legs.smk"
 
 
 if TRAINING.in_unity:

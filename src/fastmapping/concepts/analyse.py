@@ -5,6 +5,7 @@ column of `labels` whose values were drawn independently, which is what the boot
 """
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -95,8 +96,19 @@ def trace_encoder(
 ) -> None:
     """Write each concept's accuracy at each stage of training to `trace`.
 
-    `encodings` holds an array [stage, frame, unit]. The column `active` is the mean number of
-    active units in a frame, always by the paper's rule.
+    `encodings` holds an array [stage, frame, unit].
+    """
+    table = score_codes(np.load(encodings), cases, concepts, protocol)
+    table.insert(0, "share_done", np.arange(1, len(table) + 1) / len(table))
+    write_table(trace, table.assign(encoder=encoder, seed=seed))
+
+
+def score_codes(
+    codes: Iterable[np.ndarray], cases: Path, concepts: ConceptSettings, protocol: Protocol
+) -> pd.DataFrame:
+    """Return a row for each code, with each concept's accuracy on the same trials.
+
+    The column `active` is the mean number of active units in a frame, always by the paper's rule.
     """
     rng, readout = np.random.default_rng(concepts.seed), concepts.readout()
     with_negatives = readout.method in NEED_NEGATIVES
@@ -106,14 +118,14 @@ def trace_encoder(
         )
         for each in read_cases(cases)
     }
-    stages, rows = np.load(encodings), []
-    for stage, code in enumerate(stages, start=1):
+    rows = []
+    for code in codes:
         reader = Reader(code, readout)
-        row = {"share_done": stage / len(stages), "active": active_units(code).sum(axis=1).mean()}
+        row = {"active": active_units(code).sum(axis=1).mean()}
         for concept, drawn in trials.items():
             row[concept] = reader.score(drawn, rng)[:, SCORES.index("accuracy")].mean()
         rows.append(row)
-    write_table(trace, pd.DataFrame(rows).assign(encoder=encoder, seed=seed))
+    return pd.DataFrame(rows)
 
 
 def work_example(

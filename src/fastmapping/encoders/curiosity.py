@@ -1,5 +1,7 @@
 """The intrinsic curiosity module (Pathak et al. 2017), with the paper's sizes and weights."""
 
+import math
+
 import torch
 from torch import Tensor, nn
 
@@ -7,7 +9,8 @@ from fastmapping.encoders.networks import Encoder, Policy, branch_log_softmax, d
 from fastmapping.encoders.rollout import Rollout
 from fastmapping.encoders.settings import CuriositySettings
 
-FEATURES, HIDDEN = 64, 256
+HIDDEN = 256
+STRETCH = 16  # a batch holds stretches of at most this many steps, which share their frames
 INVERSE_WEIGHT, FORWARD_WEIGHT, LOSS_SCALE = 0.8, 0.2, 10.0
 
 
@@ -20,9 +23,10 @@ class Curiosity(nn.Module):
     def __init__(self, policy: Policy, settings: CuriositySettings) -> None:
         super().__init__()
         self.settings, self.action_sizes = settings, policy.sizes.actions
-        self.visual = Encoder(policy.encoder.frame_size, policy.encoder.input, widths=(FEATURES,))
-        self.vector = dense(policy.sizes.vector, FEATURES, FEATURES)
-        state, choices = 2 * FEATURES, sum(self.action_sizes)
+        features, has_vector = settings.features, settings.vector != "none"
+        self.visual = Encoder(policy.encoder.frame_size, policy.encoder.input, widths=(features,))
+        self.vector = dense(policy.sizes.vector, features, features) if has_vector else None
+        state, choices = (1 + has_vector) * features, sum(self.action_sizes)
         self.infer_action = nn.Sequential(dense(2 * state, HIDDEN), nn.Linear(HIDDEN, choices))
         self.predict_state = nn.Sequential(dense(state + choices, HIDDEN), nn.Linear(HIDDEN, state))
 
@@ -31,8 +35,9 @@ class Curiosity(nn.Module):
 
         Frames and vectors have one step more than the one-hot choices, so each is encoded once.
         """
-        seen = self.visual(frames.flatten(0, 1)).unflatten(0, frames.shape[:2])
-        states = torch.cat([seen, self.vector(vectors)], dim=-1)
+        states = self.visual(frames.flatten(0, 1)).unflatten(0, frames.shape[:2])
+        if self.vector:
+            states = torch.cat([states, self.vector(vectors)], dim=-1)
         before, after = states[:, :-1], states[:, 1:]
         logits = self.infer_action(torch.cat([before, after], dim=-1))
         inverse_error = -(branch_log_softmax(logits, self.action_sizes) * choices).sum(-1)
@@ -54,12 +59,17 @@ class Curiosity(nn.Module):
     ) -> Tensor:
         """Train once on every step. Return each step's reward from just before it was learnt."""
         games, steps = rollout.acted.shape
+        length = steps if steps <= STRETCH else math.gcd(steps, STRETCH)
+        vectors = rollout.raw_vectors if self.settings.vector == "raw" else rollout.vectors
         rewards = torch.zeros_like(rollout.acted)
-        order = torch.randperm(games, generator=generator).to(rewards.device)
-        for batch in order.split(max(batch_size // steps, 1)):
-            frames = rollout.frames.index_select(0, batch)
-            losses, rewards[batch] = self(frames, rollout.vectors[batch], rollout.choices[batch])
+        order = torch.randperm(games * steps // length, generator=generator).to(rewards.device)
+        within = torch.arange(length + 1, device=rewards.device)
+        for batch in order[:, None].split(max(batch_size // length, 1)):
+            game, step = batch * length // steps, batch * length % steps + within
+            taken = game, step[:, :-1]
+            frames = rollout.frames_at(game, step)
+            losses, rewards[taken] = self(frames, vectors[game, step], rollout.choices[taken])
             optimiser.zero_grad()
-            (losses * rollout.acted[batch]).mean().backward()
+            (losses * rollout.acted[taken]).mean().backward()
             optimiser.step()
         return rewards * rollout.acted

@@ -105,7 +105,8 @@ def minimise(
         means = [stretch.mean() for stretch in np.array_split(losses, course.points)]
         shown = course.presentations * np.arange(1, course.points + 1) // course.points
         write_table(training.curve, pd.DataFrame({"presentations": shown, "loss": means}))
-        stages.save(training.stages)
+        if training.stages:
+            stages.save(training.stages)
         save_network(training.weights, model)
 
 

@@ -15,6 +15,15 @@ from fastmapping.encoders.settings import PpoSettings
 CodeLoss = Callable[[Tensor, tuple[Tensor, ...]], Tensor]
 
 
+def value_error(values: Tensor, earlier: Tensor, returns: Tensor, ppo: PpoSettings) -> Tensor:
+    """Return each squared error. With `clip_value`, moving beyond the clip range gains nothing."""
+    error = (values - returns).square()
+    if not ppo.clip_value:
+        return error
+    clipped = earlier + (values - earlier).clamp(-ppo.clip, ppo.clip)
+    return torch.maximum(error, (clipped - returns).square())
+
+
 def learn_policy(
     policy: Policy,
     optimiser: torch.optim.Optimizer,
@@ -50,7 +59,7 @@ def learn_policy(
         clipped = ratio.clamp(1 - ppo.clip, 1 + ppo.clip)
         gain = torch.minimum(ratio * advantages[at], clipped * advantages[at]).mean()
         entropy = -(log_probabilities.exp() * log_probabilities).sum(1).mean()
-        value_loss = (values - returns[at]).square().mean()
+        value_loss = value_error(values, rollout.values[at], returns[at], ppo).mean()
         loss = ppo.value_weight * value_loss - gain - ppo.entropy_weight * entropy
         if sparsity:
             loss = loss + sparsity * activity

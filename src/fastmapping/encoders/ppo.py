@@ -10,7 +10,8 @@ from torch import Tensor, nn
 from fastmapping._io.writers import write_table
 from fastmapping._runtime.checkpoint import Checkpoint, checkpoint_path
 from fastmapping._runtime.progress import Progress
-from fastmapping.encoders.curve import Curve
+from fastmapping.encoders.curve import POINTS, Curve
+from fastmapping.encoders.legs import LEG_POINTS, Leg
 from fastmapping.encoders.networks import Policy, Sizes, initialise
 from fastmapping.encoders.policy_update import CodeLoss, learn_policy
 from fastmapping.encoders.rollout import Rollout, Step, play
@@ -50,6 +51,8 @@ class Agent(nn.Module):
         self.policy = Policy(envs.game.frame_size, self.network.input, sharpness, sizes)
         # A game starts over after this many steps with no reward. None means never.
         self.patience = self.ppo.patience
+        # Further columns of the learning curve. Name them here, and set them in any hook.
+        self.figures: dict[str, float] = {}
 
     def start(self, device: torch.device) -> None:
         """Move to the device. This is called once, after the first weights are drawn."""
@@ -105,25 +108,27 @@ def train_agent(training: Training, agent_class: type[A]) -> A:
         agent = agent_class(training, envs)
         envs, policy, generator = agent.envs, agent.policy, agent.generator
         initialise(agent, generator)
-        stages, curve = Stages(policy.encoder), Curve(updates)
+        stages = Stages(policy.encoder)
         agent.start(device)
         optimiser = torch.optim.Adam(agent.parameters(), ppo.learning_rate, fused=True)
         rollout = Rollout(ppo.worlds, ppo.steps_per_update, game.frame_size, policy.sizes, device)
 
+        leg = Leg(training, agent, optimiser, generator)
+        points = LEG_POINTS if training.leg else POINTS
+        curve = Curve(updates - leg.first_update, points, agent.figures)
         checkpoint = Checkpoint(path, nn.ModuleList([agent, stages, curve]), optimiser, generator)
-        if saved := checkpoint.restore():
+        if saved := checkpoint.restore() or leg.earlier:
             envs.restore(saved["envs"])
             rollout.waited[:] = saved["waited"]
-        progress = Progress(
-            f"{training.kind} on {device}",
-            updates * rollout_steps,
-            "steps",
-            curve.done * rollout_steps,
-        )
+        title, first = f"{training.kind} on {device}", leg.first_update + curve.done
+        progress = Progress(title, updates * rollout_steps, "steps", first * rollout_steps)
 
-        for update in range(curve.done, updates):
-            share_done = update / updates
-            set_learning_rate(optimiser, ppo.learning_rate * (1 - ppo.anneal * share_done))
+        def games() -> dict[str, object]:
+            return {"envs": envs.snapshot(), "waited": rollout.waited.tolist()}
+
+        for update in range(first, updates):
+            share_done, ppo_now = update / updates, ppo.at(update, updates)
+            set_learning_rate(optimiser, ppo_now.learning_rate)
             agent.before_rollout(share_done)
             endings = play(policy, envs, rollout, agent.choose, agent.patience, agent.reward)
             code_loss = agent.code_loss(rollout)
@@ -132,7 +137,7 @@ def train_agent(training: Training, agent_class: type[A]) -> A:
                 policy,
                 optimiser,
                 rollout,
-                ppo,
+                ppo_now,
                 batch_size,
                 generator,
                 sparsity=sparsity.penalty_at(share_done),
@@ -143,14 +148,19 @@ def train_agent(training: Training, agent_class: type[A]) -> A:
 
             # Games with restart options may begin on any floor, so theirs is no achievement.
             top_floors = [floor for n, floor in endings if n not in envs.restarts]
-            curve.add(figures | {"reward": rollout.rewards.mean().item()}, top_floors)
-            progress.update(
-                curve.done * rollout_steps, top_floor=curve.top_floor, entropy=figures["entropy"]
+            curve.add(
+                figures | agent.figures | {"reward": rollout.rewards.mean().item()}, top_floors
             )
-            if checkpoint.due() or curve.done == updates:
-                checkpoint.save({"envs": envs.snapshot(), "waited": rollout.waited.tolist()})
+            progress.update(
+                (update + 1) * rollout_steps, top_floor=curve.top_floor, entropy=figures["entropy"]
+            )
+            if checkpoint.due() or update + 1 == updates:
+                checkpoint.save(games())
 
-        write_table(training.curve, curve.table(rollout_steps))
-        stages.save(training.stages)
+        write_table(training.curve, table := leg.joined(curve.table(rollout_steps), rollout_steps))
+        if training.leg:
+            leg.end(updates, table, games())
+        if training.stages:
+            stages.save(training.stages)
         save_network(training.weights, policy)
     return agent

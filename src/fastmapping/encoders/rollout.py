@@ -40,7 +40,7 @@ class Rollout:
         zeros = partial(torch.zeros, device=device)
         self.frames = zeros(games, steps + 1, frame_size, frame_size, 3, dtype=torch.uint8)
         self.codes = zeros(games, steps + 1, CODE_UNITS)
-        self.vectors = zeros(games, steps + 1, sizes.vector)
+        self.raw_vectors, self.vectors = zeros(2, games, steps + 1, sizes.vector)  # and scaled
         self.values = zeros(games, steps + 1)
         self.choices = zeros(games, steps, sum(sizes.actions))  # one-hot actions
         self.log_probabilities, self.rewards, self.ended = zeros(3, games, steps)
@@ -50,7 +50,8 @@ class Rollout:
     def frames_at(self, games: Tensor, steps: Tensor) -> Tensor:
         """Return the frame at each pair of a game and a step."""
         # index_select copies whole frames; indexing with two tensors copies byte by byte.
-        return self.frames.flatten(0, 1).index_select(0, games * self.frames.shape[1] + steps)
+        rows = games * self.frames.shape[1] + steps
+        return self.frames.flatten(0, 1).index_select(0, rows.flatten()).unflatten(0, rows.shape)
 
 
 @torch.no_grad()
@@ -72,7 +73,8 @@ def play(
     steps, device = rollout.ended.shape[1], rollout.frames.device
     for step in range(steps + 1):
         rollout.frames[:, step] = frames = torch.from_numpy(observation["image"]).to(device)
-        policy.scale.observe(vectors := torch.from_numpy(observation["vector"]).to(device))
+        rollout.raw_vectors[:, step] = vectors = torch.from_numpy(observation["vector"]).to(device)
+        policy.scale.observe(vectors)
         rollout.codes[:, step] = codes = policy.encoder(frames)
         rollout.vectors[:, step] = vectors = policy.scale(vectors)
         log_probabilities, rollout.values[:, step] = policy.decide(codes, vectors)

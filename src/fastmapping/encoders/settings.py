@@ -20,6 +20,14 @@ class NetworkSettings(Section):
     batch_size: PositiveInt
 
 
+class Schedule(Section):
+    """The clip range and entropy weight after so many steps, when the learning rate reaches 0."""
+
+    steps: PositiveInt
+    clip: PositiveFloat
+    entropy_weight: float = Field(ge=0)
+
+
 class PpoSettings(Section):
     """How the agents learn by proximal policy optimisation."""
 
@@ -34,13 +42,42 @@ class PpoSettings(Section):
     patience: PositiveInt | None
     value_weight: PositiveFloat
     max_gradient_norm: PositiveFloat | None
+    clip_value: bool = False
+    schedule: Schedule | None = None
+
+    @model_validator(mode="after")
+    def _one_way_to_fall(self) -> Self:
+        if self.anneal and self.schedule:
+            raise ValueError("set anneal or schedule, since each decides the learning rate")
+        return self
+
+    def at(self, update: int, updates: int) -> Self:
+        """Return the settings in force for that update, of a training with `updates` in all."""
+        share, final = self.anneal * update / updates, {}
+        if self.schedule:
+            share = min(update * self.worlds * self.steps_per_update / self.schedule.steps, 1)
+            final = self.schedule.model_dump(exclude={"steps"})
+        now = {
+            name: (1 - share) * getattr(self, name) + share * value
+            for name, value in (final | {"learning_rate": 0}).items()
+        }
+        return self.model_copy(update=now)
 
 
 class CuriositySettings(Section):
-    """Which error of the curiosity module is the reward, and how it is scaled."""
+    """What the curiosity module reads, which of its errors is the reward, and its scale."""
 
     reward: Literal["released", "text"]
+    vector: Literal["raw", "normalised", "none"]
     strength: PositiveFloat
+    features: int = Field(ge=1, le=4096)
+
+
+class BothRewardsSettings(Section):
+    """What differs in the curiosity of the agent that also gets the game's reward."""
+
+    strength: PositiveFloat
+    features: int = Field(ge=1, le=4096)
 
 
 class ExplorerSettings(Section):

@@ -30,15 +30,22 @@ class Training:
     sections: dict[str, Any]  # of config.yaml; read them through `settings`
     world: World
     device: torch.device
-    identity: str  # differs between any two trainings that must not share a checkpoint
+    recipe: str  # all that decides the course of training apart from its length, as JSON
     weights: Path  # this and the next two are the files to write
-    stages: Path
+    stages: Path | None  # a leg has none
     curve: Path
     steps: int | None = None  # for an objective that learns from acting or from play
     frames: Path | None = None  # for one that learns from frames or from labels
     labels: Path | None = None  # for one that learns from labels
     play: Path | None = None  # for one that learns from play
     recording: Path | None = None  # where the explorer writes its play
+    earlier_leg: Path | None = None  # the end of the leg that an agent goes on from
+    leg: Path | None = None  # where the end of this leg is written
+
+    @property
+    def identity(self) -> str:
+        """Differs between any two trainings that must not share a checkpoint."""
+        return f"{self.recipe} {self.steps} {self.earlier_leg and self.earlier_leg.name}"
 
     def settings(self, name: str, section: type[S]) -> S:
         """Return the section of config.yaml with that name, as an instance of `section`."""
@@ -87,13 +94,15 @@ def train_network(
     sections: dict[str, Any],
     world: WorldChoice,
     weights: Path,
-    stages: Path,
+    stages: Path | None,
     curve: Path,
     steps: int | None = None,
     frames: Path | None = None,
     labels: Path | None = None,
     play: Path | None = None,
     recording: Path | None = None,
+    earlier_leg: Path | None = None,
+    leg: Path | None = None,
     device: Device = "auto",
     machine: dict[str, Any] | None = None,
 ) -> None:
@@ -102,18 +111,18 @@ def train_network(
     `objective` is the module that trains it, and `kind` is that objective's name. `sections` holds
     `network`, `sparsity`, and the objective's own sections. An agent also needs `ppo` and `steps`.
     So does a network that learns from `play`. Any other needs `frames`, and `labels` too if it
-    learns from them.
+    learns from them. In a leg, `steps` includes those of the earlier legs.
     """
     with blaming(f"the objective {objective} could not be loaded"):
         train, own_sections = find(f"{objective}:train"), find(f"{objective}:OBJECTIVE").sections
-    identity = [kind, seed, steps, sections, world.model_dump()]
+    recipe = {"kind": kind, "seed": seed, "world": world.model_dump(), **sections}
     training = Training(
         kind=kind,
         seed=seed,
         sections=sections,
         world=load_world(world, machine),
         device=choose_device(device),
-        identity=json.dumps(identity, sort_keys=True, default=repr),
+        recipe=json.dumps(recipe, sort_keys=True, default=repr),
         weights=weights,
         stages=stages,
         curve=curve,
@@ -122,6 +131,8 @@ def train_network(
         labels=labels,
         play=play,
         recording=recording,
+        earlier_leg=earlier_leg,
+        leg=leg,
     )
     if strays := sorted(sections.keys() - {"network", "sparsity", "ppo", *own_sections}):
         raise InputError(f"{training} takes no {' or '.join(strays)} settings")
@@ -130,7 +141,7 @@ def train_network(
     is_ours = objective.startswith("fastmapping.")
     with nullcontext() if is_ours else blaming(f"the objective {objective} failed"):
         train(training)
-    if not all(path.exists() for path in (weights, stages, curve)):
+    if not all(path.exists() for path in (weights, stages, curve) if path):
         raise InputError(f"train in {objective} wrote no network: call fit or train_agent in it")
     if not all(tensor.isfinite().all() for tensor in read_tensors(weights)[0].values()):
         raise InputError(f"{training} has diverged: some of its weights are not finite")

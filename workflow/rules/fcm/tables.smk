@@ -114,7 +114,22 @@ rule gather_traces:
     resources:
         **needs(SMALL),
     params:
-        **step("papers.fcm.gather:gather_traces", concepts=ANALYSIS.concepts),
+        **step("papers.fcm.gather:gather_traces", "source", concepts=ANALYSIS.concepts),
+    shell:
+        SHELL
+
+
+rule gather_curiosity:
+    input:
+        curves=of(ANALYSIS.curious_curves),
+    output:
+        curiosity=f"{OUT}/tables/{WORLD}/curiosity.csv",
+    log:
+        f"{LOGS}/gather_curiosity/job.log",
+    resources:
+        **needs(SMALL),
+    params:
+        **step("papers.fcm.curiosity:gather_curiosity", networks=ANALYSIS.curious_networks),
     shell:
         SHELL
 

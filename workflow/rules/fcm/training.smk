@@ -7,7 +7,7 @@ rule train_agent:
     log:
         f"{LOGS}/train_agent/{{encoder}}-{{seed}}.log",
     wildcard_constraints:
-        encoder="|".join(sorted({*TRAINING.agents} - {*TRAINING.recorded})),
+        encoder="|".join(sorted({*TRAINING.agents} - {*TRAINING.recorded, *LEGS.agents})),
     priority: of(TRAINING.priority)
     threads: of(TRAINING.training_threads)
     resources:

@@ -11,6 +11,7 @@ from fastmapping.papers.fcm.training import Training
 from fastmapping.papers.paper import PUBLISHED
 
 PAPERS_AGENT = "curious"
+LEG_SCORES = "tables/legs.csv"
 NOT_NETWORKS = ("random", "mean-colour", "colour-histogram")
 TRIALS_A_SECOND = 5000  # of the estimate and the resamples, in a sweep of every setting
 
@@ -70,12 +71,28 @@ class Analysis:
     def curves(self, source: str, encoders: list[str]) -> list[str]:
         return [self.trained(source, *each)["curve"] for each in self.training.seeded(encoders)]
 
-    def traces(self, source: str) -> dict[str, list[str]]:
+    def traces(self, source: str) -> dict[str, list[str] | str]:
         traced = self.traced(source)
+        staged = [
+            each for each in traced if self.network(source, each) not in self.training.in_legs
+        ]
         return {
-            "parts": self.parts(source, "trace.csv", traced),
-            "curves": self.curves(source, traced),
+            "parts": self.parts(source, "trace.csv", staged),
+            "curves": self.curves(source, staged),
+            "legs": self.leg_scores if self.training.in_legs and source == self.world else [],
         }
+
+    @property
+    def leg_scores(self) -> str:
+        return f"{self.folder}/{LEG_SCORES}"
+
+    def curious_networks(self) -> list[tuple[str, int]]:
+        """The paper's agent and its variants, with their seeds."""
+        kinds = self.kinds(self.world)
+        return self.training.seeded([name for name in kinds if kinds[name] == PAPERS_AGENT])
+
+    def curious_curves(self) -> list[str]:
+        return [self.trained(self.world, *each)["curve"] for each in self.curious_networks()]
 
     def test_run(self, source: str, seed: int, encoder: str = "") -> Step:
         """An agent's test episodes, or with no encoder those of a random policy."""

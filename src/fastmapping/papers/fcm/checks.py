@@ -18,11 +18,13 @@ LEAST_SEED_MARGIN = 0.01
 # Settings that shape no single network's results.
 APART = {"preset", "output", "store", "papers", "seeds", "one_seed", "agent_steps", "variants"}
 APART |= {"instructions", "rnn", "experiment", "figures", "device", "extra_seeds", "fair_test"}
+APART |= {"left_out", "legs"}
 
 
 class FcmChecks(Checks):
     kept = ("concepts.csv", *(f"tables/*/{n}.csv" for n in ("sweeps", "networks", "traces")))
-    kept += ("tables/*/methods.csv", "tables/*/readouts.csv")
+    kept += ("tables/*/methods.csv", "tables/*/readouts.csv", "tables/*/curiosity.csv")
+    kept += ("tables/legs.csv",)
 
     def check_comparable(self, ours: dict[str, Any], theirs: dict[str, Any]) -> None:
         if len({each.get("tower", {}).get("backend", "built-in") for each in (ours, theirs)}) > 1:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from fastmapping._runtime.settings import merged
 from fastmapping.report.departures import Departure, departures_in
 
 # For each section of the settings: what the report calls it, and why a preset changes it.
@@ -11,7 +12,12 @@ REASONS = {
     "network": ("Input", "Contrast input removes a room's tint. Every network gets it."),
     "agent_steps": ("Agent training steps", "The paper's budget takes days."),
     "ppo": ("PPO", "Tuned to learn within minutes, on other seeds and towers than are reported."),
-    "curiosity": ("Curiosity", "The paper's text and its released model differ in the reward."),
+    "rewarded_ppo": (
+        "The rewarded agent's PPO",
+        "It must climb within minutes, to collect frames.",
+    ),
+    "curiosity": ("Curiosity", "With the raw vector, every reward is clipped in our tower."),
+    "both_rewards": ("Curiosity beside the game's reward", "Chosen for this run."),
     "collect": (
         "Training frames",
         "Starting in any room shows what lies behind locks and puzzles.",
@@ -24,9 +30,10 @@ REASONS = {
     "protocol": ("Protocol", "Holding the examples out of the test is the stricter measure."),
     "projection": ("t-SNE", "Fewer frames are quicker."),
 }
+AGENTS = ("curious", "rewarded")
 # The paper gives no value for these, so the `paper` preset's is our choice.
 UNSTATED = {"ppo.worlds", "ppo.steps_per_update", "ppo.value_weight", "classifier.learning_rate"}
-UNSTATED |= {"curiosity.strength", "tower.dense_reward"}
+UNSTATED |= {"tower.dense_reward"}
 # Only these sections shape these figures. Every section shapes the other figures.
 _AGENT = {"tower", "network", "agent_steps", "ppo", "curiosity"}
 _READOUT = _AGENT | {"test_set", "concepts", "protocol"}
@@ -45,7 +52,11 @@ SECTIONS_OF_FIGURE = {
 def find_departures(config: Mapping[str, Any], paper_preset: Mapping[str, Any]) -> list[Departure]:
     """The run's departures. The explorer is ours alone, so its steps are none."""
     sections = [name for name in REASONS if name != "tower" or config["world"] == "tower"]
-    found = departures_in(sections, config, paper_preset, UNSTATED)
+    ppo, collectors = (merged(config["ppo"], config["agent_ppo"].get(e) or {}) for e in AGENTS)
+    collectors = {key: value for key, value in collectors.items() if value != ppo[key]}
+    ours = {**config, "ppo": ppo, "rewarded_ppo": collectors}
+    theirs = {**paper_preset, "rewarded_ppo": paper_preset["ppo"]}
+    found = departures_in(sections, ours, theirs, UNSTATED)
     return [each for each in found if (each.section, each.key) != ("agent_steps", "explorer")]
 
 

@@ -78,6 +78,28 @@ learning:
     ppo.patience cuts training episodes short, the explorer's most; those of the claims run to their
     end.
 
+scaling:
+  title: The paper's agent at length
+  caption: >-
+    Does the paper's method work when it is given time? Each line is one seed, scored at the end of
+    each leg of its training. It trains in the first tower only. A dashed line is the mean of a
+    control, or of its best variant. The star is the authors' agent on their own test frames from
+    Unity, so it does not continue our lines.
+
+health:
+  title: How the curious agent trains
+  caption: >-
+    What would explain a failure. If nearly every reward is clipped, no step pays more than another.
+    A policy whose entropy reaches 0 always does the same. If the code's units hardly vary from frame
+    to frame, nothing can be read from them. Each line is one seed.
+
+payments:
+  title: What curiosity pays for
+  caption: >-
+    The clock jumps at each new floor and each orb, so curiosity about the vector may be the game's
+    reward under another name. The top row shows what one step of each kind earned, and the bottom
+    row how much of all reward went to that kind. A line has a gap where no such step was taken.
+
 methods:
   title: Stronger read-outs
   caption: >-

@@ -23,7 +23,6 @@ from fastmapping.papers.fcm.training import Training
 # that changes no weight must replace its hash here. Any other edit must remove it.
 SAME_CODE = {
     "3e1dcce57bfa0b59",  # frames, tower
-    "12033167af337ea4",  # curious, tower
     "709da632d2b464d2",  # rewarded, tower
     "3ca8295a22034651",  # rewarded-curious, tower
     "1d30e5601cf1b20c",  # autoencoder, tower

@@ -18,7 +18,8 @@ TABLES = ("sweeps", "readouts", "networks", "traces")
 class Gallery:
     """The figures of one source. Those that show a single network show the first seed's."""
 
-    def __init__(self, analysis: Analysis, source: str, legend: Legend) -> None:
+    def __init__(self, analysis: Analysis, source: str, legend: Legend, has_data: bool) -> None:
+        self.has_data = has_data  # the authors'
         self.analysis, self.source, self.legend = analysis, source, legend
         self.tables = f"{analysis.folder}/tables/{source}"
         self.data = f"{analysis.folder}/{source}"
@@ -30,7 +31,7 @@ class Gallery:
         agents = self.analysis.shown_agents(self.source)
         figures = [*self._of_codes(), *(each for a in agents for each in self._of_agent(a))]
         if self.source != PUBLISHED:
-            return [*figures, *self._of_our_networks(), *self._of_our_world()]
+            return [*figures, *self._of_our_networks(), *self._of_our_world(), *self._of_training()]
         printed = [f.for_print(NUMBERS[f.section]) for f in figures if f.section in NUMBERS]
         return [*printed, *figures]
 
@@ -84,6 +85,21 @@ class Gallery:
             tests = {"frames": analysis.frames(), "labels": analysis.labels()}
             views = self._figure("views", "frames", tests)
             yield from (views.for_print(9), views)
+
+    def _of_training(self) -> Iterator[Figure]:
+        analysis, training = self.analysis, self.analysis.training
+        curiosity = {"curiosity": f"{self.tables}/curiosity.csv"}
+        yield self._figure("health", "scaling", curiosity)
+        yield self._figure("payments", "scaling", curiosity)
+        if training.in_legs:
+            sources, tables = [*training.sources], f"{analysis.folder}/tables"
+            inputs: dict[str, str | list[str]] = {"legs": analysis.leg_scores}
+            inputs |= {"sweeps": [f"{tables}/{source}/sweeps.csv" for source in sources]}
+            for name in ("sweeps", "measures") * self.has_data:
+                inputs[f"authors_{name}"] = f"{tables}/{PUBLISHED}/{name}.csv"
+            steps = training.run.paper_preset["agent_steps"][PAPERS_AGENT]
+            settings = {"sources": sources, "shots": self.usual.shots, "authors_steps": steps}
+            yield self._figure("scaling", "scaling", inputs, **settings)
 
     def _figure(self, section: str, module: str, inputs: Inputs, **settings: Any) -> Figure:
         """The figure that `draw_<section>` in figures/<module>.py draws."""

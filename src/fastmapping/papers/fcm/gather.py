@@ -85,11 +85,21 @@ def gather_methods(parts: list[Path], draws: Path, methods: Path) -> None:
     write_table(methods, pd.DataFrame(rows, columns=columns))
 
 
-def gather_traces(parts: list[Path], curves: list[Path], concepts: list[str], traces: Path) -> None:
+def gather_traces(
+    source: str,
+    parts: list[Path],
+    curves: list[Path],
+    concepts: list[str],
+    traces: Path,
+    legs: Path | None = None,
+) -> None:
     """Write accuracy (%) and active units by steps or frames seen. Each part has its curve."""
     lengths = (pd.read_csv(curve).iloc[-1, 0] for curve in curves)
     pairs = zip(map(pd.read_csv, parts), lengths, strict=True)
     table = pd.concat(part.assign(seen=part.share_done * length) for part, length in pairs)
     table[concepts] *= 100
     table = table.assign(mean=table[concepts].mean(axis=1), seen=table.seen.round().astype(int))
+    if legs:
+        scored = pd.read_csv(legs)
+        table = pd.concat([scored[scored.source == source], table])
     write_table(traces, table[["encoder", "seed", "seen", "mean", *concepts, "active"]])

@@ -10,6 +10,7 @@ from fastmapping.papers.fcm.analysis import Analysis
 from fastmapping.papers.fcm.first_release import store_its_networks
 from fastmapping.papers.fcm.gallery import Gallery
 from fastmapping.papers.fcm.legend import CONTROL_LABELS, SOURCE_NAMES, Legend
+from fastmapping.papers.fcm.legs import Legs
 from fastmapping.papers.fcm.settings import FcmSettings, settings_class
 from fastmapping.papers.fcm.training import Training
 from fastmapping.papers.paper import PUBLISHED, Inputs, suffix_for
@@ -25,6 +26,7 @@ class Plan(Paper):
         super().__init__(name, run, settings)
         self.training = Training(run, settings)
         self.analysis = Analysis(self.training)
+        self.legs = Legs(self.analysis)
         self.world = self.training.world.name
         self.own_sources = tuple(self.training.sources)
         sweeps = f"{run.folder}/tables/{PUBLISHED}/sweeps.csv"
@@ -54,7 +56,9 @@ class Plan(Paper):
         )
 
     def figures(self) -> list[Figure]:
-        galleries = (Gallery(self.analysis, s, self.legend(s)) for s in self.sources(""))
+        galleries = (
+            Gallery(self.analysis, s, self.legend(s), self.has_data) for s in self.sources("")
+        )
         return [figure for gallery in galleries for figure in gallery.figures()]
 
     def figures_of(self, sources: list[str]) -> list[Figure]:

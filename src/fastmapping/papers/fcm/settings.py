@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import (
     Field,
     NonNegativeInt,
+    PositiveInt,
     ValidationError,
     create_model,
     field_validator,
@@ -30,6 +31,15 @@ COLLECTOR, PLAYER = "rewarded", "explorer"  # whose frames and whose play others
 SHUFFLED = "-shuffled"  # ends the name of a network that the fair test adds
 
 
+class LegSettings(Section):
+    """Which agents train in legs, and how."""
+
+    agents: list[str] = Field(default_factory=list)
+    longest: int = Field(default=1_000_000, ge=8)
+    first_seed_steps: dict[str, PositiveInt] = Field(default_factory=dict)
+    go_on_from: str | None = None
+
+
 class FcmSettings(Section):
     """`settings_class` adds the sections that are the objectives' own."""
 
@@ -48,6 +58,7 @@ class FcmSettings(Section):
     agent_steps: dict[str, NonNegativeInt]
     ppo: encoders.PpoSettings
     agent_ppo: dict[str, dict[str, Any] | None] = Field(default_factory=dict)
+    legs: LegSettings = LegSettings()
     sparse: list[str]
     sparsity: encoders.SparsitySettings
     collect: encoders.CollectSettings
@@ -136,7 +147,7 @@ class FcmSettings(Section):
             raise ValueError(f"variants.{name} may change {', '.join(allowed)}; not {refused[0]}")
         try:
             plain: dict[str, Any] = self.model_dump() | {"one_seed": [], "left_out": []}
-            plain |= {"variants": {}, "extra_seeds": {}, "fair_test": {}}
+            plain |= {"variants": {}, "extra_seeds": {}, "fair_test": {}, "legs": {}}
             varied = self.model_validate(merged(plain, changes))
         except ValidationError as error:
             raise ValueError(f"variants.{name}:\n{explain(error, type(self))}") from None
@@ -208,6 +219,24 @@ class FcmSettings(Section):
                     f"the paper's figures need {name}, so it cannot be in left_out, or only in "
                     "the fair_test"
                 )
+        return self
+
+    @model_validator(mode="after")
+    def _legs_can_be_joined(self) -> Self:
+        networks = self.networks()
+        for name in self.legs.agents:
+            if name not in networks or self.learns_from(name) != "acting":
+                raise ValueError(f"legs.agents: {name} is not an agent in this run's own world")
+            kind = self.kind_of(name)
+            if name == COLLECTOR or kind == PLAYER:
+                raise ValueError(f"legs.agents: {name} cannot train in legs")
+            if networks[name].ppo_of(kind).anneal or kind in networks[name].sparse:
+                raise ValueError(
+                    f"legs.agents: {name} must train the same way whatever its budget, so switch "
+                    "off its `anneal`, and leave it out of `sparse`"
+                )
+        if strays := [name for name in self.legs.first_seed_steps if name not in self.legs.agents]:
+            raise ValueError(f"legs.first_seed_steps: {strays[0]} is not in legs.agents")
         return self
 
 

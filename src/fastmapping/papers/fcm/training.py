@@ -36,6 +36,7 @@ class Training:
         self.kinds = {name: settings.kind_of(name) for name in self.networks}
         self.agents = [n for n, kind in self.kinds.items() if settings.registry[kind].acts]
         self.recorded = [name for name in self.agents if name.removesuffix(SHUFFLED) == PLAYER]
+        self.in_legs = settings.legs.agents
         self.in_unity = settings.tower.backend == "unity"
         self.world = load_world(self.world_of(), self._machine.get("machine"))
         if settings.world != "tower" and self.world.name in (*FOLDERS_OF_A_RUN, *OUR_WORLDS):
@@ -97,7 +98,12 @@ class Training:
 
     def results(self, encoders: list[str]) -> list[str]:
         """What training those networks and collecting frames write."""
-        trained = [path for pattern in self.files.values() for path in self.each(pattern, encoders)]
+        staged = [each for each in encoders if each not in self.in_legs]
+        trained = [
+            path
+            for name, pattern in self.files.items()
+            for path in self.each(pattern, staged if name == "stages" else encoders)
+        ]
         return trained + [
             pattern.format(suffix="", seed=seed)
             for seed in self.settings.seeds_of(COLLECTOR)
@@ -121,7 +127,7 @@ class Training:
         module, acts = self.settings.registry[kind].module, encoder in self.agents
         settings = {"objective": module, "kind": kind, "seed": seed, "world": world}
         settings |= {"sections": self.sections_of(encoder)}
-        settings |= {"steps": steps} if (steps := self._steps_of(encoder)) else {}
+        settings |= {"steps": steps} if (steps := self.steps_of(encoder)) else {}
         title = f"{encoder.removesuffix(SHUFFLED)}, seed {seed}, {self._source_of(encoder)}"
         return self.run.step(
             "encoders.training:train_network",
@@ -141,7 +147,7 @@ class Training:
         sections = {name: getattr(settings, name) for name in objective.sections}
         sections["network"] = settings.network
         sections["sparsity"] = settings.sparsity if kind in settings.sparse else DENSE
-        return sections | ({"ppo": self._ppo_of(encoder)} if self._steps_of(encoder) else {})
+        return sections | ({"ppo": self._ppo_of(encoder)} if self.steps_of(encoder) else {})
 
     def training_data(self, encoder: str, seed: int) -> dict[str, str]:
         """The input files of a network that does not act."""
@@ -176,19 +182,19 @@ class Training:
     def playing_threads(self) -> int:
         return 1 + self.in_unity * self.settings.unity.players
 
-    def training_needs(self, encoder: str) -> Needs:
+    def training_needs(self, encoder: str, most_steps: int = 10**12) -> Needs:
         settings = self.networks[encoder]
         # Unity's frame size is not known yet, so it gets the larger.
         cost = 4 if self.in_unity else (settings.tower.frame_size // 84) ** 2
         gpu = int(settings.device == "cuda")  # with `auto`, nothing says that the cluster has any
-        if not (steps := self._steps_of(encoder)):
+        if not (steps := self.steps_of(encoder)):
             epochs = max(getattr(each, "epochs", 1) for each in self.sections_of(encoder).values())
             seconds = cost * epochs * settings.collect.frames / FRAMES_A_SECOND
             return Needs(2 + seconds, 1000 + 1500 * cost, gpu, least_minutes=15)
         ppo = self._ppo_of(encoder)
         rollout = ppo.worlds * ppo.steps_per_update // 40
         memory = 1000 + (600 + rollout) * cost + self.in_unity * ppo.worlds * PLAYER_MB
-        seconds = cost * steps / STEPS_A_SECOND
+        seconds = cost * min(steps, most_steps) / STEPS_A_SECOND
         for section in self.sections_of(encoder).values():
             if remembered := getattr(section, "remembered_steps", 0):
                 # Each step is learnt from twice, and a checkpoint holds two copies of the memory.
@@ -206,7 +212,7 @@ class Training:
     def _needs_labels(self, encoder: str) -> bool:
         return self.settings.learns_from(encoder) == "labels"
 
-    def _steps_of(self, encoder: str) -> int:
+    def steps_of(self, encoder: str) -> int:
         """The steps that a network plays or watches. One that learns from frames has none."""
         if self.settings.learns_from(encoder) == "play":
             return self.settings.steps_of(PLAYER)

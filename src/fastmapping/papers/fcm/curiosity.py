@@ -1,0 +1,44 @@
+"""The job that tabulates what the curious agents' curiosity paid for along their training."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from fastmapping._io.writers import write_table
+from fastmapping.encoders.payments import QUIET, REWARDED
+
+HEALTH = ["reward", "clipped", "value_loss", "entropy", "code_spread"]
+STRETCHES = 20  # of equal length on a log axis, so that rare kinds of step occur in most
+# What it means in the tower when a number of the vector rises. Any other name stands for itself.
+IN_THE_TOWER = {QUIET: "other", REWARDED: "door", "time": "orb", "floor": "new floor"}
+IN_THE_TOWER |= {f"{count} keys": "key" for count in range(6)}
+
+
+def gather_curiosity(networks: list[tuple[str, int]], curves: list[Path], curiosity: Path) -> None:
+    """Write a row for each stretch of each network's training.
+
+    For each kind of step, `share <kind>` is its share of the steps, and `paid <kind>` is its
+    part of the mean reward.
+    """
+    pairs = zip(networks, map(pd.read_csv, curves), strict=True)
+    tables = [_by_stretch(curve).assign(encoder=e, seed=seed) for (e, seed), curve in pairs]
+    write_table(curiosity, pd.concat(tables).set_index(["encoder", "seed"]).reset_index())
+
+
+def _by_stretch(curve: pd.DataFrame) -> pd.DataFrame:
+    lengths = np.diff(curve.steps, prepend=0)
+    kinds = curve.filter(regex="^(share|paid) ").rename(columns=_in_the_tower)
+    figures = curve[HEALTH].join(kinds.T.groupby(level=0, sort=False).sum().T)
+    sums = figures.mul(lengths, axis=0).assign(
+        length=lengths, episodes=curve.episodes, floors=curve.top_floor * curve.episodes
+    )
+    sums = sums.groupby(pd.cut(np.log(curve.steps), STRETCHES), observed=True).sum()
+    table = sums[figures.columns].div(sums.length, axis=0)
+    table.insert(0, "steps", sums.length.cumsum())
+    return table.assign(top_floor=sums.floors / sums.episodes)
+
+
+def _in_the_tower(column: str) -> str:
+    what, _, kind = column.partition(" ")
+    return f"{what} {IN_THE_TOWER.get(kind, kind)}"
