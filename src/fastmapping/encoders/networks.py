@@ -1,7 +1,7 @@
 """The paper's encoder, and the policy, autoencoder and classifier that are built on it.
 
-Read `speed.Linear`, `speed.Conv2d` and `speed.ConvTranspose2d` as the PyTorch layers of the same
-names. They only run faster.
+Read `speed.Linear`, `speed.Conv2d` and the like as PyTorch's layers of the same names. They only
+run faster.
 """
 
 import math
@@ -46,7 +46,7 @@ class Encoder(nn.Module):
     ) -> None:
         super().__init__()
         self.frame_size, self.input, self.sharpness = frame_size, input, sharpness
-        self.conv1 = nn.Conv2d(3, 16, 8, stride=4)
+        self.conv1 = speed.Conv2d(3, 16, 8, stride=4)
         self.conv2 = speed.Conv2d(16, 32, 4, stride=2)
         side = ((frame_size - 8) // 4 + 1 - 4) // 2 + 1
         self.dense = dense(side * side * 32, *widths)[:-1]  # `encode` applies the last activation
@@ -55,18 +55,29 @@ class Encoder(nn.Module):
         """Return the frames as the network sees them: scaled to 0..1, or as their contrast."""
         if self.input == "raw":
             return frames / 255
-        return speed.contrast(frames) if frames.is_cpu else contrast(frames)
+        if frames.is_cpu:
+            return torch.from_numpy(speed.contrast(frames.contiguous().numpy()))
+        return contrast(frames)
 
     def encode(self, prepared: Tensor) -> tuple[Tensor, Tensor]:
         """Return the codes of prepared frames, and a smooth share of units that are on."""
-        maps = functional.elu(self.conv1(prepared.permute(0, 3, 1, 2)), inplace=True)
-        maps = functional.elu(self.conv2(maps), inplace=True)
+        return self._finish(self.conv1(prepared.permute(0, 3, 1, 2)))
+
+    def encode_frames(self, frames: Tensor) -> tuple[Tensor, Tensor]:
+        """Prepare and encode the frames. On a CPU, doing both at once saves time."""
+        is_usual = frames.dtype == torch.uint8 and frames.shape[1:] == (self.frame_size,) * 2 + (3,)
+        if not (is_usual and frames.is_cpu and len(frames) and self.input == "contrast"):
+            return self.encode(self.prepare(frames))
+        return self._finish(self.conv1(frames.permute(0, 3, 1, 2), speed.contrast))
+
+    def _finish(self, maps: Tensor) -> tuple[Tensor, Tensor]:
+        maps = speed.elu(self.conv2(speed.elu(maps)))
         drive = self.dense(maps.permute(0, 2, 3, 1).flatten(1))
         gate = (self.sharpness * drive).sigmoid()
         return drive * gate, gate.mean()
 
     def forward(self, frames: Tensor) -> Tensor:
-        return self.encode(self.prepare(frames))[0]
+        return self.encode_frames(frames)[0]
 
 
 class Policy(nn.Module):

@@ -52,7 +52,7 @@ def learn_policy(
     health = []
     for batch in shuffled.tensor_split(-(-len(places) // batch_size)):
         at = batch.unbind(1)
-        codes, activity = policy.encoder.encode(policy.encoder.prepare(rollout.frames_at(*at)))
+        codes, activity = policy.encoder.encode_frames(rollout.frames_at(*at))
         log_probabilities, values = policy.decide(codes, rollout.vectors[at])
         log_ratio = (log_probabilities * rollout.choices[at]).sum(1) - rollout.log_probabilities[at]
         ratio = log_ratio.exp()

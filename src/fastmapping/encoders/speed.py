@@ -10,6 +10,9 @@ from numba import njit
 from torch import Tensor, nn
 from torch.nn import functional
 
+from fastmapping.encoders.convolution import Convolution, Elu, Prepare
+from fastmapping.encoders.products import LANES
+
 WIDE_ONEDNN = (
     torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
 )
@@ -26,14 +29,32 @@ class Linear(nn.Linear):
 
 
 class Conv2d(nn.Conv2d):
-    """A convolution with no padding, whose kernel is twice as wide as its stride."""
+    """A convolution with no padding, whose filters are a multiple of LANES."""
 
-    def forward(self, input: Tensor) -> Tensor:
-        stride, maps = self.stride[0], input.permute(0, 2, 3, 1)
-        if spare := maps.shape[2] % stride:  # the kernel never reaches these last columns
-            maps = maps[:, :, :-spare]
-        wide = maps.reshape(*maps.shape[:2], -1, stride * maps.shape[3]).permute(0, 3, 1, 2)
-        return functional.conv2d(wide, _side_by_side(self.weight), self.bias, (stride, 1))
+    def forward(self, input: Tensor, prepare: Prepare | None = None) -> Tensor:
+        """With `prepare`, the input is uint8 frames on the CPU, which it turns into floats."""
+        assert self.bias is not None
+        (kernel, _), (stride, _) = self.kernel_size, self.stride
+        has_gradient = kernel * self.in_channels % LANES == 0 or not input.requires_grad
+        # The kernels check no bounds, so anything unusual is left to PyTorch.
+        is_usual = (prepare or _is_plain(input)) and _is_plain(self.weight) and has_gradient
+        if not is_usual or input.shape[1] != self.in_channels or min(input.shape[2:]) < 2 * kernel:
+            return super().forward(input)
+        maps, weights = input.permute(0, 2, 3, 1), self.weight.permute(2, 3, 1, 0)
+        out = Convolution.apply(
+            maps.contiguous(), weights.contiguous(), self.bias, stride, prepare or np.asarray
+        )
+        return out.permute(0, 3, 1, 2)
+
+
+def elu(input: Tensor) -> Tensor:
+    if not _is_plain(input):
+        return functional.elu(input)
+    return Elu.apply(input.permute(0, 2, 3, 1).contiguous()).permute(0, 3, 1, 2)
+
+
+def _is_plain(maps: Tensor) -> bool:
+    return maps.is_cpu and maps.dtype == torch.float32 and maps.ndim == 4 and len(maps) > 0
 
 
 class ConvTranspose2d(nn.ConvTranspose2d):
@@ -58,13 +79,9 @@ def _side_by_side(weight: Tensor) -> Tensor:
     return wide.permute(0, 3, 1, 2)
 
 
-def contrast(frames: Tensor) -> Tensor:
-    """Compute `networks.contrast` of uint8 frames on the CPU, in one pass over their bytes."""
-    return torch.from_numpy(_contrast(frames.contiguous().numpy()))
-
-
-@njit(cache=True)
-def _contrast(frames: np.ndarray) -> np.ndarray:
+@njit(cache=True, nogil=True)
+def contrast(frames: np.ndarray) -> np.ndarray:
+    """Compute `networks.contrast` of contiguous uint8 frames, in one pass over their bytes."""
     count, size = frames.shape[:2]
     # The loops take whole rows, since loops over a last axis of 3 would not be vectorised.
     rows = frames.reshape(count, size, 3 * size)

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 
 from fastmapping._io.tensors import read_tensors
+from fastmapping._runtime.cores import using_cores
 from fastmapping._runtime.settings import Section
 from fastmapping._runtime.user_code import blaming, find
 from fastmapping.encoders.runtime import choose_device, seeds_for
@@ -104,6 +105,7 @@ def train_network(
     earlier_leg: Path | None = None,
     leg: Path | None = None,
     device: Device = "auto",
+    cores: int = 1,
     machine: dict[str, Any] | None = None,
 ) -> None:
     """Train one network, and write its weights, its stages and its learning curve.
@@ -139,7 +141,8 @@ def train_network(
     # An objective's own layers may draw their first weights from PyTorch's global generator.
     torch.default_generator.manual_seed(seeds_for(seed, f"{kind} layers", 1)[0])
     is_ours = objective.startswith("fastmapping.")
-    with nullcontext() if is_ours else blaming(f"the objective {objective} failed"):
+    blame = nullcontext() if is_ours else blaming(f"the objective {objective} failed")
+    with using_cores(cores), blame:
         train(training)
     if not all(path.exists() for path in (weights, stages, curve) if path):
         raise InputError(f"train in {objective} wrote no network: call fit or train_agent in it")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from fastmapping._runtime.cores import in_parts
 from fastmapping.tower import art, shading
 from fastmapping.tower import state as s
 from fastmapping.tower.camera import (
@@ -41,13 +42,25 @@ class Canvas(NamedTuple):
     wall_depths: np.ndarray  # one a column
 
 
-@njit(cache=True)
 def render_games(
     states: np.ndarray, textures: np.ndarray, sprites: np.ndarray, size: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each game's frame, and the thing that each of its pixels shows."""
     frames = np.empty((len(states), size, size, 3), np.uint8)
     things = np.zeros((len(states), size, size), np.uint8)
+    in_parts(_render, [states, frames, things], textures, sprites)
+    return frames, things.transpose(0, 2, 1)
+
+
+@njit(cache=True, nogil=True)
+def _render(
+    states: np.ndarray,
+    frames: np.ndarray,
+    things: np.ndarray,
+    textures: np.ndarray,
+    sprites: np.ndarray,
+) -> None:
+    size = frames.shape[1]
     texels, tints = np.empty((size, size), np.uint32), np.empty((size, size), np.uint32)
     depths = np.empty((size, size), np.float32)
     for n in range(len(states)):
@@ -62,7 +75,6 @@ def render_games(
         _draw_sprites(canvas, camera, state, sprites)
         shading.shade(texels.ravel(), tints.ravel())
         shading.unpack(texels, frames[n])
-    return frames, things.transpose(0, 2, 1)
 
 
 @njit(cache=True)
