@@ -7,6 +7,7 @@ output: results # a run writes to <output>/<preset>/
 store: results/store # the trained networks, which all presets and output folders share
 papers: [fcm, instructions] # fast concept mapping, compositional instructions, or both
 device: auto # of the tower's networks in training: cpu, cuda, or auto for cuda when there is one
+agent_cores: 1 # for each agent in training. More help when cores would idle, or to keep a GPU fed
 
 # Fast concept mapping
 

@@ -38,7 +38,7 @@ from fastmapping.encoders.networks import (
 )
 from fastmapping.encoders.policy_update import learn_policy
 from fastmapping.encoders.rollout import Rollout, play
-from fastmapping.encoders.settings import CuriositySettings, SparsitySettings
+from fastmapping.encoders.settings import SparsitySettings
 from fastmapping.encoders.stages import Stages
 from fastmapping.encoders.weights import load_as, load_network, save_network
 from fastmapping.errors import InputError
@@ -61,7 +61,7 @@ def test_the_encoder_has_the_papers_layers():
 @pytest.mark.parametrize(("size", "sharpness"), [(84, 1), (168, 1), (84, 6)])
 def test_the_quick_encoder_equals_the_plain_one(size, sharpness):
     encoder, frames = seeded(Encoder(size, "raw", sharpness)), noise(2, size)
-    maps = functional.elu(encoder.conv1(frames.permute(0, 3, 1, 2) / 255))
+    maps = functional.elu(nn.Conv2d.forward(encoder.conv1, frames.permute(0, 3, 1, 2) / 255))
     maps = functional.elu(nn.Conv2d.forward(encoder.conv2, maps)).permute(0, 2, 3, 1).flatten(1)
     drive = encoder.dense[2](functional.silu(encoder.dense[0](maps)))
     torch.testing.assert_close(encoder(frames), functional.silu(sharpness * drive) / sharpness)
@@ -80,7 +80,7 @@ def test_the_quick_dense_layer_has_a_plain_ones_values_and_gradients(batch):
 
 def test_the_quick_contrast_equals_the_plain_one():
     frames = torch.cat([noise(2), 0 * noise(1)])
-    torch.testing.assert_close(speed.contrast(frames), contrast(frames))
+    torch.testing.assert_close(torch.from_numpy(speed.contrast(frames.numpy())), contrast(frames))
 
 
 @pytest.mark.parametrize("side", [8, 9])
@@ -170,7 +170,10 @@ def test_the_two_curiosity_rewards():
 
     def run(reward, strength):
         return seeded(
-            Curiosity(Policy(84, "contrast"), CuriositySettings(reward=reward, strength=strength))
+            Curiosity(
+                Policy(84, "contrast"),
+                CURIOSITY.model_copy(update={"reward": reward, "strength": strength}),
+            )
         )(*inputs)
 
     loss, text = run("text", 1)

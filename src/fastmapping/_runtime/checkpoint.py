@@ -31,20 +31,23 @@ class Checkpoint:
     ) -> None:
         self.path, self.network, self.optimiser = path, network, optimiser
         self.generator = generator or torch.Generator()
-        self.saved_at = time.monotonic()
+        self.saved_at, self.seconds_to_save = time.monotonic(), 0.0
 
     def due(self) -> bool:
-        """Say whether enough time has passed since the last save."""
-        return time.monotonic() - self.saved_at >= SECONDS_BETWEEN_SAVES
+        """Say whether enough time has passed since the last save. Slow saves come less often."""
+        wait = SECONDS_BETWEEN_SAVES * max(self.seconds_to_save, 1)
+        return time.monotonic() - self.saved_at >= wait
 
     def save(self, state: dict[str, Any]) -> None:
         """Replace the checkpoint atomically. `restore` will return `state`."""
+        began = time.monotonic()
         tensors = {f"network/{name}": value for name, value in self.network.state_dict().items()}
         for index, moments in self.optimiser.state_dict()["state"].items():
             tensors |= {f"optimiser/{index}/{name}": value for name, value in moments.items()}
         tensors["generator"] = self.generator.get_state()
         write_tensors(self.path, tensors, {"state": state})
         self.saved_at = time.monotonic()
+        self.seconds_to_save = self.saved_at - began
 
     def restore(self) -> dict[str, Any] | None:
         """Load the last checkpoint and return its `state`, or return None if there is none."""

@@ -17,7 +17,6 @@ from torch.autograd.function import once_differentiable
 from fastmapping._runtime.cores import in_parts
 from fastmapping.encoders.products import add_product
 
-
 FEW_FRAMES = 4  # which fit in the second-level cache once they are prepared
 FEW_PATCHES = 64  # whose pixels fit in the first-level cache
 

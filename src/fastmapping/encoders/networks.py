@@ -65,10 +65,11 @@ class Encoder(nn.Module):
 
     def encode_frames(self, frames: Tensor) -> tuple[Tensor, Tensor]:
         """Prepare and encode the frames. On a CPU, doing both at once saves time."""
-        is_usual = frames.dtype == torch.uint8 and frames.shape[1:] == (self.frame_size,) * 2 + (3,)
-        if not (is_usual and frames.is_cpu and len(frames) and self.input == "contrast"):
+        maps, is_quick = frames.permute(0, 3, 1, 2), self.input == "contrast"
+        is_quick &= frames.dtype == torch.uint8 and frames.shape[1] == frames.shape[2]
+        if not (is_quick and self.conv1.fits(maps)):
             return self.encode(self.prepare(frames))
-        return self._finish(self.conv1(frames.permute(0, 3, 1, 2), speed.contrast))
+        return self._finish(self.conv1(maps, speed.contrast))
 
     def _finish(self, maps: Tensor) -> tuple[Tensor, Tensor]:
         maps = speed.elu(self.conv2(speed.elu(maps)))

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from fastmapping.encoders.convolution import Convolution, Elu, Prepare
-from fastmapping.encoders.products import LANES
+from fastmapping.encoders.products import LANES, ROWS
 
 WIDE_ONEDNN = (
     torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
@@ -29,32 +29,41 @@ class Linear(nn.Linear):
 
 
 class Conv2d(nn.Conv2d):
-    """A convolution with no padding, whose filters are a multiple of LANES."""
+    """A square convolution with no padding."""
 
     def forward(self, input: Tensor, prepare: Prepare | None = None) -> Tensor:
-        """With `prepare`, the input is uint8 frames on the CPU, which it turns into floats."""
-        assert self.bias is not None
-        (kernel, _), (stride, _) = self.kernel_size, self.stride
-        has_gradient = kernel * self.in_channels % LANES == 0 or not input.requires_grad
-        # The kernels check no bounds, so anything unusual is left to PyTorch.
-        is_usual = (prepare or _is_plain(input)) and _is_plain(self.weight) and has_gradient
-        if not is_usual or input.shape[1] != self.in_channels or min(input.shape[2:]) < 2 * kernel:
+        """With `prepare`, the input is uint8 frames that it `fits`, and turns into floats."""
+        if not prepare and not (input.dtype == torch.float32 and self.fits(input)):
             return super().forward(input)
         maps, weights = input.permute(0, 2, 3, 1), self.weight.permute(2, 3, 1, 0)
-        out = Convolution.apply(
-            maps.contiguous(), weights.contiguous(), self.bias, stride, prepare or np.asarray
+        arguments = maps.contiguous(), weights.contiguous(), self.bias, self.stride[0]
+        return Convolution.apply(*arguments, prepare or np.asarray).permute(0, 3, 1, 2)
+
+    def fits(self, input: Tensor) -> bool:
+        """Whether our kernels can take the input. They check no bounds themselves."""
+        kernel, stride = self.kernel_size[0], self.stride[0]
+        return (
+            _is_for_kernels(input)
+            and self.weight.is_cpu
+            and self.weight.dtype == torch.float32
+            and input.shape[1] == self.in_channels
+            and min(input.shape[2:]) >= kernel + 2 * stride  # which gives at least ROWS patches
+            and kernel**2 * self.in_channels >= ROWS
+            and self.out_channels % LANES == 0
+            and (kernel * self.in_channels % LANES == 0 or not input.requires_grad)
         )
-        return out.permute(0, 3, 1, 2)
 
 
 def elu(input: Tensor) -> Tensor:
-    if not _is_plain(input):
+    if not (input.dtype == torch.float32 and _is_for_kernels(input)):
         return functional.elu(input)
     return Elu.apply(input.permute(0, 2, 3, 1).contiguous()).permute(0, 3, 1, 2)
 
 
-def _is_plain(maps: Tensor) -> bool:
-    return maps.is_cpu and maps.dtype == torch.float32 and maps.ndim == 4 and len(maps) > 0
+def _is_for_kernels(maps: Tensor) -> bool:
+    """Switching oneDNN off gives PyTorch's plain layers throughout, which `torch.func` needs."""
+    is_plain = not torch.backends.mkldnn.enabled or torch.jit.is_tracing()
+    return not is_plain and maps.is_cpu and maps.ndim == 4 and len(maps) > 0
 
 
 class ConvTranspose2d(nn.ConvTranspose2d):

@@ -50,6 +50,7 @@ class FcmSettings(Section):
     left_out: list[str] = Field(default_factory=list)
     extra_seeds: dict[str, list[NonNegativeInt]] = Field(default_factory=dict)
     device: encoders.Device = "auto"
+    agent_cores: int = Field(default=1, ge=1, le=256)
     world: str = Field(default="tower", pattern=r"^(tower|[\w.]+:\w+)$")
     objectives: dict[str, str] = Field(default_factory=dict)
     tower: TowerSettings

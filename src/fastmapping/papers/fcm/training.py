@@ -135,7 +135,8 @@ class Training:
             code=[f"{module}:train", world.factory],
             unused=TESTING,
             depends=[] if acts else [self._data_of(encoder, seed)[0].key],
-            machine={"device": self.settings.device, **self._machine},
+            machine={"device": self.settings.device, "cores": self._cores_of(encoder)}
+            | self._machine,
             launcher=self.settings.unity.launcher if acts and self.in_unity else "",
             stored_as=title,
         )
@@ -176,7 +177,7 @@ class Training:
         return 2 if encoder in (COLLECTOR, *self.recorded) else 1
 
     def training_threads(self, encoder: str) -> int:
-        return 1 + self.in_unity * self._ppo_of(encoder).worlds
+        return self._cores_of(encoder) + self.in_unity * self._ppo_of(encoder).worlds
 
     @property
     def playing_threads(self) -> int:
@@ -217,6 +218,9 @@ class Training:
         if self.settings.learns_from(encoder) == "play":
             return self.settings.steps_of(PLAYER)
         return self.networks[encoder].steps_of(self.kinds[encoder]) if encoder in self.agents else 0
+
+    def _cores_of(self, encoder: str) -> int:
+        return self.settings.agent_cores if encoder in self.agents else 1
 
     def _ppo_of(self, encoder: str) -> PpoSettings:
         if self.settings.learns_from(encoder) == "play":
