@@ -44,6 +44,7 @@ docs: $(INSTALLED) ## The manual, in site/
 bench: $(INSTALLED) ## Speed, each figure beside its peer
 	$(BIN)/pip install --quiet --requirement envs/bench.txt --constraint $(LOCK)
 	$(MALLOC) $(BIN)/python benchmarks/training.py
+	$(BIN)/python benchmarks/curious.py
 	$(BIN)/python benchmarks/concepts.py
 	$(BIN)/python benchmarks/encode.py
 	$(BIN)/python benchmarks/scaling.py

@@ -2,7 +2,7 @@
 # overrides this file, and `snakemake --config 'ppo={gamma: 0.95}'` overrides both.
 # workflow/presets/paper.yaml has the paper's values; the report lists each departure from them.
 
-preset: laptop # smoke, laptop, extended or paper
+preset: laptop # smoke, laptop, extended, long or paper
 output: results # a run writes to <output>/<preset>/
 store: results/store # the trained networks, which all presets and output folders share
 papers: [fcm, instructions] # fast concept mapping, compositional instructions, or both

@@ -49,6 +49,7 @@ nav:
       - tower.md
       - training.md
       - explorer.md
+      - long.md
       - unity.md
       - instructions.md
       - learners.md

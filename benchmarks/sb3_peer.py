@@ -54,8 +54,8 @@ class Features(BaseFeaturesExtractor):
 
     def __init__(self, space: spaces.Dict, layers: Encoder) -> None:
         super().__init__(space, 2 * CODE_UNITS)
-        conv2 = nn.Conv2d(16, 32, 4, stride=2)  # `layers.conv2` has our speed trick
-        self.convolutions = nn.Sequential(layers.conv1, nn.ELU(), conv2, nn.ELU())
+        conv1, conv2 = nn.Conv2d(3, 16, 8, stride=4), nn.Conv2d(16, 32, 4, stride=2)
+        self.convolutions = nn.Sequential(conv1, nn.ELU(), conv2, nn.ELU())
         self.dense = nn.Sequential(nn.Flatten(), *plain(layers.dense), nn.SiLU())
         self.vector_encoder = nn.Sequential(
             *plain(dense(PAPER_SIZES.vector, CODE_UNITS, CODE_UNITS))

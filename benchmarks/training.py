@@ -26,7 +26,7 @@ from fastmapping.tower.vocabulary import ACTION_SIZES
 from fastmapping.world import WorldChoice
 
 ROOT = Path(__file__).resolve().parents[1]
-WORLDS, FRAMES, STEPS, MATRIX = 32, 9600, 20_480, 1024
+WORLDS, FRAMES, STEPS, MATRIX, RUNS = 32, 9600, 20_480, 1024, 5
 
 
 def rate(count: float, work: Callable[[], object], repeats: int = 1) -> float:
@@ -39,10 +39,13 @@ def rate(count: float, work: Callable[[], object], repeats: int = 1) -> float:
     return count / min(times)
 
 
-def in_turns(ours: Callable[[], float], peer: Callable[[], float]) -> tuple[float, float]:
-    """Return the best rate of each. They take turns, so that a busy minute slows both."""
-    best_ours, best_peer = np.max([(ours(), peer()) for _ in range(3)], axis=0)
-    return best_ours, best_peer
+def in_turns(ours: Callable[[], float], peer: Callable[[], float]) -> tuple[float, float, str]:
+    """Return the median rates and their ratio. They take turns, so a busy minute slows both."""
+    ours()  # which compiles the kernels
+    rates = np.array([(ours(), peer()) for _ in range(RUNS)])
+    ratios = rates[:, 0] / rates[:, 1]
+    ratio = f"{np.median(ratios):.2f}x, from {ratios.min():.2f} to {ratios.max():.2f}"
+    return *np.median(rates, axis=0), ratio
 
 
 def tower_rate(rng: np.random.Generator) -> float:
@@ -90,10 +93,10 @@ def operations_a_step(size: int, network: NetworkSettings) -> int:
 
 def bench_tower() -> None:
     rng = np.random.default_rng(0)
-    ours, peer = in_turns(lambda: tower_rate(rng), lambda: vizdoom_rate(rng))
+    ours, peer, ratio = in_turns(lambda: tower_rate(rng), lambda: vizdoom_rate(rng))
     print(
         f"Frames/s: tower at 168x168 {ours:,.0f}, ViZDoom at 160x120 {peer:,.0f}: "
-        f"{ours / peer:.2f}x (target: 1.5x)."
+        f"{ratio} (target: 1.5x)."
     )
 
 
@@ -111,14 +114,11 @@ def bench_ppo() -> None:
             objective = "fastmapping.encoders.objectives.rewarded"
             train_network(objective, "rewarded", 0, sections, world, *files, steps=STEPS)
 
-    ours, peer = in_turns(
+    ours, peer, ratio = in_turns(
         lambda: rate(STEPS, train),
         lambda: rate(STEPS, lambda: sb3_agent(tower, network, ppo).learn(STEPS)),
     )
-    print(
-        f"PPO steps/s: ours {ours:,.0f}, Stable-Baselines3 {peer:,.0f}: "
-        f"{ours / peer:.2f}x (target: 1.3x)."
-    )
+    print(f"PPO steps/s: ours {ours:,.0f}, Stable-Baselines3 {peer:,.0f}: {ratio} (target: 1.6x).")
     matrix = torch.ones(MATRIX, MATRIX)
     routes = nn.Linear(MATRIX, MATRIX), speed.Linear(MATRIX, MATRIX)
     quickest = max(rate(2 * MATRIX**3, partial(route, matrix), repeats=30) for route in routes)

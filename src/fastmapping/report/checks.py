@@ -63,6 +63,10 @@ class Checks:
     def compare_tables(self, comparison: Comparison) -> None:
         """Compare whatever else the record holds."""
 
+    def files_to_record(self, run: Path) -> list[str]:
+        """The patterns of the run's files that are recorded as they are."""
+        return [*self.kept]
+
     def tables_to_record(self, run: Path, more_seeds: list[Path]) -> dict[str, pd.DataFrame]:
         """Further tables for the record, by their paths in it."""
         return {}

@@ -30,7 +30,11 @@ def record_run(
         check_finished(folder)
         if folder.resolve() == expected.resolve():
             raise InputError(f"{folder} cannot be recorded into itself")
-    patterns = [*KEPT, *(pattern for each in checks for pattern in each.kept), "figures/*.png"]
+    patterns = [
+        *KEPT,
+        *(pattern for each in checks for pattern in each.files_to_record(run)),
+        "figures/*.png",
+    ]
     names = {str(path.relative_to(run)) for pattern in patterns for path in run.glob(pattern)}
     names = {name for name in names if not name.endswith("-print.png")}
     sources = {expected / name: run / name for name in sorted(names & current_results(run))}

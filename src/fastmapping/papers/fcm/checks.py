@@ -70,6 +70,14 @@ class FcmChecks(Checks):
                     bounds = lowest - margin, highest + margin
                     comparison.check(f"{name}, seed {row.seed}", row.accuracy, *bounds)
 
+    def files_to_record(self, run: Path) -> list[str]:
+        """Of all legs, only the end of the furthest is kept, since each takes 14 MB."""
+        if not (run / "tables/legs.csv").exists():
+            return [*self.kept]
+        legs = read_result(run / "tables/legs.csv", ["encoder", "seed", "end"])
+        encoder, seed, end = legs.loc[legs.end.idxmax(), ["encoder", "seed", "end"]]
+        return [*self.kept, f"models/legs/{encoder}-{seed}-{end}.leg.safetensors"]
+
     def tables_to_record(self, run: Path, more_seeds: list[Path]) -> dict[str, pd.DataFrame]:
         """Each seed's own accuracies and claims, from which `verify` takes its tolerances."""
         for other in more_seeds:

@@ -641,6 +641,12 @@
    statement: The explorer leads when it observes nothing but pixels.}
 
 - defaults: {kind: own, sources: [tower], figure: variants, unit: "%"}
+- id: curious-beats-controls
+  statement: Concepts are read better from the paper's curious agent than from every control.
+  unit: points
+  measured: *lead
+  ours: {lead_over_controls: [curious]}
+  rule: {above: 0}
 - id: explorer-floor-light
   statement: With light that varies by floor only, as in Unity, the explorer still scores over 62%.
   measured: mean five-shot accuracy of an explorer that is trained and tested in such towers

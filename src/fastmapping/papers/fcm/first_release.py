@@ -1,7 +1,7 @@
 """Takes into the store the networks in a run folder that release 0.1.0 made.
 
 That release wrote no receipts. One of its networks counts as today's if it had today's settings,
-and today's code is known to give the same weights. Any other is trained anew, and its files are
+and today's code is known to train it alike. Any other is trained anew, and its files are
 kept in the store as they were found.
 """
 
@@ -20,7 +20,8 @@ from fastmapping.papers.fcm.settings import COLLECTOR
 from fastmapping.papers.fcm.training import Training
 
 # The hashes of the code that trains each objective, and of the code that collects frames. An edit
-# that changes no weight must replace its hash here. Any other edit must remove it.
+# that changes at most the rounding, as another processor does, must replace its hash here. Any other
+# edit must remove it.
 SAME_CODE = {
     "3e1dcce57bfa0b59",  # frames, tower
     "709da632d2b464d2",  # rewarded, tower
@@ -84,6 +85,7 @@ def _settings_agree(training: Training, encoder: str, step: Step, file: Path) ->
         if wanted["tower"].pop("colours") != "usual":  # that release had no others
             return False
     then = _from_snakemake(file, kind) or _from_config(Path(training.run.folder), encoder, kind)
+    then["ppo"] = {"clip_value": False, "schedule": None} | then.get("ppo", {})  # it had neither
     return all(then.get(name) == value for name, value in wanted.items())
 
 
