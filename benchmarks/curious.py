@@ -31,7 +31,8 @@ if __name__ == "__main__":
         (now, then), ratios = np.median(rates, axis=0), rates[:, 0] / rates[:, 1]
         print(
             f"The curious agent's steps/s: on two cores {now:,.0f}, the first release {then:,.0f}: "
-            f"{np.median(ratios):.2f}x, from {ratios.min():.2f} to {ratios.max():.2f} (target: 1.8x)."
+            f"{np.median(ratios):.2f}x, from {ratios.min():.2f} to {ratios.max():.2f} "
+            "(target: 1.8x)."
         )
         short, long = (train(ours, steps, "agent_cores=2")[1] for steps in (MANY, 10 * MANY))
         print(f"Its peak memory: {short:,.0f} MB, and {long:,.0f} MB over ten times the steps.")

@@ -20,8 +20,8 @@ from fastmapping.papers.fcm.settings import COLLECTOR
 from fastmapping.papers.fcm.training import Training
 
 # The hashes of the code that trains each objective, and of the code that collects frames. An edit
-# that changes at most the rounding, as another processor does, must replace its hash here. Any other
-# edit must remove it.
+# that changes at most the rounding, as another processor does, must replace its hash here. Any
+# other edit must remove it.
 SAME_CODE = {
     "3e1dcce57bfa0b59",  # frames, tower
     "709da632d2b464d2",  # rewarded, tower
