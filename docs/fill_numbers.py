@@ -31,12 +31,18 @@ ENCODERS = {
     "explorer": "Explorer",
     "rewarded": "Rewarded agent",
     "rewarded-curious": "Rewarded and curious agent",
+    "replay-explorer": "Twin on the explorer's play",
+    "replay-random": "Twin on random play",
+    "contrastive": "Contrastive",
+    "contrastive-true-colours": "Contrastive, with slight recolouring",
     "autoencoder": "Autoencoder",
-    "autoencoder-sparse": "Autoencoder with the sparse code",
+    "autoencoder-sparse": "Autoencoder with a sparse code",
     "autoencoder-long": "Autoencoder, trained twice as long",
     "classifier": "Classifier",
-    "classifier-sparse": "Classifier with the sparse code",
+    "classifier-sparse": "Classifier with a sparse code",
 }
+UNTRAINED = {"random-features": "Random features", "colour-histogram": "Colour histogram"}
+SHUFFLED = "tower-shuffled"
 PUBLISHED = ("curious", "rewarded", "rewarded-curious", "autoencoder", "classifier")
 SOURCES = {"published": "The authors' data", "tower": "Our tower"}
 ORDERS = ("single units", "pairs", "triplets")
@@ -126,19 +132,14 @@ class Numbers:
         value = reduce(getitem, key.split("."), yaml.safe_load(text))
         return tuple(value) if isinstance(value, list) else value
 
-    def network(self, encoder: str, column: str = "mean", seed: str = "") -> float:
-        """Return a figure of an encoder in our tower, for one seed or as the mean over all."""
-        rows = self.rows("tables/tower/networks", encoder=encoder, **{"seed": seed} if seed else {})
-        return rows[column].mean()
+    def network(self, encoder: str, column: str = "mean", source: str = "tower") -> float:
+        """Return a figure of a trained network, as the mean over its seeds."""
+        return self.rows(f"tables/{source}/networks", encoder=encoder)[column].mean()
 
-    def best_of(self, encoder: str, *concepts: str) -> float:
-        """Return an encoder's highest accuracy (%) on these concepts in our tower."""
-        rows = self.rows("concepts", source="tower", encoder=encoder)
-        return 100 * rows.groupby("concept").accuracy.mean()[list(concepts)].max()
-
-    def lead(self, concept: str) -> float:
-        """Return the explorer's lead over the autoencoder on one concept, in points."""
-        return self.best_of("explorer", concept) - self.best_of("autoencoder", concept)
+    def accuracy(self, source: str, encoder: str, concept: str = "") -> float:
+        """Return a code's five-shot accuracy (%) on one concept, or as the mean over all."""
+        wanted = {"source": source, "encoder": encoder} | ({"concept": concept} if concept else {})
+        return 100 * self.rows("concepts", **wanted).accuracy.mean()
 
     def measure(self, who: str, name: str) -> float:
         """Return a measure of the instruction experiments, or NaN if `who` does not have it."""
@@ -167,16 +168,21 @@ class Tables(Numbers):
     """The tables that a page can ask of one recorded run."""
 
     def headline(self) -> str:
-        published = [self.ours(f"fcm.published.mean-{n}") for n in ("agent", "autoencoder")]
-        published += [self.ours("fcm.published.mean-classifier")]
-        encoders = ("curious", "explorer", "autoencoder", "classifier")
-        floor_light = self.network("explorer-floor-light")
-        rows = [
-            ["The authors' data, with our analysis", published[0], "", *published[1:]],
-            ["Our tower, trained from scratch", *map(self.network, encoders)],
-            ["Our tower with light that varies by floor only; one seed", "", floor_light, "", ""],
-        ]
-        headings = ["Curious agent", "Our explorer", "Autoencoder", "Classifier"]
+        def row(title: str, source: str) -> list[Any]:
+            known = set(self.rows("concepts", source=source).encoder)
+            scores = {encoder: self.accuracy(source, encoder) for encoder in known}
+            controls = (
+                e for e in known if e.startswith(("autoencoder", "contrastive", *UNTRAINED))
+            )
+            best = max(controls, key=scores.__getitem__)
+            control = f"{shown(scores[best])} ({(ENCODERS | UNTRAINED)[best].lower()})"
+            others = (scores.get(each, "") for each in ("curious", "autoencoder", "classifier"))
+            return [title, scores.get("explorer", ""), control * (source != "published"), *others]
+
+        rows = [row("Our tower, with colours shuffled", SHUFFLED), row("Our usual tower", "tower")]
+        rows += [row("The authors' data, with our analysis", "published")]
+        headings = ["Our explorer", "The strongest control", "The paper's curious agent"]
+        headings += ["Autoencoder", "Classifier"]
         return markdown(["Mean five-shot accuracy (%; chance is 50)", *headings], rows)
 
     def counts(self) -> str:
@@ -214,9 +220,9 @@ class Tables(Numbers):
         headings += [f"{name.capitalize()}, tuned" for name in ORDERS]
         return markdown(["Source", "Encoder", *headings], rows)
 
-    def _verdicts(self, heading: str, source: str, titles: dict[str, str]) -> str:
+    def _verdicts(self, heading: str, titles: dict[str, str]) -> str:
         def row(name: str, title: str) -> list[str]:
-            claim = f"fcm.{source}.{name}"
+            claim = f"fcm.{name}"
             return [title, self.interval(claim), self.verdict(claim)]
 
         return markdown([heading, "Ours", "Verdict"], (row(*each) for each in titles.items()))
@@ -242,40 +248,68 @@ class Tables(Numbers):
         rows = ([f"{n} seeds", *(shown(each, 0) for each in table.loc[n])] for n in (3, 5))
         return markdown(["The truth, in points", *leads, "No lead, with a margin of 3"], rows)
 
-    def _by_seed(self, encoder: str) -> list[str]:
-        rows = self.rows("tables/tower/networks", encoder=encoder)
+    def _by_seed(self, source: str, encoder: str) -> list[str]:
+        rows = self.rows(f"tables/{source}/networks", encoder=encoder)
         return [shown(tuple(rows[name]), n) for name, n in {"seed": 0, **NETWORK_COLUMNS}.items()]
 
-    def networks(self) -> str:
-        trained = set(self.rows("tables/tower/networks").encoder)
-        rows = ([name, *self._by_seed(e)] for e, name in ENCODERS.items() if e in trained)
+    def networks(self, source: str = "tower") -> str:
+        trained = set(self.rows(f"tables/{source}/networks").encoder)
+        rows = ([name, *self._by_seed(source, e)] for e, name in ENCODERS.items() if e in trained)
         return markdown(["Encoder", "Seeds", *NETWORK_HEADINGS], rows)
 
-    def explorer(self) -> str:
+    def shuffled_networks(self) -> str:
+        return self.networks(SHUFFLED)
+
+    def targets(self) -> str:
         titles = {
-            "explorer-mean": "Mean five-shot accuracy above 62%",
-            "explorer-beats-autoencoder": "A lead of over 5 points on the best autoencoder",
-            "explorer-level-door": "The level door above 70%",
-            "explorer-one-shot": "The level door from one example above chance (points)",
-            "explorer-climbs": "A mean top floor above 4",
-            "explorer-floor-light": "Above 62% with light by floor only; one seed",
+            f"{SHUFFLED}.explorer-reads-shapes": "Shuffled: the explorer is above 68%",
+            f"{SHUFFLED}.explorer-leads-by-twelve": "Shuffled: it leads every control by 12 points",
+            f"{SHUFFLED}.histogram-tells-nothing": "Shuffled: the colour histogram is below 54%",
+            "tower.explorer-mean": "Usual: the explorer is above 75%",
+            "tower.explorer-beats-controls": "Usual: it leads every control (points)",
+            "tower.explorer-floor-light": "Light by floor only: it is above 62%",
+            "tower.explorer-floor-light-climbs": "Light by floor only: its mean top floor is above 4",
         }
-        return self._verdicts("Our target for the explorer", "tower", titles)
+        return self._verdicts("Our target", titles)
+
+    def acting(self) -> str:
+        titles = {
+            f"{SHUFFLED}.acting-adds": "Acting: the explorer less the twin on its play",
+            f"{SHUFFLED}.data-adds": "The data: that twin less the twin on random play",
+            f"{SHUFFLED}.loss-adds": "The loss: that twin less the best control",
+        }
+        return self._verdicts("Points that come from", titles)
+
+    def other_readouts(self) -> str:
+        readouts = {"usual": "The paper's FCM", "tails": "FCM with `tails`"}
+        readouts |= {"neighbours": "`neighbours`", "full probe": "Full linear probe"}
+        rows, names = [], ENCODERS | UNTRAINED
+        for title, source in (("Shuffled", SHUFFLED), ("Usual", "tower")):
+            table = (
+                self.rows(f"tables/{source}/readouts").set_index(["encoder", "readout"]).accuracy
+            )
+            kinds = ("explorer", "contrastive", "autoencoder", *UNTRAINED)
+            codes = [e for e in names if e.startswith(kinds) and e in table and "long" not in e]
+            rows += [[title, names[e], *table[e][[*readouts]]] for e in codes]
+        return markdown(["Tower", "Code", *readouts.values()], rows)
 
     def ablations(self) -> str:
         changes = {
-            "dense": "There is no sparse code.",
-            "no-foresight": "There are no foresight heads.",
-            "any-direction": "A new place is rewarded in any direction.",
-            "raw": "The input is not contrast-normalised.",
-            "curiosity": "The paper's curiosity replaces novelty.",
-            "floor-light": "The tower's light varies by floor only.",
-            "no-clock": "Time gained is not rewarded.",
-            "paper-ppo": "PPO has the paper's settings.",
+            "short": "Nothing else.",
+            "no-floor": "The vector lacks the floor number.",
+            "pixels": "There is no vector, and vanishing pays.",
+            "dense": "The code has the paper's swish.",
+            "no-foresight": "There is no foresight.",
+            "no-vanishing": "Vanishing is no event.",
+            "no-dropout": "The heads see the whole code.",
+            "signed-heads": "The heads' weights may be negative.",
+            "no-imitation": "There is no self-imitation.",
+            "no-forward": "A new policy acts uniformly.",
             "no-wanderers": "Every episode starts on floor 0.",
+            "shared-ppo": "PPO has the other agents' settings.",
         }
         rows = (
-            [f"`explorer-{name}`", change, *self._by_seed(f"explorer-{name}")[1:]]
+            [f"`explorer-{name}`", change, *self._by_seed(SHUFFLED, f"explorer-{name}")[1:]]
             for name, change in changes.items()
         )
         return markdown(["Variant", "What changes", *NETWORK_HEADINGS], rows)

@@ -83,11 +83,20 @@ def test_verdicts_follow_the_numbers(claim, source, accuracies, verdict):
 
 @pytest.mark.parametrize(
     ("others", "verdict"),
-    [({}, "holds"), ({"autoencoder-b": [0.58] * 3}, "fails"), ({"autoencoder-b": 0.58}, "holds")],
+    [
+        ({}, "holds"),
+        ({"autoencoder-b": [0.63] * 3}, "fails"),
+        ({"autoencoder-b": 0.63}, "holds"),
+        ({"colour-histogram": [0.63] * 3}, "fails"),
+        ({"contrastive-b": []}, "not run"),
+        ({"explorer": [0.61, 0.61, 0.61, 0.4, 0.4]}, "holds"),  # the last two have no partners
+    ],
 )
-def test_the_explorer_must_beat_each_autoencoder_that_has_all_seeds(others, verdict):
-    results = results_with(explorer=0.61 + THREE, autoencoder=[0.54] * 3, **others)
-    assert judge("explorer-beats-autoencoder", "tower", results).verdict == verdict
+def test_the_explorer_must_beat_each_control_that_has_all_seeds(others, verdict):
+    controls = "autoencoder", "colour-histogram", "random-features", "contrastive-b"
+    usual = dict.fromkeys(controls, 0.54 - THREE) | {"explorer": 0.61 + THREE}
+    results = results_with(**usual | others)
+    assert judge("explorer-beats-controls", "tower", results).verdict == verdict
 
 
 def test_no_value_from_the_paper_judges_our_tower_and_every_equivalence_needs_a_signal():
