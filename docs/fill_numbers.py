@@ -268,7 +268,7 @@ class Tables(Numbers):
             "tower.explorer-mean": "Usual: the explorer is above 75%",
             "tower.explorer-beats-controls": "Usual: it leads every control (points)",
             "tower.explorer-floor-light": "Light by floor only: it is above 62%",
-            "tower.explorer-floor-light-climbs": "Light by floor only: its mean top floor is above 4",
+            "tower.explorer-floor-light-climbs": "Light by floor only: its top floor is above 4",
         }
         return self._verdicts("Our target", titles)
 
