@@ -78,7 +78,7 @@ both_rewards: {strength: 0.01, features: 128} # the curiosity of the agent that 
 explorer: # and its twins; docs/explorer.md explains each part
   hidden: [] # the numbers of the vector that it does not get, such as [floor], or all
   vanishing: true # it is an event too when much of its view vanishes
-  vanishing_reward: 0 # what it pays itself for that; a rare change of its vector pays 1
+  vanishing_reward: 0.1 # what it pays itself for that; a rare change of its vector pays 1
   horizon: 32 # it foresees the next event within so many steps
   remembered_steps: 32_000
   foresight: 1 # the weight of that loss

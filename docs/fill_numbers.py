@@ -301,6 +301,7 @@ class Tables(Numbers):
             "dense": "The code has the paper's swish.",
             "no-foresight": "There is no foresight.",
             "no-vanishing": "Vanishing is no event.",
+            "unpaid-vanishing": "Vanishing is an event, but pays nothing.",
             "no-dropout": "The heads see the whole code.",
             "signed-heads": "The heads' weights may be negative.",
             "no-imitation": "There is no self-imitation.",

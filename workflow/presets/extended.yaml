@@ -15,6 +15,7 @@ variants:
   explorer-dense: {<<: *short, sparse: []}
   explorer-no-foresight: {<<: *short, explorer: {foresight: 0}}
   explorer-no-vanishing: {<<: *short, explorer: {vanishing: false}}
+  explorer-unpaid-vanishing: {<<: *short, explorer: {vanishing_reward: 0}}
   explorer-no-dropout: {<<: *short, explorer: {dropout: 0}}
   explorer-signed-heads: {<<: *short, explorer: {positive_heads: false}}
   explorer-no-imitation: {<<: *short, explorer: {imitation: 0}}
@@ -30,6 +31,7 @@ fair_test:
   explorer-dense: only
   explorer-no-foresight: only
   explorer-no-vanishing: only
+  explorer-unpaid-vanishing: only
   explorer-no-dropout: only
   explorer-signed-heads: only
   explorer-no-imitation: only
@@ -38,7 +40,8 @@ fair_test:
   explorer-shared-ppo: only
 one_seed: [rewarded-curious, autoencoder-long, classifier-sparse, explorer-dense,
            explorer-no-foresight, explorer-no-vanishing, explorer-no-dropout, explorer-signed-heads,
-           explorer-no-imitation, explorer-no-forward, explorer-no-wanderers, explorer-shared-ppo]
+           explorer-no-imitation, explorer-no-forward, explorer-no-wanderers, explorer-shared-ppo,
+           explorer-unpaid-vanishing]
 instructions: {participants: 2000}
 rnn:
   presentations: 10_000

@@ -45,7 +45,7 @@ class Agent(nn.Module):
         super().__init__()
         self.envs, self.network = envs, training.network
         self.ppo = training.settings("ppo", PpoSettings)
-        self.generator = start_torch(training.seed, training.kind)  # checkpoints hold it
+        self.generator = start_torch(training.seed, f"{training.kind} agent")  # checkpoints hold it
         sizes = Sizes(len(training.world.vector), action_sizes(training.world))
         sharpness = training.sparsity.sharpness
         self.policy = Policy(envs.game.frame_size, self.network.input, sharpness, sizes)
@@ -91,7 +91,7 @@ def count_updates(training: Training) -> int:
 def layout_seeds(training: Training) -> list[int]:
     """Return the seed that each game of this training begins from."""
     games = training.settings("ppo", PpoSettings).worlds
-    return seeds_for(training.seed, f"{training.kind} towers", games)
+    return seeds_for(training.seed, f"{training.kind} layouts", games)
 
 
 def train_agent(training: Training, agent_class: type[A]) -> A:

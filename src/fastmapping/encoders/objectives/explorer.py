@@ -1,8 +1,8 @@
 """Our own agent, which gets no reward from the game. docs/explorer.md explains each part.
 
-It finds the rare changes in what it observes, and rewards itself for those of its vector. It
-remembers the steps that led to each kind of event. From them its code learns to foresee the
-event, and its policy learns to bring it about again.
+It finds the rare changes in what it observes, and rewards itself for them. It remembers the
+steps that led to each kind of event. From them its code learns to foresee the event, and its
+policy learns to bring it about again.
 """
 
 import numpy as np
