@@ -78,7 +78,7 @@ both_rewards: {strength: 0.01, features: 128} # the curiosity of the agent that 
 explorer: # and its twins; docs/explorer.md explains each part
   hidden: [] # the numbers of the vector that it does not get, such as [floor], or all
   vanishing: true # it is an event too when much of its view vanishes
-  vanishing_reward: 0.1 # what it pays itself for that; a rare change of its vector pays 1
+  vanishing_reward: 0.1 # what that pays, but see `when_shuffled`. An event in its vector pays 1
   horizon: 32 # it foresees the next event within so many steps
   remembered_steps: 32_000
   foresight: 1 # the weight of that loss
@@ -91,7 +91,7 @@ explorer: # and its twins; docs/explorer.md explains each part
 contrastive: # a control that watches the explorer's play
   most_steps_apart: 3 # the two frames of a pair
   smallest_crop: 0.7 # as a share of the frame's side
-  colour_jitter: 1 # 1 allows any hue
+  colour_jitter: 0.1 # 1 allows any hue; see `when_shuffled`
   temperature: 0.2
   remembered_steps: 32_000 # it draws its pairs from the latest so many
   learning_rate: 1.0e-3
@@ -137,6 +137,10 @@ fair_test:
   contrastive: only
   autoencoder: also
   autoencoder-sparse: only
+
+when_shuffled: # what differs in that tower: one setting each, as tuning found
+  explorer: {vanishing_reward: 0}
+  contrastive: {colour_jitter: 1}
 
 test_set: # labelled frames from towers that no training sees
   frames_per_concept: 250 # and as many matched negatives

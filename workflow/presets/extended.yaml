@@ -7,7 +7,6 @@ agent_steps: {rewarded_curious: 600_000}
 variants:
   explorer-floor-light: {tower: {light_by: floor}}
   autoencoder-long: {autoencoder: {epochs: 20}}
-  contrastive-true-colours: {contrastive: {colour_jitter: 0.1}} # its best in the usual tower
   # The rest are compared with explorer-short, and are as short to save time.
   explorer-short: &short {agent_steps: {explorer: 600_000}}
   explorer-no-floor: {<<: *short, explorer: {hidden: [floor]}}
@@ -15,7 +14,7 @@ variants:
   explorer-dense: {<<: *short, sparse: []}
   explorer-no-foresight: {<<: *short, explorer: {foresight: 0}}
   explorer-no-vanishing: {<<: *short, explorer: {vanishing: false}}
-  explorer-unpaid-vanishing: {<<: *short, explorer: {vanishing_reward: 0}}
+  explorer-paid-vanishing: {<<: *short, explorer: {vanishing_reward: 0.1}}
   explorer-no-dropout: {<<: *short, explorer: {dropout: 0}}
   explorer-signed-heads: {<<: *short, explorer: {positive_heads: false}}
   explorer-no-imitation: {<<: *short, explorer: {imitation: 0}}
@@ -24,6 +23,7 @@ variants:
   explorer-shared-ppo: {<<: *short, agent_ppo: {explorer: null}}
 fair_test:
   explorer: also
+  contrastive: also
   autoencoder-sparse: also
   explorer-no-floor: only
   explorer-pixels: only
@@ -31,7 +31,7 @@ fair_test:
   explorer-dense: only
   explorer-no-foresight: only
   explorer-no-vanishing: only
-  explorer-unpaid-vanishing: only
+  explorer-paid-vanishing: only
   explorer-no-dropout: only
   explorer-signed-heads: only
   explorer-no-imitation: only
@@ -41,7 +41,7 @@ fair_test:
 one_seed: [rewarded-curious, autoencoder-long, classifier-sparse, explorer-dense,
            explorer-no-foresight, explorer-no-vanishing, explorer-no-dropout, explorer-signed-heads,
            explorer-no-imitation, explorer-no-forward, explorer-no-wanderers, explorer-shared-ppo,
-           explorer-unpaid-vanishing]
+           explorer-paid-vanishing]
 instructions: {participants: 2000}
 rnn:
   presentations: 10_000

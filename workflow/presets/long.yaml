@@ -21,8 +21,7 @@ variants:
     curiosity: {vector: raw}
     network: {input: raw}
     ppo: {worlds: 1, steps_per_update: 1024}
-  contrastive-true-colours: {contrastive: {colour_jitter: 0.1}}
-fair_test: {explorer: also, autoencoder-sparse: also}
+fair_test: {explorer: also, contrastive: also, autoencoder-sparse: also}
 one_seed: [curious-raw, curious-no-vector, curious-released]
 legs:
   agents: [curious, curious-raw, curious-no-vector, curious-released]

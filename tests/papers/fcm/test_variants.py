@@ -91,3 +91,18 @@ def test_an_agent_has_ppo_settings_of_its_own_which_its_twins_share(tmp_path, mo
     training = Build(config, ROOT / "workflow").papers["fcm"].training
     names = "explorer", "replay-random-shuffled", "explorer-shared-ppo-shuffled", "curious"
     assert [training.sections_of(name)["ppo"].gamma for name in names] == [0.5, 0.5, 0.7, 0.7]
+
+
+def test_the_shuffled_towers_own_settings_come_before_a_variants():
+    variants = {"explorer-paid": {"explorer": {"vanishing_reward": 0.5}}}
+    given = {"variants": variants, "fair_test": {"explorer": "also", "explorer-paid": "only"}}
+    given |= {"explorer": {"vanishing_reward": 0.3}}
+    given |= {"when_shuffled": {"explorer": {"vanishing_reward": 0.2}}}
+
+    def rewards(networks):
+        return [each.explorer.vanishing_reward for n, each in networks.items() if "explorer" in n]
+
+    config = configured("laptop", **given)
+    assert (rewards(config.networks()), rewards(config.shuffled_networks())) == ([0.3], [0.2, 0.5])
+    shuffled = configured("laptop", **given, tower={"colours": "shuffled"})
+    assert rewards(shuffled.networks()) == [0.2, 0.5]

@@ -65,6 +65,7 @@ class FcmSettings(Section):
     collect: encoders.CollectSettings
     variants: dict[str, dict[str, Any] | None] = Field(max_length=100)
     fair_test: dict[str, Literal["also", "only"] | None] = Field(default_factory=dict)
+    when_shuffled: dict[str, dict[str, Any] | None] = Field(default_factory=dict)
     test_set: TestSetSettings
     test_run: encoders.TestRunSettings
     concepts: ConceptSettings
@@ -93,7 +94,9 @@ class FcmSettings(Section):
 
     def networks(self) -> dict[str, Self]:
         """Every network in the run's own world, with the settings that it trains with."""
-        found = {name: each for name, each in self._named().items() if not self._is_apart(name)}
+        is_shuffled = self._is_built_in and self.tower.colours == "shuffled"
+        named = self._named(self.when_shuffled if is_shuffled else {})
+        found = {name: each for name, each in named.items() if not self._is_apart(name)}
         # Unity does not promise to repeat a game, so a recording of one cannot be played back.
         has_play = PLAYER in found and self.tower.backend != "unity"
         return {n: each for n, each in found.items() if has_play or self.learns_from(n) != "play"}
@@ -102,10 +105,8 @@ class FcmSettings(Section):
         """The networks of the fair test, if its tower is not the run's own world already."""
         if not self._is_built_in or self.tower.colours == "shuffled":
             return {}
-        found = {name: each for name, each in self._named().items() if self.fair_test.get(name)}
-        for name, each in found.items():
-            tower = each.tower.model_copy(update={"colours": "shuffled"})
-            found[name] = each.model_copy(update={"tower": tower})
+        named = self._named(self.when_shuffled | {"tower": {"colours": "shuffled"}})
+        found = {name: each for name, each in named.items() if self.fair_test.get(name)}
         return found if PLAYER in found else {}  # all the controls there learn from it
 
     def _is_apart(self, name: str) -> bool:
@@ -120,10 +121,13 @@ class FcmSettings(Section):
     def _is_built_in(self) -> bool:
         return self.world == "tower" and self.tower.backend == "built-in"
 
-    def _named(self) -> dict[str, Self]:
+    def _named(self, for_all: Mapping[str, Any]) -> dict[str, Self]:
+        """Every network's settings, after the changes `for_all` and then those of its variant."""
+        for_all = {section: changes for section, changes in for_all.items() if changes}
+        usual = self._changed(for_all, "when_shuffled") if for_all else self
         plain = [name for name, each in self.registry.items() if self._trains(name, each)]
-        named = dict.fromkeys(plain, self) | {
-            name: self._varied(name, changes)
+        named = dict.fromkeys(plain, usual) | {
+            name: usual._varied(name, changes)
             for name, changes in self.variants.items()
             if changes is not None and (self.world == "tower" or "tower" not in changes)
         }
@@ -146,17 +150,21 @@ class FcmSettings(Section):
         allowed += ["tower", "agent_steps", "ppo", "agent_ppo"] if registered.acts else []
         if refused := [section for section in changes if section not in allowed]:
             raise ValueError(f"variants.{name} may change {', '.join(allowed)}; not {refused[0]}")
-        try:
-            plain: dict[str, Any] = self.model_dump() | {"one_seed": [], "left_out": []}
-            plain |= {"variants": {}, "extra_seeds": {}, "fair_test": {}, "legs": {}}
-            varied = self.model_validate(merged(plain, changes))
-        except ValidationError as error:
-            raise ValueError(f"variants.{name}:\n{explain(error, type(self))}") from None
+        varied = self._changed(changes, f"variants.{name}")
         if (varied.tower.backend, varied.tower.build) != (self.tower.backend, self.tower.build):
             raise ValueError(f"variants.{name} may not change tower.backend or tower.build")
         if not varied._trains(kind, registered):
             raise ValueError(f"variants.{name} needs agent_steps for the {kind} agent")
         return varied
+
+    def _changed(self, changes: Mapping[str, Any], key: str) -> Self:
+        """The settings of one network, with the changes that stand under that key."""
+        plain: dict[str, Any] = self.model_dump() | {"one_seed": [], "left_out": []}
+        plain |= {name: {} for name in ("variants", "extra_seeds", "fair_test", "when_shuffled")}
+        try:
+            return self.model_validate(merged(plain | {"legs": {}}, changes))
+        except ValidationError as error:
+            raise ValueError(f"{key}:\n{explain(error, type(self))}") from None
 
     @field_validator("tower")
     @classmethod
@@ -200,7 +208,10 @@ class FcmSettings(Section):
             )
         if self.world != "tower" and self.tower.backend == "unity":
             raise ValueError("set either world or tower.backend, since each chooses the world")
-        known = {*self._named(), *self.registry, *self.variants}
+        own = {name for each in self.registry.values() for name in each.objective.sections}
+        if strays := [name for name in self.when_shuffled if name not in own]:
+            raise ValueError(f"when_shuffled may change {', '.join(sorted(own))}; not {strays[0]}")
+        known = {*self._named(self.when_shuffled), *self.registry, *self.variants}
         for key in ("one_seed", "left_out", "extra_seeds", "fair_test"):
             if unknown := [name for name in getattr(self, key) if name not in known]:
                 raise ValueError(f"{key} names no network or variant: {', '.join(unknown)}")
