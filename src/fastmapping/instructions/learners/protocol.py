@@ -11,7 +11,7 @@ from fastmapping._runtime.user_code import blaming, find
 from fastmapping.errors import InputError
 from fastmapping.instructions.episodes import Item
 from fastmapping.instructions.grammar import MAX_SYMBOLS, Words
-from fastmapping.instructions.settings import BUILT_IN_LEARNERS
+from fastmapping.instructions.settings import BUILT_IN_LEARNERS, LANGUAGE_MODEL
 
 
 @dataclass(frozen=True)
@@ -73,23 +73,28 @@ class ProbabilisticLearner(Learner, Protocol):
         """
 
 
-def load_learner(name: str) -> Learner:
+def load_learner(name: str, arguments: Mapping[str, Any] | None = None) -> Learner:
     """Return the learner with this name.
 
     Args:
-        name: A built-in name, or the `module:name` of a class or an instance. The module may be in
-            the working folder.
+        name: A built-in name, `hf:NAME` for a language model, or the `module:name` of a class or
+            an instance. The module may be in the working folder.
+        arguments: The keyword arguments of the learner's class.
 
     Raises:
         InputError: The learner cannot be loaded, or has no `respond` method.
     """
     if ":" not in BUILT_IN_LEARNERS.get(name, name):
         raise InputError(
-            f"a learner is {', '.join(BUILT_IN_LEARNERS)} or module:name, not {name!r}"
+            f"a learner is {', '.join(BUILT_IN_LEARNERS)}, hf:NAME or module:name, not {name!r}"
         )
     with blaming(f"the learner {name} could not be loaded"):
+        if name.startswith("hf:"):
+            return find(LANGUAGE_MODEL)(name.removeprefix("hf:"), **arguments or {})
         found = find(BUILT_IN_LEARNERS.get(name, name))
-        learner = found() if isinstance(found, type) else found
+        if arguments and not isinstance(found, type):
+            raise InputError(f"{name} is not a class, so it takes no arguments")
+        learner = found(**arguments or {}) if isinstance(found, type) else found
     if not isinstance(learner, Learner):
         raise InputError(f"{name} has no method respond(study, queries, pool, rng)")
     return learner
