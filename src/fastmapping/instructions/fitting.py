@@ -17,7 +17,7 @@ from fastmapping.instructions.stimuli import Task
 PARAMETERS = (*COINS, *SLOPES, "lapse")
 # The prior is a weak normal one. If the responses say nothing about a parameter, it stays at the
 # prior's mean. That is about 5% for an error, even odds for any other chance, and 0 for a slope.
-ERRORS = ("word_by_word", "unreversed", "slip", "lapse")
+ERRORS = ("word_by_word", "unreversed", "slip", "confused", "lapse")
 PRIOR_MEAN, PRIOR_SD = np.array([-3.0 * (name in ERRORS) for name in PARAMETERS]), 3.0
 BOUND, STEP = 12.0, 1e-6
 

@@ -32,10 +32,12 @@ COINS = (
     "word_by_word",  # By mistake, each word is translated as one symbol.
     "unreversed",  # By mistake, a function keeps its arguments in order.
     "slip",  # By mistake, a token is random, in an instruction that has a function.
+    "confused",  # By mistake, a word has another symbol throughout such an instruction.
 )
 BIAS_OF = {"systematic": "iconic", "exclusive": "exclusivity", "one_to_one": "one-to-one"}
-# These two parameters lower the log-odds of `exclusive`.
-SLOPES = ("counter_evidence", "spare_symbols")
+# The first two lower the log-odds of `exclusive`. The last raises those of the HARDER coins.
+SLOPES = ("counter_evidence", "spare_symbols", "difficulty")
+HARDER = ("slip", "confused")
 
 
 class Biased:
@@ -73,7 +75,7 @@ class Biased:
     ) -> list[Words]:
         """Answer the queries as one simulated participant, as `Learner.respond` describes."""
         problem = Problem(study, queries, pool, self.biases)
-        return sample(problem.answer, len(queries), problem.chances(self.parameters), rng)
+        return sample(problem.answer, problem.chances(self.parameters), rng)
 
     def log_probabilities(
         self,
@@ -106,13 +108,18 @@ class Problem:
         self.contradictions = len(alone) - len({item.response for item in alone})
         new_words = set(chain(*queries)).difference(*(item.instruction for item in study))
         self.spare = max((len(pool) - len(self.studied)) / max(len(new_words), 1), 1)
+        self.difficulties = [0] * len(queries)
 
-    def chances(self, parameters: Mapping[str, Any]) -> dict[str, Any]:
-        """Return the probability of each coin on this page, given the parameters."""
+    def chances(self, parameters: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """Return the probability of each coin for each query, given the parameters."""
         weakening = parameters["counter_evidence"] * self.contradictions
         weakening = weakening + parameters["spare_symbols"] * math.log(self.spare)
         chances = {coin: expit(parameters[coin]) for coin in COINS}
-        return chances | {"exclusive": expit(parameters["exclusive"] - weakening)}
+        chances["exclusive"] = expit(parameters["exclusive"] - weakening)
+        return [
+            chances | {c: expit(parameters[c] + parameters["difficulty"] * its) for c in HARDER}
+            for its in self.difficulties
+        ]
 
     def paths(self, responses: tuple[Words, ...]) -> Paths:
         """Find every way in which a participant could give these responses."""
@@ -134,6 +141,7 @@ class _Participant:
         self.flip, self.pick, self.biases = chooser.flip, chooser.pick, problem.biases
         self.reading = recall_reading(problem.readings, memory, chooser)
         self.functions = dict(self.reading.syntax)
+        self.recalled: dict[str, Words] = {}  # what each word is taken to mean in this response
 
     def answer(self, number: int) -> Iterator[str]:
         words, tree = self.problem.queries[number], self.reading.trees[number]
@@ -142,8 +150,9 @@ class _Participant:
         is_string = tree is not None and tree.word is None
         if tree is None or (is_string and not self._has("systematic") and self.flip("unanalysed")):
             return self._guess(len(words))
-        symbols = self._spell(tree)
-        return self._with_slips(symbols) if self.functions.keys() & words else symbols
+        if self.functions.keys() & words:
+            return self._with_slips(self._spell(tree, may_confuse=True))
+        return self._spell(tree, may_confuse=False)
 
     def _has(self, trait: str) -> bool:
         """Say whether the participant has a trait. It is drawn once, for all of their responses."""
@@ -156,20 +165,25 @@ class _Participant:
                 return False
         return True
 
-    def _spell(self, tree: Tree) -> Iterator[str]:
+    def _spell(self, tree: Tree, may_confuse: bool) -> Iterator[str]:
         if tree.word is None:
             parts = _parts(tree)
             while parts:
                 place = 0 if "iconic" in self.biases else self.pick(range(len(parts)))
-                yield from self._spell(parts.pop(place))
+                yield from self._spell(parts.pop(place), may_confuse)
         elif tree.arguments:
             template = template_of(tree, self.reading.meanings)
             if template[0] and "iconic" in self.biases and self.flip("unreversed"):
                 template = tuple(1 - slot for slot in template)
             for slot in template:
-                yield from self._spell(tree.arguments[slot])
+                yield from self._spell(tree.arguments[slot], may_confuse)
+        elif meaning := self._lexicon().get(tree.word):
+            if tree.word not in self.recalled:
+                is_confused = may_confuse and self.flip("confused")
+                self.recalled[tree.word] = (self.pick(self.pool),) if is_confused else meaning
+            yield from self.recalled[tree.word]
         else:
-            yield from self._lexicon().get(tree.word) or self._invent(tree.word)
+            yield from self._invent(tree.word)
 
     def _lexicon(self) -> dict[str, Words]:
         studied: Any = self.reading.meanings

@@ -36,15 +36,14 @@ class Chooser(Protocol):
 Memory: TypeAlias = dict[Any, Any]  # Its values must be hashable.
 # A program's first argument is the number of the query.
 Program: TypeAlias = Callable[[int, Memory, Chooser], Iterator[str]]
+Chances: TypeAlias = Sequence[Mapping[str, Any]]  # For each query, the probability of each coin.
 
 
-def sample(
-    program: Program, queries: int, chances: Mapping[str, Any], rng: np.random.Generator
-) -> list[Words]:
+def sample(program: Program, chances: Chances, rng: np.random.Generator) -> list[Words]:
     """Run a program on each query in turn, with these probabilities for its coins."""
     memory: Memory = {}
-    chooser = _Sampler(chances, rng)
-    return [tuple(islice(program(n, memory, chooser), MAX_SYMBOLS)) for n in range(queries)]
+    spelt = (program(n, memory, _Sampler(its, rng)) for n, its in enumerate(chances))
+    return [tuple(islice(symbols, MAX_SYMBOLS)) for symbols in spelt]
 
 
 class _Sampler(NamedTuple):
@@ -107,20 +106,20 @@ class Paths:
         for number, response in enumerate(responses):
             memories = self._add_layer(program, number, (*response, END), memories)
 
-    def token_probabilities(self, chances: Mapping[str, Any]) -> list[np.ndarray]:
+    def token_probabilities(self, chances: Chances) -> list[np.ndarray]:
         """Compute the probability of each token, given all tokens before it.
 
         Args:
-            chances: The probability of each coin. To compute several settings at once, give arrays.
+            chances: Those of each query. To compute several settings at once, give arrays.
 
         Returns:
             For each response, an array of shape [token, setting]. The tokens after one with
             probability 0 get NaN.
         """
-        heads = np.array(np.broadcast_arrays(*(chances[coin] for coin in self.coins), [0.0]))
-        logs = np.log(np.concatenate([heads[:-1], 1 - heads[:-1]]))
-        belief, probabilities = np.ones((1, logs.shape[1])), []
-        for layer in self.layers:
+        belief, probabilities = np.ones((1, 1)), []
+        for layer, its in zip(self.layers, chances, strict=True):
+            heads = np.array(np.broadcast_arrays(*(its[coin] for coin in self.coins), [0.0]))
+            logs = np.log(np.concatenate([heads[:-1], 1 - heads[:-1]]))
             mass = belief[layer.start] * layer.weight[:, None] * np.exp(layer.falls @ logs)
             prefixes = layer.reaches @ mass
             with np.errstate(invalid="ignore"):

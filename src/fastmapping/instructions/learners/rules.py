@@ -71,8 +71,9 @@ class Rules:
                     memory["word", word] = (chooser.pick(pool),)
                 yield from reading.meanings.get(word) or memory["word", word]  # type: ignore[misc]
 
+        tokens = Paths(program, responses, []).token_probabilities([{}] * len(queries))
         with np.errstate(divide="ignore"):
-            return [np.log(p[:, 0]) for p in Paths(program, responses, []).token_probabilities({})]
+            return [np.log(each[:, 0]) for each in tokens]
 
 
 def recall_reading(readings: list[Reading], memory: Memory, chooser: Chooser) -> Reading:
