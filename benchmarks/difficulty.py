@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from itertools import combinations, product
 
 import numpy as np
-from scipy.special import expit
 
 from fastmapping.instructions.family import Tree
 from fastmapping.instructions.fitting import Fitter
-from fastmapping.instructions.learners.biased import COINS, Problem
+from fastmapping.instructions.learners.biased import COINS, Problem, chance
 from fastmapping.instructions.responses import ITEMS, Sitting, sittings
 from fastmapping.instructions.settings import BIASES
 from fastmapping.instructions.stimuli import answer
@@ -62,7 +61,7 @@ class Candidate:
 
     def chances(self, parameters: dict) -> list[dict]:
         more, raised = parameters["difficulty"] * self.level, RAISED.get(self.raised, ())
-        chances = {coin: expit(parameters[coin] + more * (coin in raised)) for coin in COINS}
+        chances = {coin: chance(parameters[coin] + more * (coin in raised)) for coin in COINS}
         return [chances | ({} if self.confuses else {"confused": 1e-12})]
 
 

@@ -6,7 +6,7 @@ docs/learners.md describes the model and each of its parameters.
 import json
 import math
 from collections.abc import Collection, Iterator, Mapping
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from fastmapping.instructions.family import Tree
 from fastmapping.instructions.grammar import Words
 from fastmapping.instructions.learners.choices import END, Chooser, Memory, Paths, sample
 from fastmapping.instructions.learners.induction import induce
-from fastmapping.instructions.learners.rules import recall_reading, template_of
+from fastmapping.instructions.learners.rules import primitives_of, recall_reading, template_of
 from fastmapping.instructions.settings import BIASES, FITTED
 
 # A coin is a random choice between yes and no. Its parameter is the log-odds of yes.
@@ -37,7 +37,8 @@ COINS = (
 BIAS_OF = {"systematic": "iconic", "exclusive": "exclusivity", "one_to_one": "one-to-one"}
 # The first two lower the log-odds of `exclusive`. The last raises those of the HARDER coins.
 SLOPES = ("counter_evidence", "spare_symbols", "difficulty")
-HARDER = ("slip", "confused")
+HARDER = ("slip", "confused")  # They grow with each symbol of the right answer after the second.
+HARDEST = 6  # People gave no longer answer, so nothing says that the growth goes on.
 
 
 class Biased:
@@ -108,7 +109,9 @@ class Problem:
         self.contradictions = len(alone) - len({item.response for item in alone})
         new_words = set(chain(*queries)).difference(*(item.instruction for item in study))
         self.spare = max((len(pool) - len(self.studied)) / max(len(new_words), 1), 1)
-        self.difficulties = [0] * len(queries)
+        likeliest = max(self.readings, key=lambda reading: reading.probability)
+        spelt = (islice(primitives_of(t, likeliest.meanings), HARDEST) for t in likeliest.trees)
+        self.difficulties = [len([*symbols]) - 2 for symbols in spelt]
 
     def chances(self, parameters: Mapping[str, Any]) -> list[dict[str, Any]]:
         """Return the probability of each coin for each query, given the parameters."""
@@ -117,7 +120,7 @@ class Problem:
         chances = {coin: expit(parameters[coin]) for coin in COINS}
         chances["exclusive"] = expit(parameters["exclusive"] - weakening)
         return [
-            chances | {c: expit(parameters[c] + parameters["difficulty"] * its) for c in HARDER}
+            chances | {c: chance(parameters[c] + parameters["difficulty"] * its) for c in HARDER}
             for its in self.difficulties
         ]
 
@@ -244,6 +247,11 @@ class _Participant:
                 return
             yield token
             lost = slips and self.pick((True, False))
+
+
+def chance(log_odds: Any) -> Any:
+    """Return a probability that is never exactly 0 or 1, since its logarithm will be taken."""
+    return expit(np.clip(log_odds, -30, 30))
 
 
 def _parts(tree: Tree) -> list[Tree]:
