@@ -17,6 +17,7 @@ extra_seeds: {} # and these agents for more, as in {explorer: [8, 9]}
 left_out: [replay-explorer, replay-random, classifier-sparse] # networks and variants that are not trained
 world: tower # or module:name of your own; see docs/add-a-world.md
 objectives: {} # your own ways to train, as name: module; see docs/add-an-objective.md
+frozen: {} # finished encoders to score too, as in {dino: "hf:facebook/dinov2-small"}; see there too
 
 tower:
   backend: built-in # or unity, the real Obstacle Tower: see docs/unity.md

@@ -38,11 +38,15 @@ def test_an_objective_a_world_and_a_paper_from_outside_the_package_get_their_rep
 
 
 def test_the_minigrid_example_gets_its_report(project):
-    shutil.copy(ROOT / "examples/minigrid_world.py", project.folder)
-    project.run("snakemake --cores all --config", "world=minigrid_world:world", "papers=[fcm]")
+    for file in (ROOT / "examples/minigrid_world.py", TOYS / "planted.py"):
+        shutil.copy(file, project.folder)
+    frozen = "frozen={hues: 'planted:build'}"
+    project.run(
+        "snakemake --cores all --config", "world=minigrid_world:world", "papers=[fcm]", frozen
+    )
     concepts = pd.read_csv(project.results / "concepts.csv").query("source == 'minigrid'")
     assert set(concepts.concept) == {"key", "ball", "box"}
-    assert {"curious", "explorer", "autoencoder", "classifier"} <= set(concepts.encoder)
+    assert {"curious", "explorer", "autoencoder", "classifier", "hues"} <= set(concepts.encoder)
     assert "accuracy-minigrid.png" in project.read("results/smoke/report.html")
 
 

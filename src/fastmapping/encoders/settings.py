@@ -3,6 +3,7 @@
 The workflow imports this module on every run, so it must not load PyTorch.
 """
 
+from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
@@ -139,3 +140,28 @@ class TestRunSettings(Section):
     frames: int = Field(ge=100, le=100_000)
     episodes: int = Field(ge=2, le=4096)
     seed: int = Field(ge=0)
+
+
+class FrozenSettings(Section):
+    """A finished encoder. All but the last are the options of `fastmapping concepts encode`."""
+
+    model: str
+    layer: str = ""
+    pool: Literal["mean", "max", "first", "flatten"] | None = None
+    weights: str | None = None
+    transform: str | None = None
+    random_weights: bool = False
+    as_sparse_as_agent: bool = True
+
+    @property
+    def own_code(self) -> list[str]:
+        """The user's functions that it calls, as `module:name`."""
+        names = filter(None, (self.model, self.transform))
+        return [name for name in names if ":" in name and not name.startswith(("hf:", "timm:"))]
+
+    @property
+    def own_files(self) -> list[Path]:
+        """The files of weights that it reads, unless they come from the Hub."""
+        place = Path(self.model.removeprefix("hf:").removeprefix("timm:")).expanduser()
+        files = [place, *sorted(place.glob("*.safetensors")), Path(self.weights or "")]
+        return [file for file in files if file.is_file()]

@@ -93,6 +93,26 @@ rule encode_control:
         SHELL
 
 
+if CONFIG.frozen:
+
+    rule encode_frozen:
+        input:
+            frames=of(ANALYSIS.frames),
+            matched=of(ANALYSIS.agents_code),
+        output:
+            encodings=f"{OUT}/{OURS}/{{frozen}}-{{seed}}.test.npy",
+        log:
+            f"{LOGS}/encode_frozen/{{source}}-{{frozen}}-{{seed}}.log",
+        wildcard_constraints:
+            frozen="|".join(CONFIG.frozen),
+        resources:
+            **needs(Needs(CONFIG.test_set.frames_per_concept, 4000)),
+        params:
+            **planned(ANALYSIS.freezing),
+        shell:
+            SHELL
+
+
 rule classify_frames:
     input:
         weights=of(ANALYSIS.weights),

@@ -65,18 +65,22 @@ class Feeder:
 
     def try_on(self, inputs: Inputs) -> list[Encodings]:
         """Encode the first input alone, so that whatever is wrong shows before the long work."""
+        return self.encodings(inputs, self.try_one(str(inputs.path / inputs.names[0]), inputs[0]))
+
+    def try_one(self, name: str, content: Content) -> list[np.ndarray]:
+        """Return each layer's activations for one input, unless random weights shape them."""
         with borrowed(self.model.network), ExitStack() as modes:
             # Random weights after a layer do no harm, such as a new head on a trained network.
             watches = (FirstUse(self.model.random, layer.module) for layer in self.reader.layers)
             uses = [*map(modes.enter_context, watches)] if self.model.random else []
-            self.add(str(inputs.path / inputs.names[0]), inputs[0])
+            self.add(name, content)
             rows = self.take()
         for found in filter(None, (use.found for use in uses)):
             raise InputError(
                 f"{self.model.name} has random weights, such as {found}: give the trained ones "
                 "with --weights, or ask for an untrained model with --random-weights"
             )
-        return self.encodings(inputs, rows)
+        return rows
 
     def encodings(self, inputs: Inputs, rows: list[np.ndarray]) -> list[Encodings]:
         """Give each layer's activations the inputs' names, and a record of how they were made."""

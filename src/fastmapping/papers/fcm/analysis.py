@@ -23,7 +23,8 @@ class Analysis:
         self.training, self.settings = training, training.settings
         self.folder, self.world = training.run.folder, training.world.name
         self.encoders = {PUBLISHED: [*dataset.ENCODERS]}
-        self.encoders |= {name: [*each, *CONTROLS] for name, each in training.sources.items()}
+        untrained = [*self.settings.frozen, *CONTROLS]
+        self.encoders |= {name: [*each, *untrained] for name, each in training.sources.items()}
 
     def kinds(self, source: str) -> dict[str, str]:
         """The objective of each network that we train for that source."""
@@ -105,6 +106,18 @@ class Analysis:
         agent = self.shown_agents(source)[-1]
         seed = seed if seed in self.settings.seeds_of(agent) else self.first_seed(source)
         return self.code(source, agent, seed)["encodings"] if control == "random-features" else []
+
+    def agents_code(self, source: str) -> str:
+        """The code that a frozen encoder's is made as sparse as."""
+        return self.code(source, self.shown_agents(source)[-1], self.first_seed(source))[
+            "encodings"
+        ]
+
+    def freezing(self, frozen: str) -> Step:
+        its = self.settings.frozen[frozen]
+        return self.training.run.step(
+            "encoders.frozen:encode_frozen", {"frozen": its}, code=its.own_code, files=its.own_files
+        )
 
     def concepts(self, source: str) -> list[str]:
         return [*(dataset.CONCEPTS if source == PUBLISHED else self.training.world.concepts)]

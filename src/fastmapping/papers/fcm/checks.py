@@ -18,7 +18,7 @@ LEAST_SEED_MARGIN = 0.01
 # Settings that shape no single network's results.
 APART = {"preset", "output", "store", "papers", "seeds", "one_seed", "agent_steps", "variants"}
 APART |= {"instructions", "rnn", "experiment", "figures", "device", "extra_seeds", "fair_test"}
-APART |= {"left_out", "legs", "agent_cores"}
+APART |= {"left_out", "legs", "agent_cores", "frozen"}
 
 
 class FcmChecks(Checks):

@@ -46,7 +46,8 @@ class Plan(Paper):
     def legend(self, source: str = "") -> Legend:
         source, registry = source or self.world, self.settings.registry
         encoders = {*map(self.settings.kind_of, self.analysis.encoders[source])}
-        labels = {name: each.objective.label for name, each in registry.items()} | CONTROL_LABELS
+        labels = {name: each.objective.label for name, each in registry.items()}
+        labels |= {name: f"{name} (frozen)" for name in self.settings.frozen} | CONTROL_LABELS
         return Legend(
             source=SOURCE_NAMES.get(source, source),
             concepts=self.analysis.concepts(source),

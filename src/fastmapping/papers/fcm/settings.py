@@ -53,6 +53,7 @@ class FcmSettings(Section):
     agent_cores: int = Field(default=1, ge=1, le=256)
     world: str = Field(default="tower", pattern=r"^(tower|[\w.]+:\w+)$")
     objectives: dict[str, str] = Field(default_factory=dict)
+    frozen: dict[str, encoders.FrozenSettings] = Field(default_factory=dict, max_length=6)
     tower: TowerSettings
     unity: UnitySettings = UnitySettings()
     network: encoders.NetworkSettings
@@ -85,7 +86,7 @@ class FcmSettings(Section):
         return self.ppo.model_validate(merged(self.ppo.model_dump(), changes))
 
     def seeds_of(self, encoder: str) -> list[int]:
-        if (name := encoder.removesuffix(SHUFFLED)) in self.one_seed:
+        if (name := encoder.removesuffix(SHUFFLED)) in (*self.one_seed, *self.frozen):
             return self.seeds[:1]
         return [*dict.fromkeys([*self.seeds, *self.extra_seeds.get(name, [])])]
 
@@ -176,6 +177,19 @@ class FcmSettings(Section):
         if build.is_relative_to(Path.cwd()):
             build = build.relative_to(Path.cwd())
         return tower.model_copy(update={"build": str(build)})
+
+    @field_validator("frozen", mode="before")
+    @classmethod
+    def _frozen_by_name(cls, frozen: Any) -> Any:
+        """A model's name alone stands for its output. None leaves an encoder out."""
+        if not isinstance(frozen, Mapping):
+            return frozen
+        for name in frozen:
+            is_taken = any(f"{name}-".startswith(f"{each}-") for each in (*cls.registry, *CONTROLS))
+            if is_taken or not re.fullmatch("[a-z]+(-[a-z]+)*", str(name)):
+                raise ValueError(f"{name}: use small letters and hyphens, and no other's name")
+        given = {name: each for name, each in frozen.items() if each is not None}
+        return {name: {"model": v} if isinstance(v, str) else v for name, v in given.items()}
 
     @field_validator("agent_steps")
     @classmethod

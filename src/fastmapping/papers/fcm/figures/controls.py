@@ -8,7 +8,7 @@ import pandas as pd
 from fastmapping._io import drawing as s
 from fastmapping._io.drawing import Canvas
 from fastmapping.papers.fcm.figures.scores import ACCURACY, draw_points, read_sweeps
-from fastmapping.papers.fcm.figures.style import encoder_looks
+from fastmapping.papers.fcm.figures.style import MARKS, encoder_looks
 from fastmapping.papers.fcm.legend import Legend
 
 SHOWN = ["explorer", "replay-explorer", "replay-random", "contrastive", "autoencoder"]
@@ -43,14 +43,13 @@ def _draw(
     canvas: Canvas,
 ) -> pd.DataFrame:
     """Draw a group of marks for each of `names`, which are values in `column`. Return its rows."""
-    contrastive = [name for name, kind in legend.kinds.items() if kind == "contrastive"]
-    shown = (name for each in SHOWN for name in (contrastive if each == "contrastive" else [each]))
-    encoders = [each for each in shown if each in set(table.encoder)]
+    users = [name for name in legend.labels if name not in MARKS]
+    encoders = [each for each in (*SHOWN, *users) if each in set(table.encoder)]
     with canvas.drawing(title, legend.source, (9, 4.2)) as figure:
         axes, places = figure.subplots(), np.arange(len(names))
         for offset, encoder in zip(np.linspace(-0.3, 0.3, len(encoders)), encoders, strict=True):
             rows = table[table.encoder == encoder].set_index(column).loc[[*names]]
-            look = encoder_looks(legend)[legend.kinds.get(encoder, encoder)]
+            look = encoder_looks(legend)[encoder]
             draw_points(axes, places + offset, rows, look)
         for place in places[1::2]:
             axes.axvspan(place - 0.5, place + 0.5, color="#F5F5F5", zorder=-1)
