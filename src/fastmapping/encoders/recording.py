@@ -21,6 +21,7 @@ class Recording(nn.Module):
     """Buffers indexed [step, game], which checkpoints hold."""
 
     actions: Tensor
+    log_probabilities: Tensor  # with which the agent took them
     restarted: Tensor
     checks: Tensor  # the sum of all vectors after each step, which a playback must give again
     steps: Tensor
@@ -28,6 +29,7 @@ class Recording(nn.Module):
     def __init__(self, steps: int, games: int, branches: int) -> None:
         super().__init__()
         self.register_buffer("actions", torch.zeros(steps, games, branches, dtype=torch.int16))
+        self.register_buffer("log_probabilities", torch.zeros(steps, games))
         self.register_buffer("restarted", torch.zeros(steps, games, dtype=torch.bool))
         self.register_buffer("checks", torch.zeros(steps, dtype=torch.float64))
         self.register_buffer("steps", torch.zeros((), dtype=torch.int64))
@@ -37,6 +39,11 @@ class Recording(nn.Module):
         self.actions.numpy()[now], self.restarted.numpy()[now] = step.actions, step.restarted
         self.checks[now] = _check(step.after)
         self.steps += 1
+
+    def add_log_probabilities(self, latest: Tensor) -> None:
+        """Note those of the latest steps, which are given as [game, step]."""
+        now = int(self.steps)
+        self.log_probabilities[now - latest.shape[1] : now] = latest.T
 
     def save(self, path: Path, seeds: list[int], envs: Episodes) -> None:
         """Write it, with the seeds that the games began from and their options for a restart."""
@@ -59,6 +66,10 @@ class Playback(Episodes):
     @property
     def next_actions(self) -> np.ndarray:
         return self.recorded["actions"][self.now].astype(np.int64)
+
+    def latest_log_probabilities(self, steps: int) -> Tensor:
+        """Return those of the player's actions in the last so many steps, as [game, step]."""
+        return torch.from_numpy(self.recorded["log_probabilities"][self.now - steps : self.now].T)
 
     def step(
         self, actions: np.ndarray

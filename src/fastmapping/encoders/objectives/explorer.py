@@ -74,6 +74,7 @@ class Explorer(Agent):
     def code_loss(self, rollout: Rollout) -> CodeLoss:
         self.memory.add(rollout, np.column_stack(self.events))
         self.events.clear()
+        self.recording.add_log_probabilities(rollout.log_probabilities)
         self.finder.refit()
         return lambda codes, _at: self._loss_on_memories(codes.device)
 

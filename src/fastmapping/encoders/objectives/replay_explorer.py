@@ -1,11 +1,13 @@
 """A twin of the explorer, with its network and its losses, that watches the explorer's play."""
 
 from torch import Tensor, from_numpy
+from torch.optim import Optimizer
 
 from fastmapping.encoders.objectives import Objective
 from fastmapping.encoders.objectives.explorer import Explorer
 from fastmapping.encoders.ppo import train_agent
 from fastmapping.encoders.recording import Playback
+from fastmapping.encoders.rollout import Rollout
 from fastmapping.encoders.settings import ExplorerSettings
 from fastmapping.encoders.training import Training
 from fastmapping.world import Episodes
@@ -24,6 +26,11 @@ class Watcher(Explorer):
 
     def choose(self, log_probabilities: Tensor) -> Tensor:
         return from_numpy(self.envs.next_actions)
+
+    def before_update(self, rollout: Rollout, optimiser: Optimizer) -> None:
+        """PPO's ratio must be to the policy that acted. Against its own, the watcher diverges."""
+        steps = rollout.log_probabilities.shape[1]
+        rollout.log_probabilities.copy_(self.envs.latest_log_probabilities(steps))
 
 
 def train(training: Training) -> None:

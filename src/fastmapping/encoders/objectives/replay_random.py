@@ -5,11 +5,13 @@ because uniform actions would hardly leave the first room.
 """
 
 from torch import Tensor
+from torch.optim import Optimizer
 
 from fastmapping.encoders.networks import branch_log_softmax
 from fastmapping.encoders.objectives import Objective
 from fastmapping.encoders.objectives.explorer import Explorer
 from fastmapping.encoders.ppo import train_agent
+from fastmapping.encoders.rollout import Rollout
 from fastmapping.encoders.settings import ExplorerSettings
 from fastmapping.encoders.training import Training
 
@@ -20,8 +22,14 @@ OBJECTIVE = Objective(
 
 class Passenger(Explorer):
     def choose(self, log_probabilities: Tensor) -> Tensor:
-        at_first = branch_log_softmax(self.first_logits, self.policy.sizes.actions)
-        return super().choose(at_first.expand_as(log_probabilities))
+        return super().choose(self._at_first().expand_as(log_probabilities))
+
+    def before_update(self, rollout: Rollout, optimiser: Optimizer) -> None:
+        """PPO's ratio must be to the policy that acted. Against its own, the twin diverges."""
+        rollout.log_probabilities.copy_(rollout.choices.cpu() @ self._at_first())
+
+    def _at_first(self) -> Tensor:
+        return branch_log_softmax(self.first_logits, self.policy.sizes.actions)
 
 
 def train(training: Training) -> None:
