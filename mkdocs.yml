@@ -55,6 +55,7 @@ nav:
       - instructions.md
       - learners.md
       - experiment.md
+      - stimuli.md
   - Extending:
       - architecture.md
       - add-an-objective.md
