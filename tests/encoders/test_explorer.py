@@ -5,6 +5,7 @@ import pytest
 import torch
 from trainers import EXPLORER, NETWORK, PPO, SPARSITY, noise, train_agent, train_on_play
 
+from fastmapping.encoders import ppo
 from fastmapping.encoders.memory import Recalled
 from fastmapping.encoders.networks import initialise
 from fastmapping.encoders.objectives.explorer import Explorer
@@ -147,8 +148,8 @@ def test_a_watcher_sees_just_what_the_explorer_saw(kind, tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_what_the_random_twin_learns_has_no_effect_on_its_play(tmp_path, monkeypatch):
     def train(name, rate):
-        ppo = PPO.model_copy(update={"learning_rate": rate})
-        return lambda: train_on_play(tmp_path / name, "replay-random", play=tmp_path, ppo=ppo)
+        its = PPO.model_copy(update={"learning_rate": rate})
+        return lambda: train_on_play(tmp_path / name, "replay-random", play=tmp_path, ppo=its)
 
     slow, fast = (
         frames_seen(monkeypatch, train("a", 1e-5)),
@@ -164,3 +165,26 @@ def test_a_world_that_does_not_repeat_itself_is_refused(tmp_path, request):
     request.getfixturevalue("lively")
     with pytest.raises(InputError, match="did not repeat step 1 of the play"):
         train_on_play(tmp_path / "twin", "contrastive", play=play)
+
+
+@pytest.mark.slow
+def test_each_twins_ratio_is_to_the_policy_that_acted(tmp_path, monkeypatch):
+    def given_to_ppo(train):
+        given, real = [], ppo.learn_policy
+
+        def learn(policy, optimiser, rollout, *more, **named):
+            given.append((rollout.log_probabilities.clone(), rollout.choices[..., 1].clone()))
+            return real(policy, optimiser, rollout, *more, **named)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(ppo, "learn_policy", learn)
+            train()
+        return [torch.cat(each) for each in zip(*given, strict=True)]
+
+    play = tmp_path / "play.safetensors"
+    played, _ = given_to_ppo(lambda: train_agent(tmp_path, "explorer", recording=play))
+    watched, _ = given_to_ppo(lambda: train_on_play(tmp_path / "a", "replay-explorer", 1, play))
+    assert watched.equal(played)
+    logs, forward = given_to_ppo(lambda: train_on_play(tmp_path / "b", "replay-random", 1, play))
+    # Walking forward has a logit of 2, and the other branches have 3, 2 and 3 even choices.
+    torch.testing.assert_close(logs, 2 * forward - float(np.log((np.e**2 + 2) * 18)))
