@@ -3,15 +3,12 @@
 Both are whole processes, so each pays for its imports. `make bench` runs this.
 """
 
-import os
-import subprocess
-import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 from PIL import Image
+from process_cost import cost
 
 MODEL, LAYERS = "facebook/dinov2-small", "output,encoder.layer.3,encoder.layer.6,encoder.layer.9"
 CLASSES, FEW = 5, 60
@@ -35,17 +32,6 @@ def write_images(folder: Path, count: int) -> None:
         (subfolder := folder / str(number % CLASSES)).mkdir(parents=True, exist_ok=True)
         patches = rng.integers(256, size=(12, 16, 3), dtype=np.uint8)
         Image.fromarray(patches).resize((640, 480)).save(subfolder / f"{number}.jpg")
-
-
-def cost(*arguments: str) -> tuple[float, float]:
-    """The seconds that Python takes with these arguments, and its peak memory in GB."""
-    started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("a command failed")
-    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return time.perf_counter() - started, peak_bytes / 1e9
 
 
 def main() -> None:

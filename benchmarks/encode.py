@@ -1,14 +1,11 @@
 """Time and peak memory of `concepts encode` on full-size photographs. `make bench` runs it."""
 
-import os
-import subprocess
-import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 from PIL import Image
+from process_cost import cost
 
 SIZE, USUAL = (4032, 3024), 32
 MODEL = """
@@ -24,15 +21,9 @@ def encode(folder: Path, photographs: int) -> tuple[float, float]:
     (images := folder / str(photographs)).mkdir()
     for number in range(photographs):
         (images / f"{number}.jpg").symlink_to(folder / "photograph.jpg")
-    command = [sys.executable, "-m", "fastmapping", "concepts", "encode", str(images)]
+    command = ["-m", "fastmapping", "concepts", "encode", str(images)]
     command += ["--model", "model:build", "--random-weights", "--out", f"{photographs}.npz"]
-    started = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("encode failed")
-    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return time.perf_counter() - started, peak_bytes / 1e9
+    return cost(*command, folder=folder)
 
 
 def main() -> None:
