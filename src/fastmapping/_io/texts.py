@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import chardet
@@ -40,6 +42,15 @@ def read_text(path: Path, megabytes: int) -> str:
             f"{path} is not plain text: save it as UTF-8 text, or a table as CSV UTF-8"
         )
     return composed(content.decode(encoding, "replace")).replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def at_line(path: Path, line: int) -> Iterator[None]:
+    """Put the file and the line before the message of any `InputError` from the block."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}, line {line}: {error}") from None
 
 
 def check_file_size(path: Path, megabytes: int) -> None:

@@ -1,15 +1,13 @@
 """Reads an export back, even if a spreadsheet or R has saved it since."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
 import pandas as pd
 
 from fastmapping._io.tables import number, read_table
-from fastmapping._io.texts import as_typed, composed
+from fastmapping._io.texts import as_typed, at_line, composed
 from fastmapping.errors import InputError
 from fastmapping.experiment.entries import PHASES
 from fastmapping.experiment.plan import CATCH_TRIALS, right_answers
@@ -80,10 +78,10 @@ def entries_of(path: Path, cells: pd.DataFrame) -> pd.DataFrame:
     lines = {line: dict(zip(names, row, strict=True)) for line, *row in cells.itertuples()}
     for line, row in lines.items():
         if row.get(STIMULI, "") not in ("", "NA"):
-            with _at(path, line):
+            with at_line(path, line):
                 designs[sitting(row)] = _design_in(row[STIMULI])
     for line, row in lines.items():
-        with _at(path, line):
+        with at_line(path, line):
             rows.append(_entry(row, designs.get(sitting(row), PAPER)))
     table = pd.DataFrame(rows, cells.index)
     for line in table.index[table.duplicated(list(ROW_KEY))]:
@@ -92,14 +90,6 @@ def entries_of(path: Path, cells: pd.DataFrame) -> pd.DataFrame:
 
 
 _design_in = lru_cache(maxsize=16)(from_json)  # All participants of a study have the same text.
-
-
-@contextmanager
-def _at(path: Path, line: int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path}, line {line}: {error}") from None
 
 
 def _entry(cells: dict[str, str], design: Design) -> dict[str, object]:

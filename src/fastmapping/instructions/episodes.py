@@ -5,14 +5,13 @@ There are two kinds of file. An episode file has the sections `*SUPPORT*`, `*QUE
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from fastmapping._io.files import write_text
-from fastmapping._io.texts import read_text
+from fastmapping._io.texts import at_line, read_text
 from fastmapping.errors import InputError
 from fastmapping.instructions.grammar import MAX_SYMBOLS, MAX_WORDS, Grammar, Rule, Words, words_of
 
@@ -129,7 +128,7 @@ def read_queries(path: Path) -> tuple[Item, ...]:
 def _items(path: Path, lines: Lines) -> tuple[Item, ...]:
     items = []
     for number, line in lines:
-        with _at(path, number):
+        with at_line(path, number):
             items.append(_item(line))
     return tuple(items)
 
@@ -151,7 +150,7 @@ def _with_sections(path: Path, lines: Lines) -> Episode:
     found: dict[str, list] = {SUPPORT: [], QUERY: [], GRAMMAR: [], POOL: []}
     section = None
     for number, line in lines:
-        with _at(path, number):
+        with at_line(path, number):
             if line.upper() in found:
                 section = line.upper()
             elif line.lower().startswith(POOL):
@@ -204,11 +203,3 @@ def _item(line: str) -> Item:
     if len(item.instruction) > MAX_WORDS or len(item.response) > MAX_SYMBOLS:
         raise InputError(f"an item has at most {MAX_WORDS} words and {MAX_SYMBOLS:,} symbols")
     return item
-
-
-@contextmanager
-def _at(path: Path, number: int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path}, line {number}: {error}") from None
