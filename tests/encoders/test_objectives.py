@@ -150,10 +150,14 @@ def examples_in(page):
 
 @pytest.mark.parametrize(
     ("page", "file"),
-    [("add-a-world.md", "toy_world.py"), ("add-an-objective.md", "toy_objective.py")],
+    [
+        ("add-a-world.md", "examples/minigrid_world.py"),
+        ("add-a-world.md", "tests/support/toy_world.py"),
+        ("add-an-objective.md", "tests/support/toy_objective.py"),
+    ],
 )
-def test_the_recipes_show_the_toys_that_are_tested_here(page, file):
-    assert examples_in(page)[0] == (ROOT / "tests/support" / file).read_text()
+def test_the_recipes_show_the_files_that_are_tested(page, file):
+    assert (ROOT / file).read_text() in examples_in(page)
 
 
 def test_the_agent_in_the_recipe_trains(tmp_path, monkeypatch):
