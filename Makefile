@@ -11,11 +11,14 @@ SNAKEMAKE := $(BIN)/snakemake --cores all
 # As the workflow sets them, for ours and the peers alike.
 MALLOC := MALLOC_MMAP_THRESHOLD_=1073741824 MALLOC_TRIM_THRESHOLD_=1073741824
 
-.PHONY: figures test test-fast test-minimum test-newest lint docs bench
+.PHONY: figures check test test-fast test-minimum test-newest lint docs bench
 .PHONY: install unity smoke-slurm smoke-conda expected lock
 
 figures: $(INSTALLED) ## Every figure and the report; PRESET=smoke overrides config.yaml's preset
 	$(SNAKEMAKE) $(if $(PRESET),--config preset=$(PRESET))
+
+check: $(INSTALLED) ## Recompute the recorded results without training, and compare them with the README
+	$(BIN)/fastmapping check
 
 test: $(INSTALLED) ## Every test, on all cores
 	$(BIN)/python $(PYTEST)
@@ -66,9 +69,11 @@ smoke-conda: $(INSTALLED) ## smoke from empty, with every job in conda's environ
 
 expected: $(INSTALLED) ## Record laptop and extended, whose further seeds give verify its tolerances
 	$(SNAKEMAKE) --config preset=extended
-	$(BIN)/fastmapping record results/extended
+	$(BIN)/fastmapping record results/extended --networks
 	$(SNAKEMAKE) --config preset=laptop
 	$(BIN)/fastmapping record results/laptop --more-seeds results/extended
+	$(BIN)/fastmapping tower watch --out docs/film.gif
+	$(BIN)/jupyter execute --inplace examples/first_concept.ipynb
 	$(BIN)/python benchmarks/calibration.py
 	$(BIN)/python docs/fill_numbers.py
 
@@ -77,7 +82,7 @@ expected: $(INSTALLED) ## Record laptop and extended, whose further seeds give v
 lock: ## Pin the newest versions that pyproject.toml allows, and the same PyTorch
 	@$(PYTHON) $(CHECK_SYSTEM)
 	$(PYTHON) -m venv --clear .venv
-	$(BIN)/pip install $$(grep '^torch==' $(LOCK)) -e '.[dvc,experiment,hf,minigrid,slurm,tables,dev]'
+	$(BIN)/pip install $$(grep '^torch==' $(LOCK)) -e '.[dvc,experiment,hf,minigrid,notebook,slurm,tables,dev]'
 	$(BIN)/pip freeze --exclude-editable | grep -Eiv '^(nvidia|cuda|triton)' \
 	  | sed -e 's/+.*//' -e "s/^gpboost==.*/&; platform_machine != 'aarch64'/" > $(LOCK)
 
@@ -92,7 +97,7 @@ $(INSTALLED): $(LOCK) pyproject.toml
 	@$(OLDEST_PYTHON) $(CHECK_SYSTEM)
 	$(OLDEST_PYTHON) -m venv .venv-minimum
 	.venv-minimum/bin/python .ci/minimum-pins > .venv-minimum/pins.txt
-	.venv-minimum/bin/pip install --constraint .venv-minimum/pins.txt -e '.[dvc,experiment,hf,minigrid,tables,dev]'
+	.venv-minimum/bin/pip install --constraint .venv-minimum/pins.txt -e '.[dvc,experiment,hf,minigrid,notebook,tables,dev]'
 	touch $@
 
 .venv-newest/installed: $(LOCK) pyproject.toml

@@ -6,6 +6,7 @@ preset: laptop # smoke, laptop, extended, long or paper
 output: results # a run writes to <output>/<preset>/
 store: results/store # the trained networks, which all presets and output folders share
 papers: [fcm, instructions] # fast concept mapping, compositional instructions, or both
+cores: all # that `dvc repro` and `dvc exp run` let Snakemake use, or a number
 device: auto # of the tower's networks in training: cpu, cuda, or auto for cuda when there is one
 agent_cores: 1 # for each agent in training. More help when cores would idle, or to keep a GPU fed
 

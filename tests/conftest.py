@@ -144,6 +144,17 @@ def project(built, tmp_path):
     shutil.rmtree(tmp_path / "project")
 
 
+@pytest.fixture(scope="session")
+def recorded(built):
+    """A project whose one recorded run is the smoke build, in the place of `extended`."""
+    folder = built.folder.with_name("recorded")
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            record = folder / "results/expected/extended"
+            built.run(f"fastmapping record results/smoke --networks --expected {record}")
+    return folder
+
+
 @pytest.fixture
 def command(monkeypatch, capsys):
     """Runs `fastmapping` in this process."""

@@ -1,13 +1,14 @@
 """The numbers in the README and the manual are those of the recorded runs."""
 
 import re
-import runpy
-from pathlib import Path
+from functools import partial
 
 import pytest
+from project import ROOT
 
-SCRIPT = runpy.run_path(str(Path(__file__).parents[1] / "docs/fill_numbers.py"))
-fill, PAGES = SCRIPT["fill"], SCRIPT["pages"]()
+from fastmapping.manual import marks
+
+fill, PAGES = partial(marks.fill, project=ROOT), marks.pages(ROOT)
 README = PAGES[0].read_text(encoding="utf-8")
 each_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 

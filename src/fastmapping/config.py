@@ -6,9 +6,9 @@ config.yaml gives every value. The preset overrides it, and the user's own setti
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from pydantic import Field, ValidationError, create_model, field_validator
+from pydantic import Field, PositiveInt, ValidationError, create_model, field_validator
 
 from fastmapping._runtime.settings import Section, explain, flattened, merged, read_yaml
 from fastmapping._runtime.store import USUAL_FOLDER
@@ -30,6 +30,8 @@ class Config(Section):
     output: str = Field(pattern=r"^[^{}]+$")  # Snakemake would read braces as wildcards
     store: str = Field(default=USUAL_FOLDER, pattern=r"^[^{}]+$")
     papers: list[str] = Field(min_length=1)
+    # Only dvc.yaml reads this, so it is left out of the settings that a run saves.
+    cores: PositiveInt | Literal["all"] = Field(default="all", exclude=True)
     figures: FigureSettings
 
     @field_validator("output", "store")

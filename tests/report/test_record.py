@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from damaging import reseal
 from project import ROOT
 
 from fastmapping._io.outputs import Outputs
 
 EXPECTED = ROOT / "results/expected"
+FIGURE = "figures/items-instructions.png"
 
 
 def contents(folder):
@@ -17,18 +19,16 @@ def contents(folder):
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
-    """The recorded `laptop` run, with two of its figures, as if it had just finished."""
+def run(built, tmp_path, monkeypatch):
+    """The smoke run, with one of its figures."""
     monkeypatch.chdir(tmp_path)
-    unwanted = shutil.ignore_patterns(".*", "[b-z]*.png", "accuracy-*.png")
-    shutil.copytree(EXPECTED / "laptop", "run", ignore=unwanted)
-    shutil.copy(EXPECTED / "laptop/figures/items-instructions.png", "run/figures")
-    shutil.copy("run/seeds/claims.csv", "run/tables/claims_by_seed.csv")
+    shutil.copytree(built.results, "run", ignore=shutil.ignore_patterns("models", "figures"))
+    Path("run/figures").mkdir()
+    shutil.copy(built.results / FIGURE, "run/figures")
+    reseal(Path("run"))
 
 
-@pytest.mark.parametrize(
-    "name", ["config.yaml", "figures/items-instructions.png", "seeds/claims.csv"]
-)
+@pytest.mark.parametrize("name", ["config.yaml", FIGURE, "seeds/claims.csv"])
 def test_record_writes_nothing_where_one_file_is_the_users(run, command, name):
     (mine := Path("mine", name)).parent.mkdir(parents=True)
     mine.write_text("mine")
@@ -40,11 +40,22 @@ def test_record_writes_nothing_where_one_file_is_the_users(run, command, name):
 def test_record_replaces_its_own_record_until_that_is_edited(run, command):
     assert command("record run --expected kept").code == 0
     Path("run/report.html").write_text("newer")
+    assert "report.html was altered" in command("record run --expected kept").err
+    Path("run", FIGURE).unlink()
+    reseal(Path("run"))
+    Path("kept/notes.txt").write_text("mine")
     assert command("record run --expected kept").code == 0
+    assert (Path("kept", FIGURE).exists(), Path("kept/notes.txt").exists()) == (False, True)
     assert Path("kept/report.html").read_text() == "newer"
     Path("kept/claims.csv").write_text("edited")
     before = contents("kept")
     assert (command("record run --expected kept").code, contents("kept")) == (2, before)
+
+
+def test_a_record_holds_none_of_the_authors_labels_or_codes(recorded, authors_data):
+    record = recorded / "results/expected/extended"
+    assert (record / "tables/published/draws.csv.xz").exists()
+    assert not (record / "published").exists()
 
 
 @pytest.mark.parametrize("preset", ["laptop", "extended"])

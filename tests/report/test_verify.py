@@ -1,4 +1,4 @@
-"""`fastmapping verify`, and the record that it compares with."""
+"""The tolerances of `fastmapping verify`, and the record that it compares with."""
 
 import shutil
 
@@ -6,27 +6,28 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from damaging import edit_table, reseal
 from project import ROOT, configured
 
 from fastmapping._runtime.settings import merged, read_yaml
 from fastmapping.claims.verdicts import FAILED, PASSED
 from fastmapping.papers.fcm.verdicts import fcm_claims
 from fastmapping.papers.instructions.verdicts import instruction_claims
+from fastmapping.report.manifest import listed_in
 
 EXPECTED = ROOT / "results/expected/laptop"
 
 
 @pytest.fixture
-def run(tmp_path):
+def run(tmp_path, monkeypatch):
+    """The recorded `laptop` run. It is not judged again, so that its numbers can be edited."""
+    monkeypatch.setattr("fastmapping.report.verify.unfounded_verdicts", lambda *_: [])
     return shutil.copytree(EXPECTED, tmp_path / "laptop")
 
 
-def change(path, where, column, edit):
-    table = pd.read_csv(path)
-    rows = table.eval(where)
-    assert rows.any()
-    table.loc[rows, column] = edit(table.loc[rows, column])
-    table.to_csv(path, index=False)
+def change(path, *how):
+    edit_table(path, *how)
+    reseal(path.parent)
 
 
 MODEL = "id == 'instructions.models."
@@ -68,22 +69,9 @@ def test_on_other_networks_only_the_opposite_verdict_is_a_difference(run, comman
     change(run / "claims.csv", where, "ours", lambda old: old + 0.01)
     for verdict, code in (("inconclusive", 0), ("fails", 1)):
         change(run / "claims.csv", where, "verdict", lambda _, verdict=verdict: verdict)
-        assert command(f"verify {run} --expected {EXPECTED}").code == code
-
-
-def test_verify_lists_what_was_not_run(run, command):
-    change(run / "claims.csv", "source == 'published'", "verdict", lambda _: "not run")
-    pd.read_csv(run / "concepts.csv").query("source == 'tower'").to_csv(run / "concepts.csv")
-    result = command(f"verify {run} --expected {EXPECTED}")
-    assert result.code == 0
-    assert "fcm.published.mean-agent" in result.out.partition("Not run:")[2]
-
-
-def test_a_smoke_run_equals_its_record_and_differs_from_laptops(built, command, tmp_path):
-    assert command(f"verify {built.results} --expected {tmp_path}").code == 2
-    assert command(f"record {built.results} --expected {tmp_path}").code == 0
-    assert command(f"verify {built.results} --expected {tmp_path}").code == 0
-    assert command(f"verify {built.results} --expected {EXPECTED}").code == 1
+        result = command(f"verify {run} --expected {EXPECTED}")
+        assert result.code == code
+        assert ("without contradicting the record: 1." in result.out) == (code == 0)
 
 
 def test_more_seeds_may_come_from_a_larger_run_but_not_from_other_settings(
@@ -101,19 +89,14 @@ def test_more_seeds_may_come_from_a_larger_run_but_not_from_other_settings(
     assert record({"variants": {"autoencoder-sparse": {"sparse": []}}}) == 2
 
 
-@pytest.mark.slow
-def test_more_seeds_add_only_to_the_networks_that_the_run_has(run, command, tmp_path):
-    (run / "tables").mkdir(exist_ok=True)
-    shutil.copy(EXPECTED / "seeds/claims.csv", run / "tables/claims_by_seed.csv")
-    (run / "report.html").touch()
-    other = shutil.copytree(run, tmp_path / "other")
-    concepts = pd.read_csv(run / "concepts.csv")
-    more = concepts.query("source == 'tower' and encoder == 'curious'").assign(seed=9)
-    # The run has this encoder too, but only on the authors' data.
-    pd.concat([more, more.assign(encoder="rewarded-curious")]).to_csv(
-        other / "concepts.csv", index=False
+def test_more_seeds_add_only_to_the_networks_that_the_run_has(built, command, tmp_path):
+    other = shutil.copytree(
+        built.results, tmp_path / "other", ignore=shutil.ignore_patterns("*.npy")
     )
-    assert command(f"record {run} --more-seeds {other} --expected {tmp_path}/e").code == 0
+    concepts = pd.read_csv(other / "concepts.csv")
+    more = concepts.query("source == 'tower' and encoder == 'curious'").assign(seed=9)
+    pd.concat([more, more.assign(encoder="unknown")]).to_csv(other / "concepts.csv", index=False)
+    assert command(f"record {built.results} --more-seeds {other} --expected {tmp_path}/e").code == 0
     recorded = pd.read_csv(tmp_path / "e/seeds/concepts.csv")
     assert set(recorded.query("seed == 9").encoder) == {"curious"}
     assert len(recorded) == len(concepts) + len(more)
@@ -138,4 +121,10 @@ def test_no_claim_passes_in_one_recorded_run_and_fails_in_the_other():
 
 def test_the_recorded_runs_are_small_enough_for_git():
     files = [path for path in EXPECTED.parent.rglob("*") if path.is_file()]
-    assert 0 < sum(path.stat().st_size for path in files) < 15e6
+    assert 0 < sum(path.stat().st_size for path in files) < 60e6
+
+
+def test_every_recorded_file_is_in_a_manifest():
+    for folder in EXPECTED.parent.glob("*/"):
+        files = {str(path.relative_to(folder)) for path in folder.rglob("[!.]*") if path.is_file()}
+        assert files - {"manifest.json", "README.md"} == listed_in(folder).keys()

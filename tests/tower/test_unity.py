@@ -281,7 +281,7 @@ def test_the_workflow_runs_in_unity_and_says_so(player, project, tmp_path):
     project.edit("src/fastmapping/tower/unity/player.py", "SIGKILL", "SIGTERM")
     project.edit("mine.yaml", "timeout: 120", "timeout: 500")
     would_run = project.would_run("--configfile", "mine.yaml", **alone)
-    assert would_run == {"save_config", "write_part", "write_report"}
+    assert would_run == {"save_config", "write_part", "write_report", "write_manifest"}
     first, second = (tmp_path / f"images/{name}/0.png" for name in ("key", "orb"))
     first.write_bytes(second.read_bytes())
     would_run = project.would_run("--configfile", "mine.yaml", **alone)

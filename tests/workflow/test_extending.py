@@ -69,7 +69,15 @@ def test_a_claim_with_its_figure_needs_only_its_papers_folder(project):
         (paper / name).write_text((paper / name).read_text() + text)
     project.edit(paper / "plan.py", '"biases", "ablation"', '"biases", "ablation", "toy"')
     rules = project.ran("snakemake --cores all")
-    assert rules == {"draw_figure", "judge_claims", "join_claims", "write_part", "write_report"}
+    assert rules == {
+        "draw_figure",
+        "judge_claims",
+        "join_claims",
+        "write_part",
+        "write_report",
+        "write_metrics",
+        "write_manifest",
+    }
     verdicts = pd.read_csv(project.results / "claims.csv").set_index("id").verdict
     assert verdicts["instructions.models.toy"] == "fails"
     assert "toy-instructions.png" in project.read("results/smoke/report.html")

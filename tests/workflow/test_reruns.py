@@ -111,4 +111,4 @@ def test_a_copied_run_is_up_to_date_whatever_its_dates(project):
     for weights in copy.glob("models/*"):
         weights.touch()
     rules = project.would_run("--config", "output=copy")
-    assert rules == {"save_config", "write_report"}
+    assert rules == {"save_config", "write_report", "write_manifest"}

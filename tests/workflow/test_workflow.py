@@ -23,7 +23,7 @@ def test_dvc_after_snakemake_runs_nothing(project):
     shutil.rmtree(project.folder / ".dvc/cache")
     (project.results / "models/classifier-0.curve.csv").unlink()
     assert "reuse_classifier" in project.ran("snakemake --cores all")
-    assert project.run("dvc repro").count("Nothing to be done") == 2
+    assert project.run("dvc repro").count("Nothing to be done") == 3
 
 
 def test_a_clone_that_pulls_from_a_remote_runs_nothing(project, tmp_path):
@@ -46,7 +46,13 @@ def test_a_clone_that_pulls_from_a_remote_runs_nothing(project, tmp_path):
 
 def test_a_figure_setting_only_redraws(project):
     project.edit("config.yaml", "font_size: 9", "font_size: 10")
-    assert project.would_run() == {"draw_figure", "save_config", "write_part", "write_report"}
+    assert project.would_run() == {
+        "draw_figure",
+        "save_config",
+        "write_part",
+        "write_report",
+        "write_manifest",
+    }
 
 
 @pytest.mark.parametrize("preset", ["laptop", "extended", "paper"])

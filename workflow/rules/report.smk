@@ -104,3 +104,33 @@ rule write_report:
         **planned(BUILD.page),
     shell:
         SHELL
+
+
+rule write_metrics:
+    input:
+        claims=rules.join_claims.output.claims,
+    output:
+        metrics=f"{OUT}/metrics{{scope}}.json",
+    log:
+        f"{LOGS}/write_metrics/job{{scope}}.log",
+    resources:
+        **needs(SMALL),
+    params:
+        **step("report.metrics:write_metrics", main_claims=BUILD.main_claims()),
+    shell:
+        SHELL
+
+
+rule write_manifest:
+    input:
+        results=of(BUILD.manifested),
+    output:
+        manifest=f"{OUT}/manifest.json",
+    log:
+        f"{LOGS}/write_manifest/job.log",
+    resources:
+        **needs(SMALL),
+    params:
+        **step("report.manifest:write_manifest"),
+    shell:
+        SHELL

@@ -23,6 +23,7 @@ from fastmapping.cli import (
     results,
     runs,
     show,
+    tower,
 )
 from fastmapping.errors import InputError
 
@@ -45,9 +46,17 @@ for command in (
 app.add_typer(concepts, name="concepts")
 app.add_typer(instructions.app, name="instructions")
 app.add_typer(experiment.app, name="experiment")
+app.add_typer(tower.app, name="tower")
 app.add_typer(published.app, name="published")
 app.add_typer(networks.app, name="networks")
-for run_command in (runs.run, results.compare, results.verify, results.record, runs.step):
+for run_command in (
+    results.check,
+    runs.run,
+    results.compare,
+    results.verify,
+    results.record,
+    runs.step,
+):
     app.command()(run_command)
 app.command(hidden=True)(runs.serve_jobs)
 

@@ -18,7 +18,10 @@ Expected = Annotated[
 
 
 def verify(run: Run, expected: Expected = None) -> None:
-    """Compare a run with the recorded one. It exits with 1 when they differ."""
+    """See that a run is whole, and compare it with the recorded one.
+
+    It exits with 1 if the run is damaged or differs, and with 3 if it lacks the authors' data.
+    """
     from fastmapping._runtime.installed import PROJECT
     from fastmapping.report.verify import expected_folder, verify_run
 
@@ -27,7 +30,31 @@ def verify(run: Run, expected: Expected = None) -> None:
         expected = nearby if nearby.is_dir() else PROJECT / nearby
     comparison = verify_run(run, expected, _checks_of(run))
     print(comparison)
-    raise typer.Exit(1 if comparison.differences else 0)
+    raise typer.Exit(comparison.status)
+
+
+def check() -> None:
+    """Recompute the recorded results without training, and compare them with the README.
+
+    Run it in a clone of the repository. It exits with 1 if anything disagrees.
+    """
+    from fastmapping._runtime.installed import CHECKOUT
+    from fastmapping.manual.marks import EXPECTED, check_pages
+    from fastmapping.report.check import check_files, recompute
+    from fastmapping.report.findings import Finding, describe
+
+    project = Path() if EXPECTED.is_dir() else CHECKOUT
+    if not project:
+        raise InputError(f"there is no {EXPECTED} here: run this in a clone of the repository")
+    findings = [check_files(project / EXPECTED)]
+    if not findings[0].problems:
+        findings.append(check_pages(project))
+    if findings[-1].problems:
+        findings.append(Finding("nothing", "everything else, until these problems are mended"))
+    else:
+        findings += recompute(project / EXPECTED, _checks_of)
+    print(describe(findings))
+    raise typer.Exit(any(each.problems for each in findings))
 
 
 def record(
@@ -36,13 +63,19 @@ def record(
         list[Path] | None, Option(help="A run with other seeds, to measure the spread over seeds.")
     ] = None,
     expected: Expected = None,
+    networks: Annotated[
+        bool, Option("--networks", help="Also keep its headline networks, in models/ beside it.")
+    ] = False,
 ) -> None:
     """Keep a run's tables, figures and report as what `verify` compares with."""
-    from fastmapping.report.record import record_run
+    from fastmapping.report.record import record_networks, record_run
     from fastmapping.report.verify import expected_folder
 
     expected = expected or expected_folder(run)
-    record_run(run, more_seeds or [], expected, _checks_of(run).values())
+    checks = _checks_of(run).values()
+    record_run(run, more_seeds or [], expected, checks)
+    if networks:
+        record_networks(run, expected, checks)
     print(f"Recorded in {expected}")
 
 
@@ -75,11 +108,10 @@ def compare(
 def _checks_of(run: Path) -> dict[str, "Checks"]:
     """The checks of each paper that the run reproduces."""
     from fastmapping._runtime.settings import read_yaml
-    from fastmapping._runtime.user_code import find
     from fastmapping.papers import find_paper
     from fastmapping.report.checks import existing
 
     if not (run / "config.yaml").exists() and (inner := sorted(run.glob("*/config.yaml"))):
         raise InputError(f"{run} is not a run's folder, but {inner[0].parent} is")
     papers = read_yaml(existing(run / "config.yaml")).get("papers", [])
-    return {name: find(find_paper(name).checks)() for name in papers}
+    return {name: find_paper(name).make_checks(name) for name in papers}

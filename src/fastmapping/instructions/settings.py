@@ -1,7 +1,8 @@
 """The `instructions` and `rnn` sections of config.yaml, and the learners that they can name."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
@@ -63,7 +64,9 @@ class RnnSettings(Section):
     def fresh_seeds(self) -> list[int]:
         return [max(self.seeds) + 1 + n for n in range(self.repeat.seeds)]
 
-    def is_as_thorough_as(self, other: "RnnSettings") -> bool:
+    def is_as_thorough_as(self, changes: Mapping[str, Any]) -> bool:
+        """Whether the networks train at least as they would with those settings."""
+        other = self.model_copy(update=changes)
         enough = self.presentations >= other.presentations and len(self.seeds) >= len(other.seeds)
         return enough and self.narrowest <= other.narrowest
 

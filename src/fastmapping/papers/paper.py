@@ -10,6 +10,7 @@ from typing import Any, ClassVar, NamedTuple
 from fastmapping._runtime.installed import PROJECT
 from fastmapping._runtime.settings import Section, read_yaml
 from fastmapping._runtime.steps import Step
+from fastmapping._runtime.user_code import find
 from fastmapping.errors import InputError
 from fastmapping.papers.run import Run
 
@@ -60,7 +61,8 @@ class Paper:
     title: ClassVar[str]
     own_sources: tuple[str, ...] = ("models",)  # of its claims, beside the authors' data
     featured: ClassVar[str] = ""  # the figure on the report's first screen; by default the first
-    checks: ClassVar[str] = "fastmapping.report.checks:Checks"  # for verify, record and compare
+    checks: ClassVar[str] = "fastmapping.report.checks:Checks"  # for verify, record and check
+    main_claims: ClassVar[tuple[str, ...]] = ()  # the ids of those whose values go to metrics.json
 
     def __init__(self, name: str, run: Run, settings: Any) -> None:
         self.name, self.run, self.settings = name, run, settings
@@ -71,6 +73,11 @@ class Paper:
     def settings_class(cls, given: Mapping[str, Any]) -> type[Section]:
         """The top-level keys of config.yaml that this paper owns. `given` is not validated yet."""
         return Section
+
+    @classmethod
+    def make_checks(cls, name: str) -> Any:
+        """An instance of the class that `checks` names."""
+        return find(cls.checks)(name, Path(inspect.getfile(cls)).parent, cls.own_sources)
 
     def sources(self, scope: str) -> list[str]:
         """The sources of a whole run's report, or with the scope "-published" the authors' data."""
@@ -85,6 +92,10 @@ class Paper:
 
     def results(self) -> list[str]:
         """The files that a whole run makes, beside those that its report needs."""
+        return []
+
+    def plots(self, sources: list[str]) -> list[str]:
+        """The tables on those sources that dvc.yaml plots."""
         return []
 
     def judging(self, sources: list[str]) -> Task:

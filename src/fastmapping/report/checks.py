@@ -1,16 +1,32 @@
-"""What a paper tells `verify`, `record` and `compare` about its own results."""
+"""What a paper tells `verify`, `record`, `check` and `compare` about its own results."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from fastmapping.claims.definitions import PUBLISHED
+from fastmapping.claims.measures import judge_measures
 from fastmapping.claims.verdicts import FAILED, PASSED
 from fastmapping.errors import InputError
+from fastmapping.report.findings import Finding
 
 ROUNDING = 0.01  # by how much a claim may differ when everything behind it is seeded
+NETWORKS = "models"  # the folder of the shipped networks, beside the recorded runs
+DIFFERS, INCOMPLETE = 1, 3  # as exit statuses; 2 stands for bad input
+
+Recomputation = Callable[[], list[Finding]]  # it runs in another process
+
+
+class Record(NamedTuple):
+    """A recorded run."""
+
+    folder: Path
+    settings: dict[str, Any]
+    networks: Path | None  # the folder of the shipped networks, if they come from this run
 
 
 @dataclass
@@ -21,7 +37,8 @@ class Comparison:
     expected: Path
     agreed: int = 0
     differences: list[str] = field(default_factory=list)
-    not_run: list[str] = field(default_factory=list)
+    not_run: list[str] = field(default_factory=list)  # for lack of the authors' data
+    shifted: list[str] = field(default_factory=list)  # verdicts that another seed may change so
     notes: list[str] = field(default_factory=list)
 
     def check(self, name: str, value: float, lowest: float, highest: float) -> None:
@@ -36,24 +53,47 @@ class Comparison:
         is_firm = is_firm or bool(verdicts & {*PASSED} and verdicts & {*FAILED})
         if now.verdict != was.verdict:
             change = f"{was.id}: verdict is '{now.verdict}', and was '{was.verdict}'"
-            (self.differences if is_firm else self.notes).append(change)
+            (self.differences if is_firm else self.shifted).append(change)
+
+    @property
+    def status(self) -> int:
+        return DIFFERS if self.differences else INCOMPLETE if self.not_run else 0
 
     def __str__(self) -> str:
-        groups = {"Not run": self.not_run, "Notes": self.notes, "Differences": self.differences}
+        groups = {"Not run": self.not_run, "Notes": self.notes}
+        groups |= {"Verdicts that changed, as they may with another seed": self.shifted}
+        groups |= {"Differences": self.differences}
         lists = [f"{title}:\n  " + "\n  ".join(lines) for title, lines in groups.items() if lines]
         total = f"{self.agreed} agree, {len(self.differences)} differ, {len(self.not_run)} not run."
-        if self.notes:  # a changed verdict may be among them
-            total += " Read the notes too."
-        return "\n".join([*lists, total])
+        if self.shifted:
+            total += (
+                f" Verdicts that changed without contradicting the record: {len(self.shifted)}."
+            )
+        outcomes = {0: "The run has passed.", DIFFERS: "The run has failed."}
+        outcomes[INCOMPLETE] = "The run is incomplete, since it lacks the authors' data."
+        return "\n".join([*lists, total, outcomes[self.status]])
 
 
+@dataclass(frozen=True)
 class Checks:
     """By default a paper has only its claims, and they must come out the same."""
 
-    kept: tuple[str, ...] = ()  # patterns of the further tables that `record` keeps
+    paper: str
+    home: Path  # the paper's folder
+    sources: tuple[str, ...]  # of its claims, beside the authors' data
 
-    def check_comparable(self, ours: dict[str, Any], theirs: dict[str, Any]) -> None:
-        """Raise `InputError` if runs with these two sets of settings cannot be compared."""
+    kept: ClassVar[tuple[str, ...]] = ()  # patterns of the further files that `record` keeps
+    free_settings: ClassVar[tuple[str, ...]] = ()  # in which a run may differ from its record
+
+    def judge(self, run: Path, settings: dict[str, Any], claims: Path) -> None:
+        """Write the verdicts that the tables of a run or a record give, as `Paper.judging` does."""
+        definitions, measures = self.home / "claims.yaml", existing(run / self.measures)
+        sources, smoke = [PUBLISHED, *self.sources], settings["preset"] == "smoke"
+        judge_measures(self.paper, definitions, sources, measures, smoke, claims)
+
+    @property
+    def measures(self) -> str:
+        return f"tables/{self.paper}/measures.csv"
 
     def compare_claim(self, comparison: Comparison, now: Any, was: Any) -> None:
         """Compare two rows of claims.csv, neither of which is `not run`."""
@@ -65,11 +105,21 @@ class Checks:
 
     def files_to_record(self, run: Path) -> list[str]:
         """The patterns of the run's files that are recorded as they are."""
-        return [*self.kept]
+        return [self.measures, *self.kept]
 
-    def tables_to_record(self, run: Path, more_seeds: list[Path]) -> dict[str, pd.DataFrame]:
-        """Further tables for the record, by their paths in it."""
+    def made_for_record(
+        self, run: Path, settings: dict[str, Any], more_seeds: list[Path]
+    ) -> dict[str, bytes]:
+        """Further files for the record, by their paths in it."""
         return {}
+
+    def networks(self, run: Path, settings: dict[str, Any]) -> dict[str, bytes]:
+        """The run's networks that are shipped if it is the headline run, by their files' names."""
+        return {}
+
+    def recomputations(self, record: Record) -> list[Recomputation]:
+        """The parts of `check` that go further back than the verdicts. Long ones come first."""
+        return []
 
     def numbers(self, run: Path, current: set[str]) -> dict[str, float]:
         """Further numbers for `compare`, by name. `current` has the files that may be read."""

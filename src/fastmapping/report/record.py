@@ -3,18 +3,19 @@
 Its films and its figures for print are kept only inside the report.
 """
 
-import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from io import BytesIO
 from pathlib import Path
 
 from PIL import Image
 
 from fastmapping._io.files import atomic
 from fastmapping._io.outputs import Outputs
-from fastmapping._io.writers import write_table
 from fastmapping._runtime.current import check_finished, current_results
+from fastmapping._runtime.settings import read_yaml
 from fastmapping.errors import InputError
-from fastmapping.report.checks import Checks
+from fastmapping.report.checks import NETWORKS, Checks
+from fastmapping.report.manifest import MANIFEST, damage_in, listed_in, write_manifest
 from fastmapping.report.pictures import with_palette
 
 KEPT = ("claims.csv", "report.html", "config.yaml", "provenance.json", "tables/times.csv")
@@ -23,35 +24,51 @@ KEPT = ("claims.csv", "report.html", "config.yaml", "provenance.json", "tables/t
 def record_run(
     run: Path, more_seeds: list[Path], expected: Path, checks: Collection[Checks]
 ) -> None:
-    """Copy a run's report, figures and main tables to `expected`. `checks` are its papers'."""
+    """Keep a run's report, figures, main tables and evidence. `checks` are its papers'."""
     for folder in (run, *more_seeds):
         if not (folder / "report.html").exists():
             raise InputError(f"{folder} is not a finished run")
         check_finished(folder)
         if folder.resolve() == expected.resolve():
             raise InputError(f"{folder} cannot be recorded into itself")
-    patterns = [
-        *KEPT,
-        *(pattern for each in checks for pattern in each.files_to_record(run)),
-        "figures/*.png",
-    ]
-    names = {str(path.relative_to(run)) for pattern in patterns for path in run.glob(pattern)}
-    names = {name for name in names if not name.endswith("-print.png")}
-    sources = {expected / name: run / name for name in sorted(names & current_results(run))}
-    tables = {
-        expected / name: table
-        for each in checks
-        for name, table in each.tables_to_record(run, more_seeds).items()
-    }
-    outputs = Outputs("record", [*tables, *sources], sources.values())
-    for path, table in tables.items():
-        with outputs.writing(path):
-            write_table(path, table)
-    for path, source in sources.items():
+    if damage := damage_in(run):
+        raise InputError(f"{damage[0]}, so run the workflow again before you record it")
+    patterns = [*KEPT, *(name for each in checks for name in each.files_to_record(run))]
+    found = (path for pattern in (*patterns, "figures/*.png") for path in run.glob(pattern))
+    names = {str(path.relative_to(run)) for path in found} & current_results(run)
+    files = {name: _content(run / name) for name in names if not name.endswith("-print.png")}
+    settings = read_yaml(run / "config.yaml")
+    for each in checks:
+        files |= each.made_for_record(run, settings, more_seeds)
+    _replace(expected, files)
+
+
+def record_networks(run: Path, expected: Path, checks: Collection[Checks]) -> None:
+    """Keep the run's headline networks beside its record `expected`."""
+    settings = read_yaml(run / "config.yaml")
+    files = {name: data for each in checks for name, data in each.networks(run, settings).items()}
+    if not files:
+        raise InputError(f"{run} has no networks to keep")
+    _replace(expected.parent / NETWORKS, files)
+
+
+def _replace(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write the files and their manifest, and delete the unedited rest of an earlier record."""
+    paths = {folder / name: data for name, data in sorted(files.items())}
+    outputs = Outputs("record", [*paths, folder / MANIFEST])
+    earlier = {folder / name for name in listed_in(folder)} & {*folder.rglob("*")}
+    for path, data in paths.items():
         with outputs.writing(path), atomic(path) as scratch:
-            (_shrink if source.suffix == ".png" else shutil.copyfile)(source, scratch)
+            scratch.write_bytes(data)
+    with outputs.writing(folder / MANIFEST) as manifest:
+        write_manifest([*paths], manifest)
+    for path in filter(outputs.is_untouched, earlier - paths.keys()):
+        path.unlink()
 
 
-def _shrink(figure: Path, path: Path) -> None:
-    with Image.open(figure) as image:
-        with_palette(image).save(path, optimize=True)
+def _content(path: Path) -> bytes:
+    if path.suffix != ".png":
+        return path.read_bytes()
+    with Image.open(path) as image:
+        with_palette(image).save(shrunk := BytesIO(), "PNG", optimize=True)
+    return shrunk.getvalue()

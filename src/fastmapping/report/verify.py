@@ -1,7 +1,8 @@
-"""Compares a run with the recorded one. docs/workflow.md lists the tolerances."""
+"""Compares a run with the recorded one. docs/review.md lists the tolerances."""
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -11,9 +12,12 @@ from fastmapping.claims.definitions import PUBLISHED
 from fastmapping.claims.verdicts import NO_DATA
 from fastmapping.errors import InputError
 from fastmapping.report.checks import Checks, Comparison, existing, read_result
+from fastmapping.report.manifest import MANIFEST, damage_in, listed_in
+from fastmapping.report.rejudging import unfounded_verdicts
 
 CLAIM_COLUMNS = ["id", "source", "ours", "low", "high", "verdict", "reason"]
 PLACES = ("output", "store")  # settings that say only where files go
+UNSET = "not set"
 
 
 def expected_folder(run: Path) -> Path:
@@ -24,29 +28,47 @@ def expected_folder(run: Path) -> Path:
 
 
 def verify_run(run: Path, expected: Path, checks: Mapping[str, Checks]) -> Comparison:
-    """Compare the papers that both runs have. `checks` has those of the run's papers, by name."""
+    """See that the run is whole, has the record's settings, and agrees with itself and the record.
+
+    `checks` has those of the run's papers, by name.
+    """
     if not (expected / "claims.csv").exists():
         raise InputError(f"no run is recorded in {expected}: name one with --expected")
-    check_finished(run)
+    if (run / "claims.csv").exists() or not (run / MANIFEST).exists():
+        check_finished(run)
     comparison = Comparison(run, expected)
-    ours, theirs = (read_yaml(existing(folder / "config.yaml")) for folder in (run, expected))
-    now = flattened(ours)
-    changed = [key for key, was in flattened(theirs).items() if now.get(key) != was]
-    if sections := dict.fromkeys(key.partition(".")[0] for key in changed if key not in PLACES):
-        names = ", ".join(sections)
-        comparison.notes.append(f"settings differ from the recorded run's in: {names}")
-    shared = [paper for paper in theirs.get("papers", []) if paper in checks]
-    if not shared:
-        raise InputError(f"{run} and {expected} have no paper in common")
-    for paper in sorted({*theirs["papers"], *checks} - set(shared)):
-        comparison.notes.append(f"only one of the runs has the paper {paper}")
+    if damage := damage_in(run):
+        comparison.differences += damage
+        comparison.notes.append("No number was compared. Running the workflow again mends the run.")
+        return comparison
+    if changes := _other_settings(run, expected, checks):
+        comparison.differences += changes
+        comparison.notes.append("No number was compared. `fastmapping compare` can do that.")
+        return comparison
+    comparison.differences += unfounded_verdicts(run, checks)
     tables = [read_result(folder / "claims.csv", CLAIM_COLUMNS) for folder in (run, expected)]
-    for paper in shared:
-        checks[paper].check_comparable(ours, theirs)
+    for paper, each in checks.items():
         claims, recorded = (table[table.id.str.startswith(f"{paper}.")] for table in tables)
-        _compare_claims(comparison, claims, recorded, checks[paper])
-        checks[paper].compare_tables(comparison)
+        _compare_claims(comparison, claims, recorded, each)
+        each.compare_tables(comparison)
+    _compare_manifests(comparison)
     return comparison
+
+
+def _other_settings(run: Path, expected: Path, checks: Mapping[str, Checks]) -> list[str]:
+    free = {*PLACES, "figures", *(key for each in checks.values() for key in each.free_settings)}
+
+    def binding(folder: Path) -> dict[str, Any]:
+        settings = read_yaml(existing(folder / "config.yaml"))
+        return flattened({key: value for key, value in settings.items() if key not in free})
+
+    ours, theirs = binding(run), binding(expected)
+    pairs = {key: (ours.get(key, UNSET), theirs.get(key, UNSET)) for key in theirs | ours}
+    return [
+        f"the setting {key} is {now}, and in the record {was}"
+        for key, (now, was) in pairs.items()
+        if now != was
+    ]
 
 
 def _compare_claims(
@@ -57,12 +79,24 @@ def _compare_claims(
         comparison.differences.append(f"{new}: not in the recorded run")
     for was in recorded.itertuples():
         if was.id not in claims.index:
-            comparison.differences.append(f"{was.id}: missing")
+            comparison.differences.append(f"{was.id}: the record has it, and this run does not")
         elif (now := claims.loc[was.id]).verdict == "not run":
-            comparison.not_run.append(was.id)
-            if was.source != PUBLISHED and now.reason != NO_DATA:  # more than a failed download
+            if now.reason.startswith(NO_DATA):
+                comparison.not_run.append(was.id)
+            else:
                 comparison.check_verdict(now, was)
         elif was.verdict == "not run":
             comparison.notes.append(f"{was.id}: the recorded run has nothing to compare with")
         else:
             checks.compare_claim(comparison, now, was)
+
+
+def _compare_manifests(comparison: Comparison) -> None:
+    """A manifest could leave a figure or the report out, so the record's says which are due."""
+    ours = listed_in(comparison.run)
+    for name in listed_in(comparison.expected):
+        if name.endswith((".png", ".html")) and name not in ours:
+            if comparison.not_run and PUBLISHED in name:
+                comparison.not_run.append(name)
+            else:
+                comparison.differences.append(f"{name}: the record has it, and this run does not")

@@ -40,18 +40,36 @@ class Build:
         return [file for file in files if file.exists()]
 
     def everything(self) -> list[str]:
+        return [*self._wanted(), f"{self.folder}/manifest.json"]
+
+    def _wanted(self) -> list[str]:
         results = [path for paper in self.papers.values() for path in paper.results()]
         return [*self.reported(""), *self.reported(f"-{PUBLISHED}"), *results]
 
+    def manifested(self) -> list[str]:
+        """The run's tables, figures and reports. Receipts vouch for what those are made from."""
+        files, folder = [*self._wanted(), self.saved_config], self.folder
+        papers = self.papers.values()
+        read = [figure.inputs for each in papers for figure in each.figures_of(each.sources(""))]
+        for scope in ("", f"-{PUBLISHED}"):
+            files += [f"{folder}/provenance{scope}.json", f"{folder}/tables/times{scope}.csv"]
+            for name in self.papers:
+                files.append(f"{folder}/tables/{name}/claims{scope}.csv")
+                read += [self.judging(name, scope).inputs, self.reporting(name, scope).inputs]
+        for paths in (paths for inputs in read for paths in inputs.values()):
+            files += [paths] if isinstance(paths, str) else paths
+        places = (f"{folder}/tables/", f"{folder}/figures/")
+        return sorted({f for f in files if f.startswith(places) or Path(f).parent == Path(folder)})
+
     def reported(self, scope: str) -> list[str]:
-        """A report, with the verdicts and figures that it shows."""
-        figures = [
-            file
-            for paper in self.papers.values()
-            for figure in paper.figures_of(paper.sources(scope))
-            for file in paper.files_of(figure)
-        ]
-        return [f"{self.folder}/report{scope}.html", f"{self.folder}/claims{scope}.csv", *figures]
+        """A report, with the verdicts and figures that it shows, and its metrics and plots."""
+        names = (f"report{scope}.html", f"claims{scope}.csv", f"metrics{scope}.json")
+        files = [f"{self.folder}/{name}" for name in names]
+        for paper in self.papers.values():
+            sources = paper.sources(scope)
+            files += [file for each in paper.figures_of(sources) for file in paper.files_of(each)]
+            files += paper.plots(sources)
+        return files
 
     def figure(self, stem: str) -> list[str]:
         """One figure, its version for print, and the settings that they were made with."""
@@ -94,6 +112,9 @@ class Build:
 
     def reporting(self, paper: str, scope: str) -> Task:
         return self.papers[paper].reporting(self.papers[paper].sources(scope))
+
+    def main_claims(self) -> dict[str, tuple[str, ...]]:
+        return {name: paper.main_claims for name, paper in self.papers.items()}
 
     def page(self, scope: str) -> Task:
         step = self.run.step(

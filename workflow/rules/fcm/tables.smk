@@ -20,6 +20,21 @@ rule gather_sweeps:
         SHELL
 
 
+rule gather_shots:
+    input:
+        sweeps=f"{TABLES}/sweeps.csv",
+    output:
+        shots=f"{TABLES}/shots.csv",
+    log:
+        f"{LOGS}/gather_shots/{{source}}.log",
+    resources:
+        **needs(SMALL),
+    params:
+        **step("papers.fcm.gather:gather_shots"),
+    shell:
+        SHELL
+
+
 rule gather_for_figure:
     input:
         parts=of(ANALYSIS.figure_parts),

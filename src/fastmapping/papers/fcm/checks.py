@@ -1,15 +1,29 @@
-"""How runs on fast concept mapping are verified, recorded and compared."""
+"""How runs on fast concept mapping are verified, recorded, checked and compared."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from fastmapping._io.writers import as_csv
 from fastmapping._runtime.settings import flattened, read_yaml
 from fastmapping.claims.definitions import PUBLISHED
 from fastmapping.errors import InputError
-from fastmapping.report.checks import ROUNDING, Checks, Comparison, read_result
+from fastmapping.papers.fcm import recomputing
+from fastmapping.papers.fcm.finished import FinishedRun
+from fastmapping.papers.fcm.packing import packed_codes, packed_scores
+from fastmapping.papers.fcm.shipped import HEADLINE_KINDS, networks_to_ship
+from fastmapping.report.checks import (
+    ROUNDING,
+    Checks,
+    Comparison,
+    Recomputation,
+    Record,
+    read_result,
+)
+from fastmapping.report.findings import Finding
 
 CELL = ["source", "encoder", "concept", "shots"]
 # On the authors' data everything is seeded, so only rounding may differ. t-SNE magnifies even that.
@@ -25,14 +39,10 @@ class FcmChecks(Checks):
     kept = ("concepts.csv", *(f"tables/*/{n}.csv" for n in ("sweeps", "networks", "traces")))
     kept += ("tables/*/methods.csv", "tables/*/readouts.csv", "tables/*/curiosity.csv")
     kept += ("tables/legs.csv",)
+    free_settings = ("seeds", "device", "agent_cores", "unity")
 
-    def check_comparable(self, ours: dict[str, Any], theirs: dict[str, Any]) -> None:
-        if len({each.get("tower", {}).get("backend", "built-in") for each in (ours, theirs)}) > 1:
-            raise InputError("only one of the two runs was made in Unity")
-        if ours.get("world", "tower") != theirs.get("world", "tower"):
-            raise InputError("the two runs were made in different worlds")
-        if len({each.get("tower", {}).get("colours", "usual") for each in (ours, theirs)}) > 1:
-            raise InputError("only one of the two runs has tower.colours shuffled")
+    def judge(self, run: Path, settings: dict[str, Any], claims: Path) -> None:
+        FinishedRun(run, settings).judge(claims)
 
     def compare_claim(self, comparison: Comparison, now: Any, was: Any) -> None:
         if was.source == PUBLISHED:
@@ -78,20 +88,28 @@ class FcmChecks(Checks):
         encoder, seed, end = legs.loc[legs.end.idxmax(), ["encoder", "seed", "end"]]
         return [*self.kept, f"models/legs/{encoder}-{seed}-{end}.leg.safetensors"]
 
-    def tables_to_record(self, run: Path, more_seeds: list[Path]) -> dict[str, pd.DataFrame]:
-        """Each seed's own accuracies and claims, from which `verify` takes its tolerances."""
-        for other in more_seeds:
-            if not _trains_alike(*(read_yaml(each / "config.yaml") for each in (run, other))):
-                raise InputError(f"{other} and {run} differ in more than their seeds")
-        runs = [run, *more_seeds]
-        concepts = pd.concat(pd.read_csv(folder / "concepts.csv") for folder in runs)
-        claims = pd.concat(pd.read_csv(folder / "tables/claims_by_seed.csv") for folder in runs)
-        own = pd.read_csv(run / "concepts.csv")[["source", "encoder"]].drop_duplicates()
-        concepts = concepts.merge(own).drop_duplicates(["source", "encoder", "seed", "concept"])
-        return {
-            "seeds/concepts.csv": concepts,
-            "seeds/claims.csv": claims.drop_duplicates(["id", "seed"]),
-        }
+    def made_for_record(
+        self, run: Path, settings: dict[str, Any], more_seeds: list[Path]
+    ) -> dict[str, bytes]:
+        seeds = {name: as_csv(each).encode() for name, each in _by_seed(run, more_seeds).items()}
+        finished = FinishedRun(run, settings)
+        return seeds | packed_scores(finished) | packed_codes(finished)
+
+    def networks(self, run: Path, settings: dict[str, Any]) -> dict[str, bytes]:
+        rows = FinishedRun(run, settings).accuracies
+        trained = {*zip(rows.source, rows.encoder, strict=True)}
+        return networks_to_ship(run, settings["seeds"][0], trained)
+
+    def recomputations(self, record: Record) -> list[Recomputation]:
+        run = FinishedRun(record.folder, record.settings)
+        parts: list[Recomputation] = []
+        if record.networks:
+            towers = [source for source in run.own_sources if source in HEADLINE_KINDS]
+            parts += [partial(recomputing.from_pixels, run, s, record.networks) for s in towers]
+            if PUBLISHED in {*run.accuracies.source}:
+                parts.append(partial(recomputing.from_authors_data, run))
+        parts += [partial(recomputing.from_codes, run, source) for source in run.own_sources]
+        return [*parts, _unchecked]
 
     def numbers(self, run: Path, current: set[str]) -> dict[str, float]:
         """The accuracy (%) of each encoder on each concept, as the mean over its seeds."""
@@ -106,6 +124,31 @@ class FcmChecks(Checks):
             return {}
         means = pd.concat(tables).groupby(CELL[:3]).accuracy.mean()
         return {f"accuracy: {', '.join(key)}": round(100 * each, 4) for key, each in means.items()}
+
+
+def _unchecked() -> list[Finding]:
+    what = (
+        "training itself, for which you can run `make figures` and then `fastmapping verify`",
+        "the bootstrap samples, the other sweeps and read-outs, the agents' episodes, t-SNE and "
+        "the scores along training, which are taken as they are stored",
+    )
+    return [Finding("nothing", each) for each in what]
+
+
+def _by_seed(run: Path, more_seeds: list[Path]) -> dict[str, pd.DataFrame]:
+    """Each seed's own accuracies and claims, from which `verify` takes its tolerances."""
+    for other in more_seeds:
+        if not _trains_alike(*(read_yaml(each / "config.yaml") for each in (run, other))):
+            raise InputError(f"{other} and {run} differ in more than their seeds")
+    runs = [run, *more_seeds]
+    concepts = pd.concat(pd.read_csv(folder / "concepts.csv") for folder in runs)
+    claims = pd.concat(pd.read_csv(folder / "tables/claims_by_seed.csv") for folder in runs)
+    own = pd.read_csv(run / "concepts.csv")[["source", "encoder"]].drop_duplicates()
+    concepts = concepts.merge(own).drop_duplicates(["source", "encoder", "seed", "concept"])
+    return {
+        "seeds/concepts.csv": concepts,
+        "seeds/claims.csv": claims.drop_duplicates(["id", "seed"]),
+    }
 
 
 def _trains_alike(ours: dict[str, Any], theirs: dict[str, Any]) -> bool:

@@ -22,6 +22,15 @@ def gather_sweeps(
         write_table(draws, table)
 
 
+def gather_shots(sweeps: Path, shots: Path) -> None:
+    """Write the mean accuracy (%) by the number of examples, with a column for each encoder."""
+    rows = pd.read_csv(sweeps).query("sweep == 'shots' and concept == 'mean'")
+    rows = rows.assign(shots=rows.setting.astype(int), accuracy=100 * rows.accuracy)
+    write_table(
+        shots, rows.pivot(index="shots", columns="encoder", values="accuracy").reset_index()
+    )
+
+
 def gather_measures(
     measure_parts: list[Path], activity_parts: list[Path], measures: Path, activity: Path
 ) -> None:

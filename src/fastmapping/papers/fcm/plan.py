@@ -1,9 +1,9 @@
 """The plan of the jobs on fast concept mapping. Its rules are in workflow/rules/fcm/."""
 
 from collections.abc import Collection, Mapping
+from functools import partial
 from typing import Any
 
-from fastmapping.concepts.settings import PAPER_THRESHOLD
 from fastmapping.papers import Figure, Paper, Run, Task
 from fastmapping.papers.fcm import dataset
 from fastmapping.papers.fcm.analysis import Analysis
@@ -11,7 +11,7 @@ from fastmapping.papers.fcm.first_release import store_its_networks
 from fastmapping.papers.fcm.gallery import Gallery
 from fastmapping.papers.fcm.legend import CONTROL_LABELS, SOURCE_NAMES, Legend
 from fastmapping.papers.fcm.legs import Legs
-from fastmapping.papers.fcm.settings import FcmSettings, settings_class
+from fastmapping.papers.fcm.settings import FcmSettings, readout_departures, settings_class
 from fastmapping.papers.fcm.training import Training
 from fastmapping.papers.paper import PUBLISHED, Inputs, suffix_for
 
@@ -20,6 +20,8 @@ class Plan(Paper):
     title = "Fast concept mapping"
     featured = "accuracy-published-print"
     checks = "fastmapping.papers.fcm.checks:FcmChecks"
+    main_claims = ("mean-agent", "mean-autoencoder", "mean-classifier", "agent-beats-autoencoder")
+    main_claims += ("explorer-reads-shapes", "explorer-mean", "explorer-beats-controls")
     settings: FcmSettings
 
     def __init__(self, name: str, run: Run, settings: FcmSettings) -> None:
@@ -69,6 +71,9 @@ class Plan(Paper):
         by_seed = f"{self.run.folder}/tables/claims_by_seed.csv"
         return [*self.training.results([*self.training.kinds]), by_seed]
 
+    def plots(self, sources: list[str]) -> list[str]:
+        return self.tables("shots", sources)
+
     def tables(self, name: str, sources: list[str]) -> list[str]:
         """The table of that name, for each of the sources that is at hand."""
         return [f"{self.run.folder}/tables/{s}/{name}.csv" for s in self.at_hand(sources)]
@@ -111,11 +116,14 @@ class Plan(Paper):
 
     def _on_evidence(self, function: str, sources: list[str], settings: dict[str, Any]) -> Task:
         usual = self.settings.concepts
+        departures = partial(
+            readout_departures, usual, self.settings.protocol, self.run.paper_preset
+        )
         step = self.run.step(
             f"papers.fcm.verdicts:{function}",
             settings
             | {"concepts": {s: self.analysis.concepts(s) for s in self.at_hand(sources)}}
-            | {"departures": {s: self._readout_departures(s) for s in self.at_hand(sources)}}
+            | {"departures": {s: departures(s) for s in self.at_hand(sources)}}
             | {"world": self.world, "shots": usual.shots},
             code=["fastmapping.papers.fcm.statistics"],
             files=[self.home / "claims.yaml"],
@@ -123,13 +131,3 @@ class Plan(Paper):
         compared = [each for each in sources if self.analysis.has_papers_networks(each)]
         inputs = {name: self.tables(name, sources) for name in ("draws", "measures")}
         return Task(step, inputs | {"methods": self.tables("method_draws", compared)})
-
-    def _readout_departures(self, source: str) -> dict[str, Any]:
-        """Holding the examples out is stricter, so it counts only against a recount."""
-        preset, readout = self.run.paper_preset, self.settings.concepts.model_dump()
-        if readout["threshold"] is None and readout["activity"] == "paper":
-            readout["threshold"] = PAPER_THRESHOLD
-        found = {k: readout[k] for k, papers in preset["concepts"].items() if readout[k] != papers}
-        if source == PUBLISHED and self.analysis.protocol(source) != preset["protocol"][source]:
-            found["protocol"] = self.analysis.protocol(source)
-        return found

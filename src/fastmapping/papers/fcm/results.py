@@ -37,6 +37,7 @@ class Results:
         rows = draws.groupby(keys, sort=False).indices
         self._rows = {Cell(*key): numbers for key, numbers in rows.items()}
         numbers = draws.select_dtypes("number")
+        self.was_read = np.zeros(len(draws), bool)  # so that a record can keep just those rows
         self._columns = {name: numbers[name].to_numpy() for name in numbers}
 
     @classmethod
@@ -143,6 +144,7 @@ class Results:
             rows = [self._rows[Cell(is_permuted, encoder, sweep, name, c)] for c in concepts]
         except KeyError:
             raise left_out(f"the {encoder} encoder with {sweep} {name}") from None
+        self.was_read[np.concatenate(rows)] = True
         return np.reshape(rows, (len(concepts), self.seed_counts[encoder], -1))
 
 

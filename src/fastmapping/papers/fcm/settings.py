@@ -16,11 +16,17 @@ from pydantic import (
 )
 
 from fastmapping._runtime.settings import Section, explain, merged
-from fastmapping.concepts.settings import ConceptSettings, ProjectionSettings, Protocols
+from fastmapping.concepts.settings import (
+    PAPER_THRESHOLD,
+    ConceptSettings,
+    ProjectionSettings,
+    Protocols,
+)
 from fastmapping.encoders import settings as encoders
 from fastmapping.encoders.objectives import LearnsFrom
 from fastmapping.encoders.registry import Registered, find_objectives
 from fastmapping.errors import InputError
+from fastmapping.papers.paper import PUBLISHED
 from fastmapping.tower.settings import TestSetSettings, TowerSettings, UnitySettings
 
 # The codes that need no training.
@@ -283,3 +289,19 @@ def settings_class(given: Mapping[str, Any]) -> type[FcmSettings]:
     joined = create_model("FcmSettings", __base__=FcmSettings, **sections)
     joined.registry = registry
     return joined
+
+
+def readout_departures(
+    concepts: ConceptSettings, protocols: Protocols, paper_preset: Mapping[str, Any], source: str
+) -> dict[str, Any]:
+    """The read-out's settings that differ from the paper's.
+
+    Holding the examples out is stricter, so it counts only against a recount.
+    """
+    readout = concepts.model_dump()
+    if readout["threshold"] is None and readout["activity"] == "paper":
+        readout["threshold"] = PAPER_THRESHOLD
+    found = {k: readout[k] for k, its in paper_preset["concepts"].items() if readout[k] != its}
+    if source == PUBLISHED and protocols.published != paper_preset["protocol"][source]:
+        found["protocol"] = protocols.published
+    return found

@@ -61,7 +61,7 @@ def gather_instructions(
             Measure("random queries with a function", solved.right[solved.has_function].mean()),
         ),
     ]
-    table = pd.concat([of_responses, as_table(more), _network_measures(accuracy)])
+    table = pd.concat([of_responses, as_table(more), network_measures(accuracy)])
     write_table(measures, table[["who", *Measure._fields, "seeds"]])
     write_table(likelihood, nats[["who", *UNIT, "nats"]])
     write_table(networks, accuracy[["architecture", "width", "training", *accuracy.columns[:4]]])
@@ -90,7 +90,7 @@ def _item_correlations(measures: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
             yield who, correlation("item correlation", items[who], items["people"])
 
 
-def _network_measures(accuracy: pd.DataFrame) -> pd.DataFrame:
+def network_measures(accuracy: pd.DataFrame) -> pd.DataFrame:
     """The RNNs' measures. The seed is their unit, so each says how many it rests on."""
     accuracy = accuracy.assign(hits=(accuracy.accuracy * accuracy["count"]).round())
     runs = dict(list(accuracy.groupby(["training", "items", "architecture", "width"])))

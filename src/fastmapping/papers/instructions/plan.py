@@ -37,6 +37,7 @@ class Plan(Paper):
     title = "Compositional instructions"
     featured = "curriculum-instructions-print"
     checks = "fastmapping.papers.instructions.checks:InstructionChecks"
+    main_claims = ("networks-fail", "rules-solves-random-episodes", "biased-tracks-items")
     settings: Settings
 
     def __init__(self, name: str, run: Run, settings: Settings) -> None:
@@ -158,8 +159,7 @@ class Plan(Paper):
         return [*fits, f"{self.tables}/likelihood.csv"]
 
     def judging(self, sources: list[str]) -> Task:
-        rnn = self.settings.rnn
-        is_full = rnn.is_as_thorough_as(rnn.model_copy(update=self.run.paper_preset["rnn"]))
+        is_full = self.settings.rnn.is_as_thorough_as(self.run.paper_preset["rnn"])
         step = self.run.step(
             "papers.instructions.verdicts:judge_instructions",
             {"sources": sources, "full_length": is_full, "smoke": self.run.preset == "smoke"},
