@@ -37,6 +37,7 @@ plugins:
 nav:
   - Home: index.md
   - Tutorial: tutorial.md
+  - review.md
   - Guides:
       - install.md
       - workflow.md

@@ -3,10 +3,13 @@
 import re
 from functools import partial
 
+import pandas as pd
 import pytest
 from project import ROOT
 
+from fastmapping._runtime.settings import read_yaml
 from fastmapping.manual import marks
+from fastmapping.report.manifest import listed_in
 
 fill, PAGES = partial(marks.fill, project=ROOT), marks.pages(ROOT)
 README = PAGES[0].read_text(encoding="utf-8")
@@ -47,3 +50,16 @@ def test_a_marker_that_cannot_be_filled_is_an_error():
         fill("a <!--paper fcm.tower.explorer-mean-->0<!--/-->")
     with pytest.raises(ValueError, match="no opening comment"):
         fill("a <!--ours\nfcm.tower.explorer-mean-->0<!--/-->")
+
+
+def test_the_review_page_leads_to_each_claim_that_the_readme_quotes():
+    ids = {*pd.read_csv(ROOT / "results/expected/extended/claims.csv").id}
+    page = (ROOT / "docs/review.md").read_text(encoding="utf-8")
+    claims = r"\b(?:fcm|instructions)\.[a-z-]+\.[a-z0-9-]+"
+    assert {*re.findall(claims, README)} <= {*re.findall(claims, page)} <= ids
+
+
+def test_the_files_for_a_codecheck_are_among_those_of_a_run(built, authors_data, people_data):
+    wanted = [each["file"] for each in read_yaml(ROOT / "codecheck.yml")["manifest"]]
+    made = {f"results/laptop/{name}" for name in ("manifest.json", *listed_in(built.results))}
+    assert wanted and made >= {*wanted}

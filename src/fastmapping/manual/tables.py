@@ -64,6 +64,17 @@ class Tables(Numbers):
         headings += ["Autoencoder", "Classifier"]
         return markdown(["Mean five-shot accuracy (%; chance is 50)", *headings], rows)
 
+    def shipped(self) -> str:
+        seed, rows = self.setting("seeds")[0], []
+        for path in sorted(self.run.with_name("models").glob("*.safetensors")):
+            encoder = path.stem.removesuffix("-shuffled")
+            tower, source = ("usual", "tower") if encoder == path.stem else ("shuffled", SHUFFLED)
+            (row,) = self.rows(f"tables/{source}/networks", encoder=encoder, seed=seed).itertuples()
+            rows.append(
+                [f"`{path.stem}`", ENCODERS[encoder], tower, row.mean, shown(row.active, 0)]
+            )
+        return markdown(["File", "Network", "Tower", "Accuracy (%)", "Active units"], rows)
+
     def counts(self) -> str:
         names = {
             "fcm.published": "FCM, on the authors' data",
