@@ -32,7 +32,7 @@ COINS = (
     "word_by_word",  # By mistake, each word is translated as one symbol.
     "unreversed",  # By mistake, a function keeps its arguments in order.
     "slip",  # By mistake, a token is random, in an instruction that has a function.
-    "confused",  # By mistake, a word has another symbol throughout such an instruction.
+    "confused",  # By mistake, one symbol stands for another throughout the answer to it.
 )
 BIAS_OF = {"systematic": "iconic", "exclusive": "exclusivity", "one_to_one": "one-to-one"}
 # The first two lower the log-odds of `exclusive`. The last raises those of the HARDER coins.
@@ -144,7 +144,6 @@ class _Participant:
         self.flip, self.pick, self.biases = chooser.flip, chooser.pick, problem.biases
         self.reading = recall_reading(problem.readings, memory, chooser)
         self.functions = dict(self.reading.syntax)
-        self.recalled: dict[str, Words] = {}  # what each word is taken to mean in this response
 
     def answer(self, number: int) -> Iterator[str]:
         words, tree = self.problem.queries[number], self.reading.trees[number]
@@ -154,8 +153,8 @@ class _Participant:
         if tree is None or (is_string and not self._has("systematic") and self.flip("unanalysed")):
             return self._guess(len(words))
         if self.functions.keys() & words:
-            return self._with_slips(self._spell(tree, may_confuse=True))
-        return self._spell(tree, may_confuse=False)
+            return self._with_errors(self._spell(tree))
+        return self._spell(tree)
 
     def _has(self, trait: str) -> bool:
         """Say whether the participant has a trait. It is drawn once, for all of their responses."""
@@ -168,23 +167,20 @@ class _Participant:
                 return False
         return True
 
-    def _spell(self, tree: Tree, may_confuse: bool) -> Iterator[str]:
+    def _spell(self, tree: Tree) -> Iterator[str]:
         if tree.word is None:
             parts = _parts(tree)
             while parts:
                 place = 0 if "iconic" in self.biases else self.pick(range(len(parts)))
-                yield from self._spell(parts.pop(place), may_confuse)
+                yield from self._spell(parts.pop(place))
         elif tree.arguments:
             template = template_of(tree, self.reading.meanings)
             if template[0] and "iconic" in self.biases and self.flip("unreversed"):
                 template = tuple(1 - slot for slot in template)
             for slot in template:
-                yield from self._spell(tree.arguments[slot], may_confuse)
+                yield from self._spell(tree.arguments[slot])
         elif meaning := self._lexicon().get(tree.word):
-            if tree.word not in self.recalled:
-                is_confused = may_confuse and self.flip("confused")
-                self.recalled[tree.word] = (self.pick(self.pool),) if is_confused else meaning
-            yield from self.recalled[tree.word]
+            yield from meaning
         else:
             yield from self._invent(tree.word)
 
@@ -237,12 +233,14 @@ class _Participant:
         """Draw from Pólya's urn, where each earlier draw weighs as much as the whole pool."""
         return self.pick(self.pool, [drawn.count(each) + 1 / len(self.pool) for each in self.pool])
 
-    def _with_slips(self, symbols: Iterator[str]) -> Iterator[str]:
-        """Replace some tokens at random. Half of all slips are followed by another."""
-        lost = False
+    def _with_errors(self, symbols: Iterator[str]) -> Iterator[str]:
+        """Replace some symbols throughout and some tokens once. Half of all slips bring another."""
+        lost, given = False, dict[str | None, str | None]({END: END})
         for intended in chain(symbols, repeat(END)):
             slips = lost or self.flip("slip")
-            token = self.pick((*self.pool, END)) if slips else intended
+            if not slips and intended not in given:
+                given[intended] = self.pick(self.pool) if self.flip("confused") else intended
+            token = self.pick((*self.pool, END)) if slips else given[intended]
             if token is END:
                 return
             yield token
