@@ -48,7 +48,7 @@ def test_the_manifest_lists_every_table_figure_and_report(built):
         path for each in ("*", "tables/**/*", "figures/*") for path in built.results.glob(each)
     )
     names = {str(path.relative_to(built.results)) for path in found if path.is_file()}
-    assert {name for name in names if ".receipts" not in name} - {"manifest.json"} == {
+    assert {name for name in names if ".receipts" not in name} - {"manifest.json", ".lock"} == {
         *listed_in(built.results)
     }
 

@@ -1,5 +1,6 @@
 """`fastmapping tower`: the built-in tower."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -32,8 +33,6 @@ def watch(
     if out.suffix.lower() != ".gif":
         raise InputError(f"--out must end in .gif, and {out} does not")
 
-    from tqdm import tqdm
-
     from fastmapping._io.outputs import Outputs
     from fastmapping.papers.fcm import watching
     from fastmapping.papers.fcm.figures.film import write_evidence_film
@@ -41,7 +40,8 @@ def watch(
 
     outputs = Outputs("tower watch", [out])
     weights = weights or shipped_weights("explorer" + "-shuffled" * (colours == "shuffled"))
+    print("Learning the concepts. The first time, the tower must also compile.", file=sys.stderr)
     moments = watching.watch(weights, colours, floor, steps, shots, seed)
     with outputs.writing(out):
-        write_evidence_film(tqdm(moments, "Playing", steps, leave=False, unit="step"), shots, out)
+        write_evidence_film(moments, shots, out)
     print(f"The film is {out}")

@@ -10,6 +10,7 @@ from fastmapping._io.files import file_hash, write_text
 from fastmapping._runtime.settings import Section
 
 MANIFEST = "manifest.json"
+MAY_BE_EMPTY = "figures/*.csv"  # a figure that shows only frames has no values
 
 
 class Manifest(Section):
@@ -42,6 +43,7 @@ def damage_in(folder: Path) -> list[str]:
 def _fault(path: Path, sha256: str) -> str:
     if not path.is_file():
         return "is missing"
-    if not path.stat().st_size:
+    is_same = file_hash(path) == sha256
+    if not path.stat().st_size and not (is_same and path.match(MAY_BE_EMPTY)):
         return "is empty"
-    return "" if file_hash(path) == sha256 else "was altered after the manifest was written"
+    return "" if is_same else "was altered after the manifest was written"

@@ -69,7 +69,8 @@ class Plan(Paper):
 
     def results(self) -> list[str]:
         by_seed = f"{self.run.folder}/tables/claims_by_seed.csv"
-        return [*self.training.results([*self.training.kinds]), by_seed]
+        activity = self.tables("activity", [*self.own_sources])
+        return [*self.training.results([*self.training.kinds]), by_seed, *activity]
 
     def plots(self, sources: list[str]) -> list[str]:
         return self.tables("shots", sources)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
+from fastmapping._runtime.progress import Progress
 from fastmapping.concepts.fcm import active_units, adaptive_thresholds, learn_concept
 from fastmapping.encoders.networks import PAPER_SIZES, Policy
 from fastmapping.encoders.runtime import seeds_for, start_torch
@@ -36,7 +37,9 @@ def watch(
     with tower.open_games(1, for_test=True) as game:
         game.start(0, np.random.default_rng(episode_seed), {"floor": floor})
         evidence_in = _teach(policy, tower, shots, examples_seed)
-        for _ in range(steps):
+        progress = Progress("Playing", steps, "steps")
+        for step in range(steps):
+            progress.update(step)
             seen, truth = game.observe()
             code = policy.encoder(torch.from_numpy(seen["image"]))
             labels = zip(tower.classes, truth["labels"][0], strict=True)

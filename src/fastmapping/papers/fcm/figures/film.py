@@ -46,6 +46,6 @@ def _draw(moment: Moment, shots: int) -> Image.Image:
         pen.line((cut, y - 11, cut, y + 11), INK)
         dot = INK if name in moment.in_view else "white"
         pen.ellipse((DOT_LEFT, y - 6, DOT_LEFT + 12, y + 6), dot, FAINT)
-    write(left, SIDE - 36, "A concept is detected when its bar passes the line.")
+    write(left, SIDE - 36, "A concept is detected if its bar reaches the line.")
     write(left, SIDE - 18, "The dots are the truth, which the agent never gets.")
     return picture
