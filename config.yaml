@@ -2,23 +2,29 @@
 # overrides this file, and `snakemake --config 'ppo={gamma: 0.95}'` overrides both.
 # workflow/presets/paper.yaml has the paper's values; the report lists each departure from them.
 
-preset: laptop # smoke, laptop, extended or paper
+preset: laptop # smoke, laptop, extended, long or paper
 output: results # a run writes to <output>/<preset>/
 store: results/store # the trained networks, which all presets and output folders share
 papers: [fcm, instructions] # fast concept mapping, compositional instructions, or both
+cores: all # that `dvc repro` and `dvc exp run` let Snakemake use, or a number
 device: auto # of the tower's networks in training: cpu, cuda, or auto for cuda when there is one
+agent_cores: 1 # for each agent in training. More help when cores would idle, or to keep a GPU fed
 
 # Fast concept mapping
 
 seeds: [5] # one network of each kind is trained for each seed
 one_seed: [] # but these networks and variants only for the first
+extra_seeds: {} # and these agents for more, as in {explorer: [8, 9]}
+left_out: [replay-explorer, replay-random, classifier-sparse] # networks and variants that are not trained
 world: tower # or module:name of your own; see docs/add-a-world.md
 objectives: {} # your own ways to train, as name: module; see docs/add-an-objective.md
+frozen: {} # finished encoders to score too, as in {dino: "hf:facebook/dinov2-small"}; see there too
 
 tower:
   backend: built-in # or unity, the real Obstacle Tower: see docs/unity.md
   build: null # Unity's player, such as ObstacleTower/obstacletower.x86_64
   frame_size: 84 # 84 or 168; in Unity, the player decides this and the light
+  colours: usual # or shuffled, in which each floor deals the colours of its things at random
   light_by: room # or floor, as in Unity's tower
   dense_reward: true # 0.1 for a key or an opened door, beside 1 for a floor
 
@@ -36,7 +42,7 @@ network: # shared by the agents, the autoencoder, the classifier and the untrain
 
 agent_steps: # how long each agent trains
   curious: 600_000 # the paper's agent: curiosity is its only reward
-  explorer: 500_000 # our variant, which gets no reward from the game either; 0 leaves it out
+  explorer: 1_000_000 # our variant, which gets no reward from the game either; 0 leaves it out
   rewarded: 900_000 # the game's reward; it collects the training frames
   rewarded_curious: 0 # both rewards; 0 leaves this agent out
 
@@ -51,31 +57,57 @@ ppo: # one epoch an update
   entropy_weight: 0.01
   value_weight: 0.5
   max_gradient_norm: 0.5 # null for no clipping
-  patience: 100 # steps with no reward or novelty, after which a world starts over; null for never
+  patience: 100 # steps with no reward, after which a world starts over; null for never
+  clip_value: false # the value loss gains nothing from a value that moves by more than `clip`
+  # In place of `anneal`: over `steps`, the rate falls to 0, and `clip` and `entropy_weight` to these.
+  schedule: null # as in {steps: 500_000_000, clip: 0.1, entropy_weight: 1.0e-5}
+
+agent_ppo: # what differs from `ppo` for one agent. What watches the explorer's play gets the explorer's
+  curious: {clip_value: true}
+  rewarded_curious: {clip_value: true}
+  explorer: {learning_rate: 1.0e-3, gamma: 0.97, entropy_weight: 0.005, patience: 60}
 
 curiosity:
   # released: the forward error, clipped to 0..1, as in the authors' released model
   # text: 0.8 * inverse loss + 0.2 * forward loss, as the paper says
   reward: released
+  vector: normalised # how the module reads the vector: raw, normalised or none
   strength: 1
+  features: 64 # that it makes of the frame, and of the vector
 
-explorer: # docs/explorer.md explains each part
-  reward: novelty # or curiosity, the paper's
-  slow_features: 2 # the dimensions in which places lie
-  first_radius: 0.25 # a place is new at this distance, in standard deviations, from all in memory
-  radius: 0.45 # what that distance grows to during the warm-up
-  memory: 20 # places
-  forward: true # a new place pays only while it walks forward, and a new policy mostly does
-  clock: 1 # what it pays itself when its clock gains time within a floor; 0 for nothing
-  foresight: 5 # the weight of its loss; 0 for none
-  advantage_floor: 0.05 # added to the spread that scales advantages, so noise is not blown up
-  wanderers: 0.3 # the share of worlds that start on any floor, after the warm-up
-  warm_up: 0.3 # as a share of training
+both_rewards: {strength: 0.01, features: 128} # the curiosity of the agent that has both
 
-sparse: [explorer] # the kinds of network that get the next section
+explorer: # and its twins; docs/explorer.md explains each part
+  hidden: [] # the numbers of the vector that it does not get, such as [floor], or all
+  vanishing: true # it is an event too when much of its view vanishes
+  vanishing_reward: 0.1 # what that pays, but see `when_shuffled`. An event in its vector pays 1
+  horizon: 32 # it foresees the next event within so many steps
+  remembered_steps: 32_000
+  foresight: 1 # the weight of that loss
+  dropout: 0.5 # the share of the code that foresight must do without
+  positive_heads: true # foresight's weights cannot be negative
+  imitation: 1 # the weight of the loss that makes it repeat what led to a reward
+  forward: true # a new policy mostly walks forward
+  wanderers: 0.7 # the share of worlds that start on any floor
+
+contrastive: # a control that watches the explorer's play
+  most_steps_apart: 3 # the two frames of a pair
+  smallest_crop: 0.7 # as a share of the frame's side
+  colour_jitter: 0.1 # 1 allows any hue; see `when_shuffled`
+  temperature: 0.2
+  remembered_steps: 32_000 # it draws its pairs from the latest so many
+  learning_rate: 1.0e-3
+
+legs: # for long trainings; docs/long.md explains them
+  agents: [] # the agents and variants that train in legs
+  longest: 1_000_000 # steps in a leg. The first legs are shorter
+  first_seed_steps: {} # agents whose first seed trains on past agent_steps, as in {curious: 30_000_000}
+  go_on_from: null # a run or its record, whose legs are not trained again
+
+sparse: [explorer, replay-explorer, replay-random, contrastive] # the kinds that get the next section
 sparsity:
-  penalty: 0.3 # times the share of the code's units that are on
-  sharpness: 6 # the code is swish(sharpness * x) / sharpness; the paper's is 1
+  penalty: 0 # times the share of the code's units that are on; it needs a sharpness below about 20
+  sharpness: 1000 # the code is swish(sharpness * x) / sharpness: 1 is the paper's, and this a ReLU
   warm_up: 0.3 # the share of training over which the penalty rises from 0
 
 collect: # the training frames of the autoencoder and the classifier
@@ -95,8 +127,22 @@ classifier:
 
 # More networks: a kind and a suffix, and the settings above that change for it. null drops one.
 variants:
-  autoencoder-sparse: {sparse: [autoencoder]}
-  classifier-sparse: {sparse: [classifier]}
+  autoencoder-sparse: {sparse: [autoencoder], sparsity: {penalty: 0.3, sharpness: 6}}
+  classifier-sparse: {sparse: [classifier], sparsity: {penalty: 0.3, sharpness: 6}}
+
+# The networks and variants that train in the shuffled tower: `also`, `only`, or null for neither.
+# In Unity or your own world, those marked `only` train in that world, unless they learn from play.
+fair_test:
+  explorer: only
+  replay-explorer: only
+  replay-random: only
+  contrastive: only
+  autoencoder: also
+  autoencoder-sparse: only
+
+when_shuffled: # what differs in that tower: one setting each, as tuning found
+  explorer: {vanishing_reward: 0}
+  contrastive: {colour_jitter: 1}
 
 test_set: # labelled frames from towers that no training sees
   frames_per_concept: 250 # and as many matched negatives

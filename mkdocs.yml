@@ -37,6 +37,7 @@ plugins:
 nav:
   - Home: index.md
   - Tutorial: tutorial.md
+  - review.md
   - Guides:
       - install.md
       - workflow.md
@@ -50,6 +51,7 @@ nav:
       - tower.md
       - training.md
       - explorer.md
+      - long.md
       - unity.md
       - instructions.md
       - learners.md

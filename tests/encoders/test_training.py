@@ -1,6 +1,7 @@
 """The networks, PPO's arithmetic, weight files and checkpoints."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pytest
@@ -12,7 +13,6 @@ from torch.nn import functional
 from trainers import (
     AGENTS,
     CURIOSITY,
-    EXPLORER,
     PPO,
     TRAINERS,
     interrupt,
@@ -38,7 +38,7 @@ from fastmapping.encoders.networks import (
 )
 from fastmapping.encoders.policy_update import learn_policy
 from fastmapping.encoders.rollout import Rollout, play
-from fastmapping.encoders.settings import CuriositySettings, SparsitySettings
+from fastmapping.encoders.settings import SparsitySettings
 from fastmapping.encoders.stages import Stages
 from fastmapping.encoders.weights import load_as, load_network, save_network
 from fastmapping.errors import InputError
@@ -61,7 +61,7 @@ def test_the_encoder_has_the_papers_layers():
 @pytest.mark.parametrize(("size", "sharpness"), [(84, 1), (168, 1), (84, 6)])
 def test_the_quick_encoder_equals_the_plain_one(size, sharpness):
     encoder, frames = seeded(Encoder(size, "raw", sharpness)), noise(2, size)
-    maps = functional.elu(encoder.conv1(frames.permute(0, 3, 1, 2) / 255))
+    maps = functional.elu(nn.Conv2d.forward(encoder.conv1, frames.permute(0, 3, 1, 2) / 255))
     maps = functional.elu(nn.Conv2d.forward(encoder.conv2, maps)).permute(0, 2, 3, 1).flatten(1)
     drive = encoder.dense[2](functional.silu(encoder.dense[0](maps)))
     torch.testing.assert_close(encoder(frames), functional.silu(sharpness * drive) / sharpness)
@@ -80,7 +80,7 @@ def test_the_quick_dense_layer_has_a_plain_ones_values_and_gradients(batch):
 
 def test_the_quick_contrast_equals_the_plain_one():
     frames = torch.cat([noise(2), 0 * noise(1)])
-    torch.testing.assert_close(speed.contrast(frames), contrast(frames))
+    torch.testing.assert_close(torch.from_numpy(speed.contrast(frames.numpy())), contrast(frames))
 
 
 @pytest.mark.parametrize("side", [8, 9])
@@ -141,7 +141,8 @@ def test_advantages_equal_their_definition():
 def test_patience_restarts_a_world_without_ending_its_episode():
     rollout, envs = Rollout(2, 8, 84, PAPER_SIZES), TowerVectorEnv(2)
     envs.reset(seed=0)
-    play(seeded(Policy(84, "contrast")), envs, rollout, torch.Generator(), patience=3)
+    policy = seeded(Policy(84, "contrast"))
+    play(policy, envs, rollout, partial(policy.sample, generator=torch.Generator()), patience=3)
     assert rollout.acted[0].tolist() == [1, 1, 1, 0, 1, 1, 1, 0]
     assert not rollout.ended.any()
 
@@ -153,7 +154,7 @@ def test_ppo_makes_a_rewarded_action_likelier():
     optimiser, envs = torch.optim.Adam(policy.parameters(), 3e-4), TowerVectorEnv(8)
     envs.reset(seed=0)
     for _ in range(25):
-        play(policy, envs, rollout, generator)
+        play(policy, envs, rollout, partial(policy.sample, generator=generator))
         rollout.rewards = looked_right = rollout.choices[..., 5].clone()
         short_sighted = settings.model_copy(update={"gamma": 0.1})
         learn_policy(policy, optimiser, rollout, short_sighted, 32, generator)
@@ -169,7 +170,10 @@ def test_the_two_curiosity_rewards():
 
     def run(reward, strength):
         return seeded(
-            Curiosity(Policy(84, "contrast"), CuriositySettings(reward=reward, strength=strength))
+            Curiosity(
+                Policy(84, "contrast"),
+                CURIOSITY.model_copy(update={"reward": reward, "strength": strength}),
+            )
         )(*inputs)
 
     loss, text = run("text", 1)
@@ -198,37 +202,6 @@ def test_only_rewarded_agents_feel_the_games_reward(agent, tmp_path, monkeypatch
     assert unmoved == (agent in ("curious", "explorer"))
 
 
-@pytest.mark.slow
-def test_the_explorer_learns_nothing_from_the_ground_truth(tmp_path, monkeypatch):
-    weights, _curve, stages = train_agent(tmp_path / "plain", "explorer")
-    real_observe = Episodes.observe
-
-    def scrambled(self):
-        observation, truth = real_observe(self)
-        return observation, {name: np.ones_like(value) for name, value in truth.items()}
-
-    monkeypatch.setattr(Episodes, "observe", scrambled)
-    assert train_agent(tmp_path / "blind", "explorer")[::2] == [weights, stages]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "change",
-    [
-        {"forward": False},
-        {"foresight": 0},
-        {"wanderers": 0},
-        {"advantage_floor": 0},
-        {"reward": "curiosity"},
-    ],
-    ids=str,
-)
-def test_each_part_of_the_explorer_can_be_removed(change, tmp_path):
-    ablated = {"explorer": EXPLORER.model_copy(update=change), "curiosity": CURIOSITY}
-    whole = train_agent(tmp_path / "whole", "explorer")
-    assert train_agent(tmp_path / "ablated", "explorer", **ablated)[0] != whole[0]
-
-
 def test_an_agent_refuses_the_settings_of_another(tmp_path):
     with pytest.raises(InputError, match="explorer agent needs explorer settings"):
         train(tmp_path, "explorer", {"ppo": PPO}, steps=1)
@@ -239,9 +212,9 @@ def test_an_agent_refuses_the_settings_of_another(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("train", TRAINERS.values(), ids=TRAINERS)
 def test_the_stages_all_differ_and_end_with_the_finished_encoder(train, tmp_path):
-    train(tmp_path)
-    codes = [encoder(noise(2)) for encoder in Stages.load(tmp_path / "stages.safetensors")]
-    assert torch.equal(codes[-1], load_network(tmp_path / "net.safetensors").encoder(noise(2)))
+    train(folder := tmp_path / "trained")
+    codes = [encoder(noise(2)) for encoder in Stages.load(folder / "stages.safetensors")]
+    assert torch.equal(codes[-1], load_network(folder / "net.safetensors").encoder(noise(2)))
     assert len({code.numpy().tobytes() for code in codes}) == len(codes) == 8
 
 

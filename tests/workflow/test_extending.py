@@ -38,11 +38,15 @@ def test_an_objective_a_world_and_a_paper_from_outside_the_package_get_their_rep
 
 
 def test_the_minigrid_example_gets_its_report(project):
-    shutil.copy(ROOT / "examples/minigrid_world.py", project.folder)
-    project.run("snakemake --cores all --config", "world=minigrid_world:world", "papers=[fcm]")
+    for file in (ROOT / "examples/minigrid_world.py", TOYS / "planted.py"):
+        shutil.copy(file, project.folder)
+    frozen = "frozen={hues: 'planted:build'}"
+    project.run(
+        "snakemake --cores all --config", "world=minigrid_world:world", "papers=[fcm]", frozen
+    )
     concepts = pd.read_csv(project.results / "concepts.csv").query("source == 'minigrid'")
     assert set(concepts.concept) == {"key", "ball", "box"}
-    assert {"curious", "explorer", "autoencoder", "classifier"} <= set(concepts.encoder)
+    assert {"curious", "explorer", "autoencoder", "classifier", "hues"} <= set(concepts.encoder)
     assert "accuracy-minigrid.png" in project.read("results/smoke/report.html")
 
 
@@ -65,7 +69,15 @@ def test_a_claim_with_its_figure_needs_only_its_papers_folder(project):
         (paper / name).write_text((paper / name).read_text() + text)
     project.edit(paper / "plan.py", '"biases", "ablation"', '"biases", "ablation", "toy"')
     rules = project.ran("snakemake --cores all")
-    assert rules == {"draw_figure", "judge_claims", "join_claims", "write_part", "write_report"}
+    assert rules == {
+        "draw_figure",
+        "judge_claims",
+        "join_claims",
+        "write_part",
+        "write_report",
+        "write_metrics",
+        "write_manifest",
+    }
     verdicts = pd.read_csv(project.results / "claims.csv").set_index("id").verdict
     assert verdicts["instructions.models.toy"] == "fails"
     assert "toy-instructions.png" in project.read("results/smoke/report.html")

@@ -1,24 +1,47 @@
-# As laptop, with three seeds, every reward, the explorer's ablations, and RNNs at full length.
+# As laptop, with more seeds, every reward, all the controls, the explorer's ablations, and
+# RNNs at full length.
 seeds: [5, 6, 7]
+extra_seeds: {explorer: [8, 9]}
+left_out: []
 agent_steps: {rewarded_curious: 600_000}
 variants:
   explorer-floor-light: {tower: {light_by: floor}}
-  # Each departure from the paper, removed in turn.
-  explorer-curiosity: {explorer: {reward: curiosity}}
-  explorer-raw: {network: {input: raw}}
-  explorer-dense: {sparse: []}
-  explorer-any-direction: {explorer: {forward: false}}
-  explorer-no-clock: {explorer: {clock: 0}}
-  explorer-no-foresight: {explorer: {foresight: 0}}
-  explorer-no-wanderers: {explorer: {wanderers: 0}}
-  explorer-paper-ppo:
-    explorer: {advantage_floor: 0}
-    ppo: {learning_rate: 1.0e-4, anneal: false, gamma: 0.999, gae_lambda: 0.9,
-          entropy_weight: 5.0e-3, max_gradient_norm: null, patience: null}
   autoencoder-long: {autoencoder: {epochs: 20}}
-one_seed: [rewarded-curious, explorer-floor-light, explorer-curiosity, explorer-raw,
-           explorer-dense, explorer-no-foresight, explorer-no-wanderers, explorer-paper-ppo,
-           explorer-any-direction, explorer-no-clock, autoencoder-long, classifier-sparse]
+  # The rest are compared with explorer-short, and are as short to save time.
+  explorer-short: &short {agent_steps: {explorer: 600_000}}
+  explorer-no-floor: {<<: *short, explorer: {hidden: [floor]}}
+  explorer-pixels: {<<: *short, explorer: {hidden: all, vanishing_reward: 1}}
+  explorer-dense: {<<: *short, sparse: []}
+  explorer-no-foresight: {<<: *short, explorer: {foresight: 0}}
+  explorer-no-vanishing: {<<: *short, explorer: {vanishing: false}}
+  explorer-paid-vanishing: {<<: *short, explorer: {vanishing_reward: 0.1}}
+  explorer-no-dropout: {<<: *short, explorer: {dropout: 0}}
+  explorer-signed-heads: {<<: *short, explorer: {positive_heads: false}}
+  explorer-no-imitation: {<<: *short, explorer: {imitation: 0}}
+  explorer-no-forward: {<<: *short, explorer: {forward: false}}
+  explorer-no-wanderers: {<<: *short, explorer: {wanderers: 0}}
+  explorer-shared-ppo: {<<: *short, agent_ppo: {explorer: null}}
+fair_test:
+  explorer: also
+  contrastive: also
+  autoencoder-sparse: also
+  explorer-no-floor: only
+  explorer-pixels: only
+  explorer-short: only
+  explorer-dense: only
+  explorer-no-foresight: only
+  explorer-no-vanishing: only
+  explorer-paid-vanishing: only
+  explorer-no-dropout: only
+  explorer-signed-heads: only
+  explorer-no-imitation: only
+  explorer-no-forward: only
+  explorer-no-wanderers: only
+  explorer-shared-ppo: only
+one_seed: [rewarded-curious, autoencoder-long, classifier-sparse, explorer-dense,
+           explorer-no-foresight, explorer-no-vanishing, explorer-no-dropout, explorer-signed-heads,
+           explorer-no-imitation, explorer-no-forward, explorer-no-wanderers, explorer-shared-ppo,
+           explorer-paid-vanishing]
 instructions: {participants: 2000}
 rnn:
   presentations: 10_000

@@ -1,21 +1,31 @@
 # Fast concept mapping. fastmapping/papers/fcm/ plans these jobs.
 
 from fastmapping.papers.fcm import dataset
+from fastmapping.papers.fcm.settings import CONTROLS
 
 FCM = BUILD.papers["fcm"]
-TRAINING, ANALYSIS, WORLD = FCM.training, FCM.analysis, FCM.world
+TRAINING, ANALYSIS, LEGS, WORLD = FCM.training, FCM.analysis, FCM.legs, FCM.world
+# The wildcard for our own sources. The longer name comes first, as one begins with the other.
+OURS = "{source," + "|".join(FCM.own_sources[::-1]) + "}"
 
 
 wildcard_constraints:
-    source=f"published|{WORLD}",
+    source="|".join(FCM.sources("")),
     encoder="[a-z-]+",
     frames="test|run",
+    suffix="(-shuffled)?",
+    end="[0-9]+",
 
 
 include: "fcm/training.smk"
 include: "fcm/observing.smk"
 include: "fcm/analysis.smk"
 include: "fcm/tables.smk"
+
+
+if LEGS.agents:
+
+    include: "fcm/legs.smk"
 
 
 if TRAINING.in_unity:
@@ -77,9 +87,9 @@ rule fcm_figure11:
         BUILD.figure("thresholds-published"),
 
 
-if WORLD == "tower":
+if WORLD in ("tower", "tower-shuffled"):
 
     rule fcm_figure9:
         """Views of the built-in tower."""
         input:
-            BUILD.figure("views-tower"),
+            BUILD.figure(f"views-{WORLD}"),

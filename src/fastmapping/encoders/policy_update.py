@@ -15,6 +15,15 @@ from fastmapping.encoders.settings import PpoSettings
 CodeLoss = Callable[[Tensor, tuple[Tensor, ...]], Tensor]
 
 
+def value_error(values: Tensor, earlier: Tensor, returns: Tensor, ppo: PpoSettings) -> Tensor:
+    """Return each squared error. With `clip_value`, moving beyond the clip range gains nothing."""
+    error = (values - returns).square()
+    if not ppo.clip_value:
+        return error
+    clipped = earlier + (values - earlier).clamp(-ppo.clip, ppo.clip)
+    return torch.maximum(error, (clipped - returns).square())
+
+
 def learn_policy(
     policy: Policy,
     optimiser: torch.optim.Optimizer,
@@ -24,12 +33,10 @@ def learn_policy(
     generator: torch.Generator,
     sparsity: float = 0.0,
     code_loss: CodeLoss | None = None,
-    advantage_floor: float = 0.0,
 ) -> dict[str, float]:
     """Train for one epoch on the rollout. Return the figures that show if training is healthy.
 
-    `sparsity` weighs the penalty on active units. `advantage_floor` is added to the standard
-    deviation by which the advantages are divided.
+    `sparsity` weighs the penalty on active units.
     """
     advantages = estimate_advantages(
         rollout.rewards, rollout.values, rollout.ended, rollout.acted, ppo.gamma, ppo.gae_lambda
@@ -38,21 +45,21 @@ def learn_policy(
     acted = rollout.acted.bool()
     variance, mean = torch.var_mean(advantages[acted], correction=0)
     unexplained = variance / (returns[acted].var(correction=0) + 1e-8)
-    advantages = (advantages - mean) / (variance.sqrt() + advantage_floor + 1e-8)
+    advantages = (advantages - mean) / (variance.sqrt() + 1e-8)
 
     places = acted.nonzero()
     shuffled = places[torch.randperm(len(places), generator=generator).to(places.device)]
     health = []
     for batch in shuffled.tensor_split(-(-len(places) // batch_size)):
         at = batch.unbind(1)
-        codes, activity = policy.encoder.encode(policy.encoder.prepare(rollout.frames_at(*at)))
+        codes, activity = policy.encoder.encode_frames(rollout.frames_at(*at))
         log_probabilities, values = policy.decide(codes, rollout.vectors[at])
         log_ratio = (log_probabilities * rollout.choices[at]).sum(1) - rollout.log_probabilities[at]
         ratio = log_ratio.exp()
         clipped = ratio.clamp(1 - ppo.clip, 1 + ppo.clip)
         gain = torch.minimum(ratio * advantages[at], clipped * advantages[at]).mean()
         entropy = -(log_probabilities.exp() * log_probabilities).sum(1).mean()
-        value_loss = (values - returns[at]).square().mean()
+        value_loss = value_error(values, rollout.values[at], returns[at], ppo).mean()
         loss = ppo.value_weight * value_loss - gain - ppo.entropy_weight * entropy
         if sparsity:
             loss = loss + sparsity * activity

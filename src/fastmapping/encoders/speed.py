@@ -10,6 +10,9 @@ from numba import njit
 from torch import Tensor, nn
 from torch.nn import functional
 
+from fastmapping.encoders.convolution import Convolution, Elu, Prepare
+from fastmapping.encoders.products import LANES, ROWS
+
 WIDE_ONEDNN = (
     torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
 )
@@ -26,14 +29,41 @@ class Linear(nn.Linear):
 
 
 class Conv2d(nn.Conv2d):
-    """A convolution with no padding, whose kernel is twice as wide as its stride."""
+    """A square convolution with no padding."""
 
-    def forward(self, input: Tensor) -> Tensor:
-        stride, maps = self.stride[0], input.permute(0, 2, 3, 1)
-        if spare := maps.shape[2] % stride:  # the kernel never reaches these last columns
-            maps = maps[:, :, :-spare]
-        wide = maps.reshape(*maps.shape[:2], -1, stride * maps.shape[3]).permute(0, 3, 1, 2)
-        return functional.conv2d(wide, _side_by_side(self.weight), self.bias, (stride, 1))
+    def forward(self, input: Tensor, prepare: Prepare | None = None) -> Tensor:
+        """With `prepare`, the input is uint8 frames that it `fits`, and turns into floats."""
+        if not prepare and not (input.dtype == torch.float32 and self.fits(input)):
+            return super().forward(input)
+        maps, weights = input.permute(0, 2, 3, 1), self.weight.permute(2, 3, 1, 0)
+        arguments = maps.contiguous(), weights.contiguous(), self.bias, self.stride[0]
+        return Convolution.apply(*arguments, prepare or np.asarray).permute(0, 3, 1, 2)
+
+    def fits(self, input: Tensor) -> bool:
+        """Whether our kernels can take the input. They check no bounds themselves."""
+        kernel, stride = self.kernel_size[0], self.stride[0]
+        return (
+            _is_for_kernels(input)
+            and self.weight.is_cpu
+            and self.weight.dtype == torch.float32
+            and input.shape[1] == self.in_channels
+            and min(input.shape[2:]) >= kernel + 2 * stride  # which gives at least ROWS patches
+            and kernel**2 * self.in_channels >= ROWS
+            and self.out_channels % LANES == 0
+            and (kernel * self.in_channels % LANES == 0 or not input.requires_grad)
+        )
+
+
+def elu(input: Tensor) -> Tensor:
+    if not (input.dtype == torch.float32 and _is_for_kernels(input)):
+        return functional.elu(input)
+    return Elu.apply(input.permute(0, 2, 3, 1).contiguous()).permute(0, 3, 1, 2)
+
+
+def _is_for_kernels(maps: Tensor) -> bool:
+    """Switching oneDNN off gives PyTorch's plain layers throughout, which `torch.func` needs."""
+    is_plain = not torch.backends.mkldnn.enabled or torch.jit.is_tracing()
+    return not is_plain and maps.is_cpu and maps.ndim == 4 and len(maps) > 0
 
 
 class ConvTranspose2d(nn.ConvTranspose2d):
@@ -58,13 +88,9 @@ def _side_by_side(weight: Tensor) -> Tensor:
     return wide.permute(0, 3, 1, 2)
 
 
-def contrast(frames: Tensor) -> Tensor:
-    """Compute `networks.contrast` of uint8 frames on the CPU, in one pass over their bytes."""
-    return torch.from_numpy(_contrast(frames.contiguous().numpy()))
-
-
-@njit(cache=True)
-def _contrast(frames: np.ndarray) -> np.ndarray:
+@njit(cache=True, nogil=True)
+def contrast(frames: np.ndarray) -> np.ndarray:
+    """Compute `networks.contrast` of contiguous uint8 frames, in one pass over their bytes."""
     count, size = frames.shape[:2]
     # The loops take whole rows, since loops over a last axis of 3 would not be vectorised.
     rows = frames.reshape(count, size, 3 * size)

@@ -20,6 +20,21 @@ rule gather_sweeps:
         SHELL
 
 
+rule gather_shots:
+    input:
+        sweeps=f"{TABLES}/sweeps.csv",
+    output:
+        shots=f"{TABLES}/shots.csv",
+    log:
+        f"{LOGS}/gather_shots/{{source}}.log",
+    resources:
+        **needs(SMALL),
+    params:
+        **step("papers.fcm.gather:gather_shots"),
+    shell:
+        SHELL
+
+
 rule gather_for_figure:
     input:
         parts=of(ANALYSIS.figure_parts),
@@ -88,10 +103,25 @@ rule gather_networks:
         SHELL
 
 
+rule gather_readouts:
+    input:
+        draws=f"{TABLES}/draws.csv",
+        measures=f"{TABLES}/measures.csv",
+    output:
+        readouts=f"{TABLES}/readouts.csv",
+    log:
+        f"{LOGS}/gather_readouts/{{source}}.log",
+    resources:
+        **needs(LARGE),
+    params:
+        **step("papers.fcm.gather:gather_readouts", shots=CONFIG.concepts.shots, legend=FCM.legend),
+    shell:
+        SHELL
+
+
 rule gather_traces:
     input:
-        parts=ANALYSIS.parts(WORLD, "trace.csv", ANALYSIS.traced),
-        curves=TRAINING.each(TRAINING.files["curve"], ANALYSIS.traced),
+        unpack(of(ANALYSIS.traces)),
     output:
         traces=f"{TABLES}/traces.csv",
     log:
@@ -99,7 +129,22 @@ rule gather_traces:
     resources:
         **needs(SMALL),
     params:
-        **step("papers.fcm.gather:gather_traces", concepts=ANALYSIS.concepts),
+        **step("papers.fcm.gather:gather_traces", "source", concepts=ANALYSIS.concepts),
+    shell:
+        SHELL
+
+
+rule gather_curiosity:
+    input:
+        curves=of(ANALYSIS.curious_curves),
+    output:
+        curiosity=f"{OUT}/tables/{WORLD}/curiosity.csv",
+    log:
+        f"{LOGS}/gather_curiosity/job.log",
+    resources:
+        **needs(SMALL),
+    params:
+        **step("papers.fcm.curiosity:gather_curiosity", networks=ANALYSIS.curious_networks),
     shell:
         SHELL
 

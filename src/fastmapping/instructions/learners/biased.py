@@ -6,7 +6,7 @@ docs/learners.md describes the model and each of its parameters.
 import json
 import math
 from collections.abc import Collection, Iterator, Mapping
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from fastmapping.instructions.family import Tree
 from fastmapping.instructions.grammar import Words
 from fastmapping.instructions.learners.choices import END, Chooser, Memory, Paths, sample
 from fastmapping.instructions.learners.induction import induce
-from fastmapping.instructions.learners.rules import recall_reading, template_of
+from fastmapping.instructions.learners.rules import primitives_of, recall_reading, template_of
 from fastmapping.instructions.settings import BIASES, FITTED
 
 # A coin is a random choice between yes and no. Its parameter is the log-odds of yes.
@@ -32,10 +32,13 @@ COINS = (
     "word_by_word",  # By mistake, each word is translated as one symbol.
     "unreversed",  # By mistake, a function keeps its arguments in order.
     "slip",  # By mistake, a token is random, in an instruction that has a function.
+    "confused",  # By mistake, one symbol stands for another throughout the answer to it.
 )
 BIAS_OF = {"systematic": "iconic", "exclusive": "exclusivity", "one_to_one": "one-to-one"}
-# These two parameters lower the log-odds of `exclusive`.
-SLOPES = ("counter_evidence", "spare_symbols")
+# The first two lower the log-odds of `exclusive`. The last raises those of the HARDER coins.
+SLOPES = ("counter_evidence", "spare_symbols", "difficulty")
+HARDER = ("slip", "confused")  # They grow with each symbol of the right answer after the second.
+HARDEST = 6  # People gave no longer answer, so nothing says that the growth goes on.
 
 
 class Biased:
@@ -73,7 +76,7 @@ class Biased:
     ) -> list[Words]:
         """Answer the queries as one simulated participant, as `Learner.respond` describes."""
         problem = Problem(study, queries, pool, self.biases)
-        return sample(problem.answer, len(queries), problem.chances(self.parameters), rng)
+        return sample(problem.answer, problem.chances(self.parameters), rng)
 
     def log_probabilities(
         self,
@@ -106,13 +109,20 @@ class Problem:
         self.contradictions = len(alone) - len({item.response for item in alone})
         new_words = set(chain(*queries)).difference(*(item.instruction for item in study))
         self.spare = max((len(pool) - len(self.studied)) / max(len(new_words), 1), 1)
+        likeliest = max(self.readings, key=lambda reading: reading.probability)
+        spelt = (islice(primitives_of(t, likeliest.meanings), HARDEST) for t in likeliest.trees)
+        self.difficulties = [len([*symbols]) - 2 for symbols in spelt]
 
-    def chances(self, parameters: Mapping[str, Any]) -> dict[str, Any]:
-        """Return the probability of each coin on this page, given the parameters."""
+    def chances(self, parameters: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """Return the probability of each coin for each query, given the parameters."""
         weakening = parameters["counter_evidence"] * self.contradictions
         weakening = weakening + parameters["spare_symbols"] * math.log(self.spare)
         chances = {coin: expit(parameters[coin]) for coin in COINS}
-        return chances | {"exclusive": expit(parameters["exclusive"] - weakening)}
+        chances["exclusive"] = expit(parameters["exclusive"] - weakening)
+        return [
+            chances | {c: chance(parameters[c] + parameters["difficulty"] * its) for c in HARDER}
+            for its in self.difficulties
+        ]
 
     def paths(self, responses: tuple[Words, ...]) -> Paths:
         """Find every way in which a participant could give these responses."""
@@ -142,8 +152,9 @@ class _Participant:
         is_string = tree is not None and tree.word is None
         if tree is None or (is_string and not self._has("systematic") and self.flip("unanalysed")):
             return self._guess(len(words))
-        symbols = self._spell(tree)
-        return self._with_slips(symbols) if self.functions.keys() & words else symbols
+        if self.functions.keys() & words:
+            return self._with_errors(self._spell(tree))
+        return self._spell(tree)
 
     def _has(self, trait: str) -> bool:
         """Say whether the participant has a trait. It is drawn once, for all of their responses."""
@@ -168,8 +179,10 @@ class _Participant:
                 template = tuple(1 - slot for slot in template)
             for slot in template:
                 yield from self._spell(tree.arguments[slot])
+        elif meaning := self._lexicon().get(tree.word):
+            yield from meaning
         else:
-            yield from self._lexicon().get(tree.word) or self._invent(tree.word)
+            yield from self._invent(tree.word)
 
     def _lexicon(self) -> dict[str, Words]:
         studied: Any = self.reading.meanings
@@ -220,16 +233,23 @@ class _Participant:
         """Draw from Pólya's urn, where each earlier draw weighs as much as the whole pool."""
         return self.pick(self.pool, [drawn.count(each) + 1 / len(self.pool) for each in self.pool])
 
-    def _with_slips(self, symbols: Iterator[str]) -> Iterator[str]:
-        """Replace some tokens at random. Half of all slips are followed by another."""
-        lost = False
+    def _with_errors(self, symbols: Iterator[str]) -> Iterator[str]:
+        """Replace some symbols throughout and some tokens once. Half of all slips bring another."""
+        lost, given = False, dict[str | None, str | None]({END: END})
         for intended in chain(symbols, repeat(END)):
             slips = lost or self.flip("slip")
-            token = self.pick((*self.pool, END)) if slips else intended
+            if not slips and intended not in given:
+                given[intended] = self.pick(self.pool) if self.flip("confused") else intended
+            token = self.pick((*self.pool, END)) if slips else given[intended]
             if token is END:
                 return
             yield token
             lost = slips and self.pick((True, False))
+
+
+def chance(log_odds: Any) -> Any:
+    """Return a probability that is never exactly 0 or 1, since its logarithm will be taken."""
+    return expit(np.clip(log_odds, -30, 30))
 
 
 def _parts(tree: Tree) -> list[Tree]:

@@ -74,9 +74,31 @@ learning:
   title: Learning
   caption: >-
     The course of training. The reward is what the agent trains on: curiosity for the curious agent,
-    novelty for the explorer and the game's for the rewarded one, so their scales differ.
+    rare events for the explorer and the game's for the rewarded one, so their scales differ.
     ppo.patience cuts training episodes short, the explorer's most; those of the claims run to their
     end.
+
+scaling:
+  title: The paper's agent at length
+  caption: >-
+    Does the paper's method work when it is given time? Each line is one seed, scored at the end of
+    each leg of its training. It trains in the first tower only. A dashed line is the mean of a
+    control, or of its best variant. The star is the authors' agent on their own test frames from
+    Unity, so it does not continue our lines.
+
+health:
+  title: How the curious agent trains
+  caption: >-
+    What would explain a failure. If nearly every reward is clipped, no step pays more than another.
+    A policy whose entropy reaches 0 always does the same. If the code's units hardly vary from frame
+    to frame, nothing can be read from them. Each line is one seed.
+
+payments:
+  title: What curiosity pays for
+  caption: >-
+    The clock jumps at each new floor and each orb, so curiosity about the vector may be the game's
+    reward under another name. The top row shows what one step of each kind earned, and the bottom
+    row how much of all reward went to that kind. A line has a gap where no such step was taken.
 
 methods:
   title: Stronger read-outs
@@ -87,6 +109,22 @@ methods:
     of the pool shows the concept. `neighbours` was developed on the tower and on the authors'
     curious agent, autoencoder and classifier; their two rewarded agents played no part. Bars are
     95% intervals. Of our networks it shows the first training seed.
+
+controls:
+  title: "A fair test: the explorer and its controls"
+  caption: >-
+    Does acting give a better code than watching? `explorer` is our own agent, and not the paper's
+    method. Its two twins have its network and losses but no control over the world: one watches its
+    recorded play, and the other random play. The contrastive network also learns
+    from that recorded play. In the shuffled tower, colour says nothing about what a thing is.
+    Bars are 95% intervals.
+
+other-readouts:
+  title: The same codes under other read-outs
+  caption: >-
+    A lead should not be a quirk of one read-out. `tails` is the activity rule that users' own data
+    gets. The full probe is a logistic regression that is fitted to four fifths of the labelled test
+    towers, and scored on the rest in turn. Bars are 95% intervals.
 
 variants:
   title: Our variant, its ablations and its controls

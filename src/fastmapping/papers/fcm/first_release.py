@@ -1,7 +1,7 @@
 """Takes into the store the networks in a run folder that release 0.1.0 made.
 
 That release wrote no receipts. One of its networks counts as today's if it had today's settings,
-and today's code is known to give the same weights. Any other is trained anew, and its files are
+and today's code is known to train it alike. Any other is trained anew, and its files are
 kept in the store as they were found.
 """
 
@@ -16,21 +16,20 @@ from fastmapping._runtime.receipts import receipt_path
 from fastmapping._runtime.settings import merged, read_yaml
 from fastmapping._runtime.steps import Step
 from fastmapping.encoders.settings import DENSE
-from fastmapping.papers.fcm.training import COLLECTOR, Training
+from fastmapping.papers.fcm.settings import COLLECTOR
+from fastmapping.papers.fcm.training import Training
 
 # The hashes of the code that trains each objective, and of the code that collects frames. An edit
-# that changes no weight must replace its hash here. Any other edit must remove it.
+# that changes at most the rounding, as another processor does, must replace its hash here. Any
+# other edit must remove it.
 SAME_CODE = {
     "3e1dcce57bfa0b59",  # frames, tower
-    "12033167af337ea4",  # curious, tower
-    "6170e4a45c0c9ffa",  # explorer, tower
     "709da632d2b464d2",  # rewarded, tower
     "3ca8295a22034651",  # rewarded-curious, tower
     "1d30e5601cf1b20c",  # autoencoder, tower
     "d37c3db4f2d94509",  # classifier, tower
     "5a98f719a287a9c0",  # frames, Unity
     "0fa73bd7dd0558a9",  # curious, Unity
-    "fe4e91e001b61096",  # explorer, Unity
     "a307d61a2938ca7b",  # rewarded, Unity
     "a317912a1b979f50",  # rewarded-curious, Unity
     "edeeb1ad1f23d81f",  # autoencoder, Unity
@@ -73,7 +72,7 @@ def _candidates(training: Training) -> Iterator[tuple[str, Step, dict[str, Path]
 
     yield from networks(training.agents)
     for seed in training.settings.seeds_of(COLLECTOR):
-        yield "", training.collecting(seed), files(training.frames, seed=seed)
+        yield "", training.collecting(seed), files(training.frames, suffix="", seed=seed)
     yield from networks([name for name in training.kinds if name not in training.agents])
 
 
@@ -83,7 +82,10 @@ def _settings_agree(training: Training, encoder: str, step: Step, file: Path) ->
     wanted |= now.get("sections", {})
     if not encoder or encoder in training.agents:
         wanted["tower"] = training.networks.get(encoder, training.settings).tower.model_dump()
+        if wanted["tower"].pop("colours") != "usual":  # that release had no others
+            return False
     then = _from_snakemake(file, kind) or _from_config(Path(training.run.folder), encoder, kind)
+    then["ppo"] = {"clip_value": False, "schedule": None} | then.get("ppo", {})  # it had neither
     return all(then.get(name) == value for name, value in wanted.items())
 
 

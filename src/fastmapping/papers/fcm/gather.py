@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from fastmapping._io.writers import write_table
 from fastmapping.papers.fcm.legend import Legend
 from fastmapping.papers.fcm.results import Results, read_parts, resampled_measure
+
+OTHER_READOUTS = ("tails", "neighbours", "full probe")  # which `read_otherwise` measures
 
 
 def gather_sweeps(
@@ -17,6 +20,15 @@ def gather_sweeps(
     write_table(sweeps, Results(table, pd.DataFrame(), shots, concepts).summary())
     if draws:
         write_table(draws, table)
+
+
+def gather_shots(sweeps: Path, shots: Path) -> None:
+    """Write the mean accuracy (%) by the number of examples, with a column for each encoder."""
+    rows = pd.read_csv(sweeps).query("sweep == 'shots' and concept == 'mean'")
+    rows = rows.assign(shots=rows.setting.astype(int), accuracy=100 * rows.accuracy)
+    write_table(
+        shots, rows.pivot(index="shots", columns="encoder", values="accuracy").reset_index()
+    )
 
 
 def gather_measures(
@@ -57,6 +69,20 @@ def gather_networks(
     write_table(networks, pd.DataFrame(rows))
 
 
+def gather_readouts(
+    draws: Path, measures: Path, shots: int, legend: Legend, readouts: Path
+) -> None:
+    """Write each encoder's mean accuracy (%) under the usual read-out and three others."""
+    results, rows = Results.read(draws, [measures], shots, legend.concepts), []
+    for encoder in results.seed_counts:
+        others = {name: results.measure(encoder, name) for name in OTHER_READOUTS}
+        for readout, statistic in {"usual": 100 * results.score(encoder), **others}.items():
+            found = statistic.estimate()
+            rows.append((encoder, readout, found.value, *np.clip([found.low, found.high], 0, 100)))
+    columns = ["encoder", "readout", "accuracy", "accuracy_low", "accuracy_high"]
+    write_table(readouts, pd.DataFrame(rows, columns=columns))
+
+
 def gather_methods(parts: list[Path], draws: Path, methods: Path) -> None:
     """Write each read-out's accuracy (%) by encoder and condition, with its interval."""
     table, rows = read_parts(parts), []
@@ -68,11 +94,21 @@ def gather_methods(parts: list[Path], draws: Path, methods: Path) -> None:
     write_table(methods, pd.DataFrame(rows, columns=columns))
 
 
-def gather_traces(parts: list[Path], curves: list[Path], concepts: list[str], traces: Path) -> None:
+def gather_traces(
+    source: str,
+    parts: list[Path],
+    curves: list[Path],
+    concepts: list[str],
+    traces: Path,
+    legs: Path | None = None,
+) -> None:
     """Write accuracy (%) and active units by steps or frames seen. Each part has its curve."""
     lengths = (pd.read_csv(curve).iloc[-1, 0] for curve in curves)
     pairs = zip(map(pd.read_csv, parts), lengths, strict=True)
     table = pd.concat(part.assign(seen=part.share_done * length) for part, length in pairs)
     table[concepts] *= 100
     table = table.assign(mean=table[concepts].mean(axis=1), seen=table.seen.round().astype(int))
+    if legs:
+        scored = pd.read_csv(legs)
+        table = pd.concat([scored[scored.source == source], table])
     write_table(traces, table[["encoder", "seed", "seen", "mean", *concepts, "active"]])

@@ -1,16 +1,17 @@
 """The plan of the jobs on fast concept mapping. Its rules are in workflow/rules/fcm/."""
 
 from collections.abc import Collection, Mapping
+from functools import partial
 from typing import Any
 
-from fastmapping.concepts.settings import PAPER_THRESHOLD
 from fastmapping.papers import Figure, Paper, Run, Task
 from fastmapping.papers.fcm import dataset
 from fastmapping.papers.fcm.analysis import Analysis
 from fastmapping.papers.fcm.first_release import store_its_networks
 from fastmapping.papers.fcm.gallery import Gallery
 from fastmapping.papers.fcm.legend import CONTROL_LABELS, SOURCE_NAMES, Legend
-from fastmapping.papers.fcm.settings import FcmSettings, settings_class
+from fastmapping.papers.fcm.legs import Legs
+from fastmapping.papers.fcm.settings import FcmSettings, readout_departures, settings_class
 from fastmapping.papers.fcm.training import Training
 from fastmapping.papers.paper import PUBLISHED, Inputs, suffix_for
 
@@ -19,14 +20,17 @@ class Plan(Paper):
     title = "Fast concept mapping"
     featured = "accuracy-published-print"
     checks = "fastmapping.papers.fcm.checks:FcmChecks"
+    main_claims = ("mean-agent", "mean-autoencoder", "mean-classifier", "agent-beats-autoencoder")
+    main_claims += ("explorer-reads-shapes", "explorer-mean", "explorer-beats-controls")
     settings: FcmSettings
 
     def __init__(self, name: str, run: Run, settings: FcmSettings) -> None:
         super().__init__(name, run, settings)
         self.training = Training(run, settings)
         self.analysis = Analysis(self.training)
+        self.legs = Legs(self.analysis)
         self.world = self.training.world.name
-        self.own_sources = (self.world,)
+        self.own_sources = tuple(self.training.sources)
         sweeps = f"{run.folder}/tables/{PUBLISHED}/sweeps.csv"
         self.has_data = run.has_data(dataset.AUTHORS_DATA, sweeps)
 
@@ -44,17 +48,20 @@ class Plan(Paper):
     def legend(self, source: str = "") -> Legend:
         source, registry = source or self.world, self.settings.registry
         encoders = {*map(self.settings.kind_of, self.analysis.encoders[source])}
-        labels = {name: each.objective.label for name, each in registry.items()} | CONTROL_LABELS
+        labels = {name: each.objective.label for name, each in registry.items()}
+        labels |= {name: f"{name} (frozen)" for name in self.settings.frozen} | CONTROL_LABELS
         return Legend(
             source=SOURCE_NAMES.get(source, source),
             concepts=self.analysis.concepts(source),
             labels={name: label for name, label in labels.items() if name in encoders},
-            kinds={} if source == PUBLISHED else self.training.kinds,
+            kinds=self.analysis.kinds(source),
             agents=[name for name, each in registry.items() if each.acts and name in encoders],
         )
 
     def figures(self) -> list[Figure]:
-        galleries = (Gallery(self.analysis, s, self.legend(s)) for s in (PUBLISHED, self.world))
+        galleries = (
+            Gallery(self.analysis, s, self.legend(s), self.has_data) for s in self.sources("")
+        )
         return [figure for gallery in galleries for figure in gallery.figures()]
 
     def figures_of(self, sources: list[str]) -> list[Figure]:
@@ -62,7 +69,11 @@ class Plan(Paper):
 
     def results(self) -> list[str]:
         by_seed = f"{self.run.folder}/tables/claims_by_seed.csv"
-        return [*self.training.results([*self.training.kinds]), by_seed]
+        activity = self.tables("activity", [*self.own_sources])
+        return [*self.training.results([*self.training.kinds]), by_seed, *activity]
+
+    def plots(self, sources: list[str]) -> list[str]:
+        return self.tables("shots", sources)
 
     def tables(self, name: str, sources: list[str]) -> list[str]:
         """The table of that name, for each of the sources that is at hand."""
@@ -73,7 +84,7 @@ class Plan(Paper):
         return self._on_evidence("judge_fcm", sources, settings)
 
     def measuring_seeds(self) -> Task:
-        return self._on_evidence("measure_seeds", [self.world], {})
+        return self._on_evidence("measure_seeds", [*self.own_sources], {})
 
     def reporting(self, sources: list[str]) -> Task:
         at_hand = self.at_hand(sources)
@@ -83,7 +94,7 @@ class Plan(Paper):
         settings |= {"paper_preset": self.run.paper_preset}
         inputs: Inputs = {
             "concepts": f"{self.run.folder}/concepts{suffix_for(sources)}.csv" if at_hand else [],
-            "networks": self.tables("networks", [self.world])[0] if self.world in sources else [],
+            "networks": self.tables("networks", [s for s in sources if s != PUBLISHED]),
         }
         return self.part("papers.fcm.part:write_fcm_part", sources, settings, inputs)
 
@@ -106,24 +117,18 @@ class Plan(Paper):
 
     def _on_evidence(self, function: str, sources: list[str], settings: dict[str, Any]) -> Task:
         usual = self.settings.concepts
+        departures = partial(
+            readout_departures, usual, self.settings.protocol, self.run.paper_preset
+        )
         step = self.run.step(
             f"papers.fcm.verdicts:{function}",
             settings
             | {"concepts": {s: self.analysis.concepts(s) for s in self.at_hand(sources)}}
-            | {"departures": {s: self._readout_departures(s) for s in self.at_hand(sources)}}
+            | {"departures": {s: departures(s) for s in self.at_hand(sources)}}
             | {"world": self.world, "shots": usual.shots},
             code=["fastmapping.papers.fcm.statistics"],
             files=[self.home / "claims.yaml"],
         )
-        names = {"draws": "draws", "measures": "measures", "methods": "method_draws"}
-        return Task(step, {key: self.tables(name, sources) for key, name in names.items()})
-
-    def _readout_departures(self, source: str) -> dict[str, Any]:
-        """Holding the examples out is stricter, so it counts only against a recount."""
-        preset, readout = self.run.paper_preset, self.settings.concepts.model_dump()
-        if readout["threshold"] is None and readout["activity"] == "paper":
-            readout["threshold"] = PAPER_THRESHOLD
-        found = {k: readout[k] for k, papers in preset["concepts"].items() if readout[k] != papers}
-        if source == PUBLISHED and self.analysis.protocol(source) != preset["protocol"][source]:
-            found["protocol"] = self.analysis.protocol(source)
-        return found
+        compared = [each for each in sources if self.analysis.has_papers_networks(each)]
+        inputs = {name: self.tables(name, sources) for name in ("draws", "measures")}
+        return Task(step, inputs | {"methods": self.tables("method_draws", compared)})

@@ -14,6 +14,7 @@ from fastmapping.papers.fcm.evidence import PAPERS_TRIALS, Numbers
 from fastmapping.papers.fcm.results import left_out
 
 AGENT, LEVEL_DOOR = "curious", "level_door"
+PASSIVE = ("colour-histogram", "random-features", "contrastive", "autoencoder")
 KEY_CONCEPTS = ("key_door", "key")
 STATISTICS: dict[str, Callable[..., Any]] = {}
 
@@ -85,11 +86,20 @@ def tuned_gain(numbers: Numbers, encoder: str, variant: str, over: str) -> Stati
 
 
 @statistic
-def best_setting(numbers: Numbers, kind: str) -> Statistic:
-    """The mean accuracy of the best among a kind of network and its variants with all its seeds."""
-    seeds = numbers.results.seed_counts
-    variants = [e for e in seeds if e.startswith(f"{kind}-") and seeds[e] == seeds.get(kind)]
-    return resampled.greatest(numbers.score(each) for each in [kind, *variants])
+def lead_over_controls(numbers: Numbers, encoder: str, readout: str | None = None) -> Statistic:
+    """The encoder's lead in mean accuracy over the best of the passive codes in the run."""
+
+    def score(name: str) -> Resampled:
+        return numbers.measure(name, readout) if readout else numbers.score(name)
+
+    codes = numbers.results.seed_counts
+    controls = []
+    for kind in PASSIVE:
+        if not (named := [e for e in codes if f"{e}-".startswith(f"{kind}-")]):
+            raise left_out(f"the {kind} encoder")
+        # A variant with fewer seeds than its kind would leave the claim without a verdict.
+        controls += [e for e in named if codes[e] == max(codes[each] for each in named)]
+    return resampled.least(score(encoder) - score(each) for each in controls)
 
 
 @statistic
