@@ -188,6 +188,9 @@ instructions:
   folds: 10 # of items and participants, for whatever is fitted to people
   episodes: 1000 # random ones, for the `rules` learner
   learners: [] # your own, as module:name, to stand beside ours in the report
+  meta_participants: 100 # simulated, for each of the two meta-learners
+  language_models: [] # names on Hugging Face, or folders; each gets the paper's words and fresh ones
+  language_model_participants: 20 # simulated, each with the study items in another order
   seed: 0
 
 meta: # only for the target `meta_learners`. These gave the weights that come with the package

@@ -14,6 +14,11 @@ from fastmapping.errors import InputError
 from fastmapping.instructions.episodes import Item
 from fastmapping.instructions.learners.language_model import LONGEST, prompt_for
 from fastmapping.instructions.learners.protocol import ask, load_learner
+from fastmapping.instructions.learners.rules import Rules
+from fastmapping.instructions.measures import measure_responses
+from fastmapping.instructions.responses import read_responses
+from fastmapping.instructions.stimuli import WORDS
+from fastmapping.papers.instructions import runs
 
 pytestmark = pytest.mark.slow
 STUDY = (Item(("dax",), ("RED",)), Item(("lug", "fep"), ("BLUE",) * 3))
@@ -105,3 +110,17 @@ def test_a_real_model_goes_through_a_short_battery(command, smollm, tmp_path, mo
     responses = pd.read_csv(tmp_path / "out/responses.csv", keep_default_na=False)
     assert (len(responses), "INVALID" in set(responses.symbols)) == (29, False)
     assert responses.symbols.nunique() > 5
+
+
+def test_the_workflow_gives_a_model_fresh_words_and_scores_it_by_the_papers(monkeypatch, tmp_path):
+    seen = set()
+
+    class Watched(Rules):
+        def respond(self, study, queries, pool, rng):
+            seen.update(word for query in queries for word in query)
+            return super().respond(study, queries, pool, rng)
+
+    monkeypatch.setattr(runs, "load_learner", lambda *_: Watched())
+    runs.run_language_model("any", True, 2, 0, tmp_path / "responses.csv", tmp_path / "nats.csv")
+    measures = measure_responses(read_responses(tmp_path / "responses.csv")).set_index("measure")
+    assert (measures.value["accuracy zup fep"], seen & {*WORDS}) == (1, set())

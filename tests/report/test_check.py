@@ -30,7 +30,7 @@ def test_it_passes_and_says_what_it_did(check, authors_data, people_data):
     result = check()
     assert result.code == 0, result.out
     headings = [line for line in result.out.splitlines() if line.endswith(":")]
-    bases = ("pixels", "stored codes", "the authors' data", "stored scores")
+    bases = ("pixels", "weights", "stored codes", "the authors' data", "stored scores")
     assert headings == [
         *(f"Recomputed from {each}:" for each in bases),
         "Compared:",
@@ -78,6 +78,8 @@ def test_recomputing_finds_each_change_that_the_manifest_hides(check):
     with np.load(codes := RECORD / "tower-shuffled/active.npz") as arrays:
         swapped = {**arrays, "replay-random-0": arrays["contrastive-0"]}
     np.savez(codes, **swapped)
+    responses = RECORD / "analysis/instructions/meta.responses.csv.xz"
+    edit_table(responses, "index == 0", "symbols", lambda old: old + " RED")
     reseal(MODELS), reseal(RECORD)
     problems = problems_of(check())
     for cause in (
@@ -88,6 +90,8 @@ def test_recomputing_finds_each_change_that_the_manifest_hides(check):
         "networks.csv differs from the code of rewarded",
         "tower-shuffled, replay-random, seed 0",
         "lstm: study accuracy is",
+        "meta: accuracy all is",
+        "meta.safetensors gives other responses",
     ):
         assert cause in problems
 

@@ -42,7 +42,9 @@ one_seed: [rewarded-curious, autoencoder-long, classifier-sparse, explorer-dense
            explorer-no-foresight, explorer-no-vanishing, explorer-no-dropout, explorer-signed-heads,
            explorer-no-imitation, explorer-no-forward, explorer-no-wanderers, explorer-shared-ppo,
            explorer-paid-vanishing]
-instructions: {participants: 2000}
+instructions:
+  participants: 2000
+  language_models: [HuggingFaceTB/SmolLM2-135M-Instruct, distilbert/distilgpt2]
 rnn:
   presentations: 10_000
   control: {seeds: 5}

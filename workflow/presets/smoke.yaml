@@ -19,7 +19,7 @@ concepts:
   permutations: 39
   trials_per_resample: 4
 projection: {frames: 200}
-instructions: {participants: 20, folds: 2, episodes: 10}
+instructions: {participants: 20, folds: 2, episodes: 10, meta_participants: 2}
 rnn: {presentations: 10, narrowest: 100, seeds: [0, 1], control: {updates: 3},
       repeat: {lstm: [6], seeds: 3}}
 figures: {dpi: 70}

@@ -3,6 +3,7 @@
 import re
 
 from fastmapping.instructions.rnn.architectures import ARCHITECTURES
+from fastmapping.papers.instructions.plan import SOLVERS
 
 PLAN = BUILD.papers["instructions"]
 
@@ -10,6 +11,7 @@ PLAN = BUILD.papers["instructions"]
 wildcard_constraints:
     architecture="|".join(ARCHITECTURES),
     learner="|".join(map(re.escape, PLAN.learners)),
+    language_model="|".join(map(re.escape, PLAN.language_models)) or "$^",
     biased="|".join(PLAN.biased),
     width=r"\d+",
 
@@ -107,6 +109,22 @@ rule run_learner:
         **needs(PLAN.learner_needs),
     params:
         **planned(PLAN.examining),
+    shell:
+        SHELL
+
+
+rule run_language_model:
+    input:
+        people=PLAN.people,
+    output:
+        responses=f"{PLAN.parts}/{{language_model}}.responses.csv",
+        nats=f"{PLAN.parts}/{{language_model}}.nats.csv",
+    log:
+        f"{LOGS}/run_language_model/{{language_model}}.log",
+    resources:
+        **needs(PLAN.language_model_needs),
+    params:
+        **planned(PLAN.prompting),
     shell:
         SHELL
 
@@ -229,7 +247,7 @@ rule gather_instructions:
         response_parts=expand(f"{PLAN.parts}/{{who}}.responses.csv", who=PLAN.who),
         nats_parts=expand(f"{PLAN.parts}/{{who}}.nats.csv", who=PLAN.who),
         accuracy_parts=expand(f"{PLAN.parts}/{{name}}.accuracy.csv", name=PLAN.networks),
-        episodes=f"{PLAN.parts}/rules.episodes.csv",
+        episode_parts=expand(f"{PLAN.parts}/{{who}}.episodes.csv", who=SOLVERS),
         people=PLAN.of_people("measures"),
         yardsticks=PLAN.with_people(rules.score_yardsticks.output.nats),
         own=PLAN.of_export("measures"),
@@ -243,6 +261,6 @@ rule gather_instructions:
     resources:
         **needs(SMALL),
     params:
-        **step("papers.instructions.gather:gather_instructions", who=PLAN.who),
+        **step("papers.instructions.gather:gather_instructions", who=PLAN.who, solvers=SOLVERS),
     shell:
         SHELL

@@ -30,6 +30,12 @@ VARIANTS = {
     EVEN_ODDS: BIASES,
 }
 
+META_LEARNERS = {
+    name: Path(__file__).with_name("meta") / f"{name}.safetensors"
+    for name in ("meta", "meta-biased")
+}
+LANGUAGE_MODEL, FRESH = "hf-", "-fresh"  # the start and the end of such a learner's name in a table
+
 Width = Annotated[int, Field(ge=1, le=1000)]
 
 
@@ -38,7 +44,25 @@ class InstructionSettings(Section):
     folds: int = Field(ge=2, le=10)
     episodes: int = Field(ge=2, le=100_000)
     learners: list[Annotated[str, Field(pattern=r"^[\w.]+:\w+$")]] = Field(max_length=6)
+    meta_participants: int = Field(default=100, ge=2, le=100_000)
+    language_models: list[Annotated[str, Field(pattern=r"^[\w./-]*\w$")]] = Field([], max_length=6)
+    language_model_participants: int = Field(default=20, ge=2, le=100_000)
     seed: NonNegativeInt
+
+    @property
+    def language_model_rows(self) -> dict[str, tuple[str, bool]]:
+        """By its name in the tables, each language model with whether it gets fresh words."""
+        return {
+            LANGUAGE_MODEL + Path(name).name + suffix: (name, bool(suffix))
+            for name in self.language_models
+            for suffix in ("", FRESH)
+        }
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        if len(self.language_model_rows) < 2 * len(self.language_models):
+            raise ValueError("language_models must differ in the last part of their names")
+        return self
 
 
 class MetaSettings(Section):

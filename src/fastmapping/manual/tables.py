@@ -5,7 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+from fastmapping.instructions.settings import LANGUAGE_MODEL
 from fastmapping.manual.numbers import Numbers, shown
+from fastmapping.papers.instructions.labels import given_to_each, label_of
 
 NETWORK_COLUMNS = {"mean": 1, "level_door": 1, "active": 0, "top_floor": 1}  # with their decimals
 NETWORK_HEADINGS = ["Mean accuracy (%)", "Level door (%)", "Active units", "Mean top floor"]
@@ -234,6 +236,13 @@ class Tables(Numbers):
             rows.append([title, *(self.interval(each) if each in known else "" for each in ids)])
         return markdown(["Gain over `fcm` (points)", "The authors' data", "Our tower"], rows)
 
+    def learners(self) -> str:
+        given = given_to_each(self.rows("tables/instructions/measures")).items()
+        rows = (
+            [label_of(who), shown(self.percent(who, "accuracy all"), 0), had] for who, had in given
+        )
+        return markdown(["Who answers the ten test items", "Correct (%)", "What they had"], rows)
+
     def rnns(self) -> str:
         table = self.rows("tables/instructions/networks", training="paper")
         means = table.pivot_table("accuracy", ["architecture", "items"], "width").iloc[:, ::-1]
@@ -279,6 +288,13 @@ class Tables(Numbers):
             "biased-transfer-even": "The same, with no prior that errors are rare",
             "other-participants": "The other participants' responses",
             "rules": "`rules`",
+            "meta": "`meta`",
+            "meta-biased": "`meta-biased`",
+            **{
+                who: label_of(who)
+                for who in self.rows("tables/instructions/measures").who
+                if who.startswith(LANGUAGE_MODEL)
+            },
             "lstm": "Two-layer LSTM",
             "uniform": "Uniform guessing",
         }

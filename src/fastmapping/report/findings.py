@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-Basis = Literal["pixels", "codes", "authors", "scores", "files", "nothing"]
+Basis = Literal["pixels", "weights", "codes", "authors", "scores", "files", "nothing"]
 HEADINGS: dict[Basis, str] = {
     "pixels": "Recomputed from pixels",
+    "weights": "Recomputed from weights",
     "codes": "Recomputed from stored codes",
     "authors": "Recomputed from the authors' data",
     "scores": "Recomputed from stored scores",

@@ -13,6 +13,7 @@ from fastmapping.instructions.episodes import Item
 from fastmapping.instructions.grammar import Words
 from fastmapping.instructions.meta import tokens
 from fastmapping.instructions.meta.network import Network
+from fastmapping.instructions.settings import META_LEARNERS
 
 LONGEST, MOST_TOKENS = 24, 3000  # symbols in a response, and words and symbols in the study items
 
@@ -28,7 +29,7 @@ class Meta:
     shipped, samples = "meta", False
 
     def __init__(self, weights: str | Path | None = None, sample: bool | None = None) -> None:
-        path = Path(weights or Path(__file__).with_name(f"{self.shipped}.safetensors"))
+        path = Path(weights or META_LEARNERS[self.shipped])
         values, header = read_tensors(path)
         if header.get("kind") != "meta":
             raise InputError(f"{path} does not hold the weights of a meta-learner")

@@ -1,5 +1,6 @@
 """How runs on compositional instructions are verified, recorded and checked."""
 
+import lzma
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -13,21 +14,26 @@ from fastmapping._runtime.installed import PROJECT
 from fastmapping._runtime.settings import read_yaml
 from fastmapping.claims.definitions import PUBLISHED
 from fastmapping.claims.measures import read_measures
+from fastmapping.instructions.battery import simulate
+from fastmapping.instructions.learners.protocol import load_learner
 from fastmapping.instructions.measures import measure_responses
-from fastmapping.instructions.settings import RnnSettings
+from fastmapping.instructions.responses import Response, read_responses
+from fastmapping.instructions.settings import META_LEARNERS, RnnSettings
 from fastmapping.papers.instructions.dataset import PEOPLE_DATA
 from fastmapping.papers.instructions.gather import network_measures
+from fastmapping.papers.instructions.labels import given_to_each
 from fastmapping.papers.instructions.people import read_people
 from fastmapping.papers.instructions.verdicts import judge_instructions
 from fastmapping.report.checks import Checks, Comparison, Recomputation, Record, existing
 from fastmapping.report.findings import Finding
 
 NETWORK_POINTS, LEARNER_CLAIM = 4, 0.25
+RESPONSES = "analysis/instructions/{}.responses.csv"
 
 
 class InstructionChecks(Checks):
     kept = tuple(f"tables/instructions/{n}.csv" for n in ("networks", "*.parameters"))
-    free_settings = ("experiment",)
+    free_settings = ("experiment", "meta")
 
     def judge(self, run: Path, settings: dict[str, Any], claims: Path) -> None:
         papers = read_yaml(PROJECT / "workflow/presets/paper.yaml")["rnn"]
@@ -35,9 +41,21 @@ class InstructionChecks(Checks):
         sources, smoke = [PUBLISHED, *self.sources], settings["preset"] == "smoke"
         judge_instructions(sources, is_full, smoke, claims, existing(run / self.measures))
 
+    def made_for_record(
+        self, run: Path, settings: dict[str, Any], more_seeds: list[Path]
+    ) -> dict[str, bytes]:
+        names = [RESPONSES.format(who) for who in _learners_in(run / self.measures)]
+        return {f"{name}.xz": lzma.compress(existing(run / name).read_bytes()) for name in names}
+
     def recomputations(self, record: Record) -> list[Recomputation]:
         measures = record.folder / self.measures
-        return [partial(each, record.folder.name, measures) for each in (_of_people, _of_networks)]
+        parts = [partial(each, record.folder.name, measures) for each in (_of_people, _of_networks)]
+        if record.networks:
+            parts.append(partial(_of_responses, record.folder, measures))
+            parts.append(
+                partial(_of_meta_learners, record.folder, record.settings["instructions"]["seed"])
+            )
+        return [*parts]
 
     def compare_claim(self, comparison: Comparison, now: Any, was: Any) -> None:
         if was.source == PUBLISHED:
@@ -65,8 +83,36 @@ def _of_networks(run: str, measures: Path) -> list[Finding]:
     problems = [*_disagreements(run, ours, read_measures(measures))]
     return [
         Finding("scores", f"{run}: the RNNs' mean accuracies, from each seed's", problems),
-        Finding("nothing", "the answers of the RNNs and of the simulated participants"),
+        Finding("nothing", "the other learners' answers, and all log-likelihoods"),
     ]
+
+
+def _learners_in(measures: Path) -> list[str]:
+    return [who for who in given_to_each(pd.read_csv(measures)) if who != "people"]
+
+
+def _stored_responses(record: Path, who: str) -> list[Response]:
+    return read_responses(record / f"{RESPONSES.format(who)}.xz")
+
+
+def _of_responses(record: Path, measures: Path) -> list[Finding]:
+    learners = _learners_in(measures)
+    ours = pd.concat(
+        measure_responses(_stored_responses(record, w)).assign(who=w) for w in learners
+    )
+    what = f"{record.name}: each measure of {', '.join(learners)}, from their stored responses"
+    return [Finding("scores", what, [*_disagreements(record.name, ours, read_measures(measures))])]
+
+
+def _of_meta_learners(record: Path, seed: int) -> list[Finding]:
+    """Run the first simulated participant again. One rounding could change all who follow."""
+    problems = []
+    for who, weights in META_LEARNERS.items():
+        given = simulate(load_learner(who), 1, np.random.default_rng(seed))
+        if given != _stored_responses(record, who)[: len(given)]:
+            problems.append(f"{weights} gives other responses than the record's")
+    what = "the first simulated participant of each meta-learner, in all three experiments"
+    return [Finding("weights", what, problems)]
 
 
 def _disagreements(run: str, ours: pd.DataFrame, recorded: pd.DataFrame) -> Iterator[str]:

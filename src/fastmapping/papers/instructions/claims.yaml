@@ -193,6 +193,11 @@
 - {id: rules-solves-random-episodes, kind: own, figure: items, ours: {measure: [rules, random episodes]},
    rule: {above: 95}, statement: '`rules` gets nearly all queries of random episodes.',
    note: 'They are drawn from its own prior, and about a third of their queries have no function.'}
+- {id: meta-solves-experiment-1, kind: own, figure: learners, ours: {measure: [meta, accuracy all]},
+   rule: {above: 90}, statement: '`meta` gets over 90% of the ten test items from what people saw.',
+   note: 'This is about the one network that comes with the package, and not about its way of training.'}
+- {id: meta-solves-random-episodes, kind: own, figure: learners, ours: {measure: [meta, random episodes]},
+   rule: {above: 90}, statement: '`meta` gets over 90% of the queries of unseen random episodes.'}
 - id: biased-beats-other-participants
   statement: "`biased` predicts held-out responses in Experiment 1 better than the other participants do."
   kind: own

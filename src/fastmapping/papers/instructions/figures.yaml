@@ -31,17 +31,24 @@ networks:
     gives the full-size network about 5,000 instructions from the same grammar, and tests it on
     about 1,300 others.
 
+learners:
+  title: Who learns the instructions
+  caption: >-
+    Accuracy on the ten test items of Experiment 1, with 95% intervals. The RNNs are the full-size
+    ones, and are trained on all 14 study items. Every other learner sees what people saw at each
+    stage, under random words and colours. The table says what each was given beforehand.
+
 items:
   title: People and learners, by item
   caption: >-
-    Accuracy on each test item. `rules` and `biased` see what people saw at that stage; the
-    full-size networks see all 14 study items.
+    Accuracy on each test item. The full-size RNNs see all 14 study items, and the other
+    learners see what people saw at that stage.
 
 biases:
   title: People and learners, by bias
   caption: >-
     Each measure of a bias, with the number of its experiment. In Experiment 3 there is nothing to
-    study, so the networks are untrained. A point is missing where a learner made no such error, or
+    study, so the RNNs are untrained. A point is missing where a learner made no such error, or
     never concatenated.
 
 ablation:

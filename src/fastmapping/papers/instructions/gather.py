@@ -28,10 +28,11 @@ def measure_people(people: Path, measures: Path, shown: Path) -> None:
 
 def gather_instructions(
     who: list[str],
+    solvers: list[str],
     response_parts: list[Path],
     nats_parts: list[Path],
     accuracy_parts: list[Path],
-    episodes: Path,
+    episode_parts: list[Path],
     measures: Path,
     likelihood: Path,
     networks: Path,
@@ -40,7 +41,10 @@ def gather_instructions(
     own: Path | None = None,
     own_stimuli: Path | None = None,
 ) -> None:
-    """Write every measure, and the tables behind them. `who` names each part of responses."""
+    """Write every measure, and the tables behind them.
+
+    `who` names each part of responses, and `solvers` each part of random episodes.
+    """
     tables = [pd.read_csv(people)] if people else []
     if own and own_stimuli:
         tables.append(comparable(pd.read_csv(own), read_design(own_stimuli)))
@@ -50,17 +54,9 @@ def gather_instructions(
     by_unit = [pd.read_csv(path).assign(who=name) for name, _, path in parts]
     nats = pd.concat(by_unit + ([pd.read_csv(yardsticks)] if yardsticks else []))
     accuracy = pd.concat(map(pd.read_csv, accuracy_parts))
-    solved = pd.read_csv(episodes)
-    by_episode = solved.groupby("episode").right
-    more = [
-        *likelihood_measures(nats),
-        *_item_correlations(of_responses),
-        ("rules", share("random episodes", by_episode.sum(), by_episode.size())),
-        (
-            "rules",
-            Measure("random queries with a function", solved.right[solved.has_function].mean()),
-        ),
-    ]
+    more = [*likelihood_measures(nats), *_item_correlations(of_responses)]
+    for solver, path in zip(solvers, episode_parts, strict=True):
+        more += [(solver, each) for each in _episode_measures(pd.read_csv(path))]
     table = pd.concat([of_responses, as_table(more), network_measures(accuracy)])
     write_table(measures, table[["who", *Measure._fields, "seeds"]])
     write_table(likelihood, nats[["who", *UNIT, "nats"]])
@@ -81,6 +77,12 @@ def likelihood_measures(nats: pd.DataFrame) -> Iterator[tuple[str, Measure]]:
             yield who, total_of(f"likelihood {experiment}", own)
             if "biased" in units and who != "biased":
                 yield who, total_of(f"behind biased {experiment}", units["biased"] - own)
+
+
+def _episode_measures(solved: pd.DataFrame) -> Iterator[Measure]:
+    by_episode = solved.groupby("episode").right
+    yield share("random episodes", by_episode.sum(), by_episode.size())
+    yield Measure("random queries with a function", solved.right[solved.has_function].mean())
 
 
 def _item_correlations(measures: pd.DataFrame) -> Iterator[tuple[str, Measure]]:

@@ -3,9 +3,19 @@
 import pandas as pd
 
 from fastmapping.experiment.settings import OWN, OWN_SIMULATED
-from fastmapping.instructions.settings import EVEN_ODDS, TRANSFER
+from fastmapping.instructions.settings import EVEN_ODDS, FRESH, LANGUAGE_MODEL, TRANSFER
 
-COMPARED = (OWN, OWN_SIMULATED, "biased", TRANSFER, "rules", "lstm", "attention")
+COMPARED = (
+    OWN,
+    OWN_SIMULATED,
+    "biased",
+    TRANSFER,
+    "rules",
+    "meta",
+    "meta-biased",
+    "lstm",
+    "attention",
+)
 LABELS = {
     "people": "People",
     OWN: "Your participants",
@@ -14,6 +24,8 @@ LABELS = {
     TRANSFER: "biased, fitted to the other experiments",
     EVEN_ODDS: "biased, fitted to the other experiments, with errors at even odds a priori",
     "rules": "rules",
+    "meta": "meta",
+    "meta-biased": "meta-biased",
     "lstm": "Two-layer LSTM",
     "attention": "LSTM with attention",
     "biased-no-exclusivity": "biased without exclusivity",
@@ -25,6 +37,17 @@ LABELS = {
     "other-participants": "The other participants' responses",
     "own-frequencies": "The data's own frequencies (a ceiling)",
     "networks": "Networks",
+}
+# What each had before it was tested. They stand in this order, with the language models last.
+GIVEN = {
+    "people": "A lifetime of language, and each stage's study items",
+    "rules": "The family of grammars, which it searches",
+    "biased": "That family, and biases and errors fitted to people's other items",
+    "meta": "Training on random grammars of that family, but never the paper's",
+    "meta-biased": "The same, with some errors like people's",
+    "lstm": "Only the 14 study items, on which it is trained",
+    "attention": "Only the 14 study items, on which it is trained",
+    LANGUAGE_MODEL: "Pretraining on text, and the study items in its prompt",
 }
 BIAS_MEASURES = {
     "one-to-one errors": "1: errors that are one-to-one",
@@ -39,10 +62,21 @@ BIAS_MEASURES = {
 
 
 def label_of(who: str) -> str:
+    if who.startswith(LANGUAGE_MODEL):
+        name = who.removeprefix(LANGUAGE_MODEL)
+        return name.removesuffix(FRESH) + ", with fresh words" * name.endswith(FRESH)
     return LABELS.get(who, who)
 
 
-def beside_people(measures: pd.DataFrame) -> list[str]:
-    """A lab's participants, our learners without the ablations, and then the user's learners."""
+def given_to_each(measures: pd.DataFrame) -> dict[str, str]:
+    """People and each kind of learner in the table, with what they had before the test."""
     found = list(dict.fromkeys(measures.who))
-    return [who for who in COMPARED if who in found] + [who for who in found if who not in LABELS]
+    models = {who: GIVEN[LANGUAGE_MODEL] for who in found if who.startswith(LANGUAGE_MODEL)}
+    return {who: given for who, given in GIVEN.items() if who in found} | models
+
+
+def beside_people(measures: pd.DataFrame) -> list[str]:
+    """A lab's participants, our learners without the ablations, and then any others."""
+    found = list(dict.fromkeys(measures.who))
+    others = [who for who in found if who not in LABELS and not who.endswith(FRESH)]
+    return [who for who in COMPARED if who in found] + others

@@ -6,8 +6,9 @@ from typing import Any
 import pandas as pd
 from scipy.special import expit
 
+from fastmapping.claims.measures import read_measures
 from fastmapping.instructions.learners.biased import SLOPES
-from fastmapping.papers.instructions.labels import label_of
+from fastmapping.papers.instructions.labels import given_to_each, label_of
 from fastmapping.papers.instructions.participants import describe_participants
 from fastmapping.papers.instructions.verdicts import instruction_claims
 from fastmapping.report.departures import departures_in
@@ -47,8 +48,16 @@ def write_instruction_part(
         has_models=bool(measures),
         label_of=label_of,
         own=own,
+        learners=_learners(measures) if measures else [],
         **(_fits(measures, parameters) if has_people and measures and parameters else {}),
     )
+
+
+def _learners(measures: Path) -> list[tuple[str, str, pd.Series]]:
+    """Each one's name, what it was given, and its accuracy in Experiment 1."""
+    table = read_measures(measures)
+    given = given_to_each(table).items()
+    return [(label_of(who), had, table.loc[who].loc["accuracy all"]) for who, had in given]
 
 
 def _fits(measures: Path, parameters: Path) -> dict[str, pd.DataFrame]:

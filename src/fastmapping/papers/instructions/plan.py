@@ -13,6 +13,7 @@ from fastmapping.instructions.settings import (
     BUILT_IN_LEARNERS,
     EVEN_ODDS,
     FITTED,
+    META_LEARNERS,
     TRANSFER,
     VARIANTS,
     InstructionSettings,
@@ -25,6 +26,7 @@ from fastmapping.papers.paper import PUBLISHED, Inputs
 
 UPDATES_A_SECOND = 100  # of an ensemble of narrow networks
 META_EPISODES_A_SECOND = 40
+SOLVERS = ("rules", "meta")  # which are also given random episodes
 
 
 class Settings(Section):
@@ -40,7 +42,7 @@ class Plan(Paper):
     title = "Compositional instructions"
     featured = "curriculum-instructions-print"
     checks = "fastmapping.papers.instructions.checks:InstructionChecks"
-    main_claims = ("networks-fail", "rules-solves-random-episodes", "biased-tracks-items")
+    main_claims = ("networks-fail", "meta-solves-experiment-1", "biased-tracks-items")
     settings: Settings
 
     def __init__(self, name: str, run: Run, settings: Settings) -> None:
@@ -49,10 +51,11 @@ class Plan(Paper):
         self.unpacked = f"{run.folder}/published/people.csv"
         self.has_people = run.has_data(PEOPLE_DATA, f"{self.parts}/people.measures.csv")
         self.people = self.with_people(self.unpacked)
-        names = ["rules", *settings.instructions.learners]
+        names = [*SOLVERS, "meta-biased", *settings.instructions.learners]
         self.learners = {name.replace(":", "."): name for name in names}
         self.biased = [v for v in VARIANTS if self.has_people or v not in (TRANSFER, EVEN_ODDS)]
-        self.who = [*self.learners, *self.biased, *ARCHITECTURES]
+        self.language_models = settings.instructions.language_model_rows
+        self.who = [*self.learners, *self.biased, *ARCHITECTURES, *self.language_models]
         self.networks = [
             f"{name}-{width}"
             for name, design in ARCHITECTURES.items()
@@ -85,14 +88,25 @@ class Plan(Paper):
 
     def examining(self, learner: str) -> Step:
         settings = {"learner": self.learners[learner], **self._battery}
-        function = "papers.instructions.runs:run_learner"
-        return self.run.step(function, settings, code=[self._code_of(learner)])
+        if learner in META_LEARNERS:
+            settings["participants"] = self.settings.instructions.meta_participants
+        return self._with_learner("run_learner", learner, settings)
+
+    def prompting(self, language_model: str) -> Step:
+        chosen, (name, fresh) = self.settings.instructions, self.language_models[language_model]
+        settings = {"name": name, "fresh": fresh, "seed": chosen.seed}
+        settings |= {"participants": chosen.language_model_participants}
+        return self.run.step(
+            "papers.instructions.runs:run_language_model",
+            settings,
+            code=["fastmapping.instructions.learners.language_model"],
+            files=sorted(filter(Path.is_file, Path(name).glob("*"))),  # if it is a folder
+        )
 
     def solving(self, learner: str) -> Step:
         chosen = self.settings.instructions
         settings = {"learner": learner, "count": chosen.episodes, "seed": chosen.seed}
-        function = "papers.instructions.runs:solve_episodes"
-        return self.run.step(function, settings, code=[self._code_of(learner)])
+        return self._with_learner("solve_episodes", learner, settings)
 
     def fitting(self, biased: str) -> Step:
         settings = {"variant": biased, **self._battery}
@@ -142,6 +156,9 @@ class Plan(Paper):
     def learner_needs(self) -> Needs:
         return Needs(3 + self.settings.instructions.participants / 100)
 
+    def language_model_needs(self) -> Needs:
+        return Needs(200 + 20 * self.settings.instructions.language_model_participants, 4000)
+
     def rnn_needs(self, width: int = 200) -> Needs:
         cost = max(width / 50, 1)
         return Needs(2 + cost * self.settings.rnn.presentations / UPDATES_A_SECOND)
@@ -170,7 +187,7 @@ class Plan(Paper):
             figures.append(self._figure("curriculum", "stimuli", tables | stimuli, of="own"))
             figures.append(self._figure("trials", "stimuli", tables | shown, of="own"))
         measures = {"measures": self.measures}
-        for section in ("exclusivity", "items", "biases", "ablation"):
+        for section in ("exclusivity", "learners", "items", "biases", "ablation"):
             figures.append(self._figure(section, "learners", measures))
         networks = measures | {"networks": f"{self.tables}/networks.csv"}
         length = self.settings.rnn.presentations
@@ -209,9 +226,12 @@ class Plan(Paper):
     def _battery(self) -> dict[str, Any]:
         return self.settings.instructions.model_dump(include={"participants", "folds", "seed"})
 
-    def _code_of(self, learner: str) -> str:
+    def _with_learner(self, function: str, learner: str, settings: dict[str, Any]) -> Step:
         """A learner is found by name, so no reference in the job's function leads to it."""
-        return BUILT_IN_LEARNERS.get(learner, self.learners[learner])
+        code = [BUILT_IN_LEARNERS.get(learner, self.learners[learner])]
+        weights = [path for name, path in META_LEARNERS.items() if name == learner]
+        function = f"papers.instructions.runs:{function}"
+        return self.run.step(function, settings, code=code, files=weights)
 
     def _rnn(
         self,

@@ -1,4 +1,4 @@
-"""The workflow's jobs for people and for the learners that need no network.
+"""The workflow's jobs for people and for the learners that it does not train.
 
 Each writes responses, and the log-likelihood of people's by unit: that table is empty when their
 data is not at hand, or when a learner gives no probabilities.
@@ -12,7 +12,11 @@ import pandas as pd
 from fastmapping._io.writers import write_table
 from fastmapping._runtime.progress import Progress
 from fastmapping.instructions.battery import examine
+from fastmapping.instructions.designs.design import PAPER
+from fastmapping.instructions.designs.fresh import with_fresh_words
+from fastmapping.instructions.examination import Examination
 from fastmapping.instructions.generate import numbered_episode
+from fastmapping.instructions.journal import open_journal
 from fastmapping.instructions.learners.protocol import ask, load_learner
 from fastmapping.instructions.responses import read_responses, sittings, write_responses
 from fastmapping.instructions.yardsticks import yardsticks
@@ -31,6 +35,26 @@ def run_learner(
     given, by_unit = examine(load_learner(learner), learner, participants, folds, seed, theirs)
     write_responses(responses, given)
     write_table(nats, by_unit)
+
+
+def run_language_model(
+    name: str,
+    fresh: bool,
+    participants: int,
+    seed: int,
+    responses: Path,
+    nats: Path,
+    people: Path | None = None,
+) -> None:
+    """It takes the likeliest token, as our networks do. With `fresh`, it gets made-up words."""
+    learner, rng = load_learner(f"hf:{name}", {"temperature": 0}), np.random.default_rng(seed)
+    with open_journal(None) as journal:
+        design = with_fresh_words(PAPER, rng) if fresh else PAPER
+        run = Examination(learner, name, design, rng, journal)
+        run.simulate(participants)
+        run.score(read_responses(people) if people else [])
+    write_responses(responses, [each for given in run.finished for each in given])
+    write_table(nats, run.nats)
 
 
 def score_yardsticks(people: Path, folds: int, nats: Path) -> None:

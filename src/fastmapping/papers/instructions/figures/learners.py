@@ -18,7 +18,12 @@ from fastmapping.instructions import stimuli
 from fastmapping.instructions.rnn.architectures import ARCHITECTURES
 from fastmapping.instructions.settings import EVEN_ODDS, TRANSFER, VARIANTS
 from fastmapping.papers.instructions.figures.people import People, find_people, values_of
-from fastmapping.papers.instructions.labels import BIAS_MEASURES, beside_people, label_of
+from fastmapping.papers.instructions.labels import (
+    BIAS_MEASURES,
+    beside_people,
+    given_to_each,
+    label_of,
+)
 from fastmapping.papers.instructions.verdicts import instruction_claims
 
 STYLES = {
@@ -27,6 +32,8 @@ STYLES = {
     "biased": (look.BLUE, "o"),
     TRANSFER: (look.SKY, "D"),
     "rules": (look.GREEN, "^"),
+    "meta": (look.PINK, "o"),
+    "meta-biased": (look.PINK, "D"),
     "lstm": (look.RED, "v"),
     "attention": (look.ORANGE, "P"),
     "biased-no-exclusivity": (look.ORANGE, "^"),
@@ -35,6 +42,20 @@ STYLES = {
     "biased-none": (look.GREY, "X"),
 }
 ABLATIONS = [variant for variant in VARIANTS if variant not in (TRANSFER, EVEN_ODDS)]
+
+
+def draw_learners(measures: Path, canvas: Canvas) -> pd.DataFrame:
+    table, people = read_measures(measures), find_people(measures)
+    shares = {people.label: people.shares}
+    shares |= {label_of(who): table.loc[who] for who in given_to_each(table) if who != "people"}
+    drawn = values_of(shares, ["accuracy all"])
+    title, size = "Who learns the instructions", (8, 1.4 + 0.32 * len(drawn))
+    with canvas.drawing(title, people.beside_models, size) as figure:
+        axes, colours = figure.add_subplot(), [look.GREY] + [look.SKY] * (len(drawn) - 1)
+        axes.barh(drawn.who, drawn.value, xerr=_bars(drawn, 1), color=colours)
+        axes.set(xlabel="Correct on the ten test items (%)", xlim=(0, 102))
+        axes.invert_yaxis()
+    return drawn
 
 
 def draw_items(measures: Path, canvas: Canvas) -> pd.DataFrame:
