@@ -1,27 +1,16 @@
 """Finds the folder of a pretrained model, and fetches it from the Hugging Face Hub if need be."""
 
-import importlib
 import json
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from fastmapping._io.downloads import is_offline
+from fastmapping._io.extras import extra
 from fastmapping.errors import InputError
 
 # Settings, vocabularies and weights. Code and pickles are not even downloaded.
 FILES = ["*.json", "*.txt", "*.model", "*.jinja", "model*.safetensors"]
 OTHER_RUNTIMES = ["onnx/*", "openvino/*", "coreml/*", "runs/*"]
-
-
-def extra(module: str, name: str) -> ModuleType:
-    """Import a module that comes with the optional extra of that name."""
-    try:
-        return importlib.import_module(module)
-    except ImportError as error:
-        raise InputError(
-            f"{error.name or module} is missing: pip install 'fastmapping[{name}]'"
-        ) from error
 
 
 def model_folder(name: str, extra_name: str, owner: str = "") -> Path:

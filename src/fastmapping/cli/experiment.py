@@ -1,16 +1,14 @@
 """`fastmapping experiment`: runs the paper's three experiments with people, in a browser."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
+from fastmapping._io.extras import needing_extra
 from fastmapping.cli import stimuli as stimuli_files
-from fastmapping.errors import InputError
 
 app = typer.Typer(help="Run the three human experiments in a browser.", no_args_is_help=True)
 Database = Annotated[Path, Option(dir_okay=False, help="The study's SQLite file.")]
@@ -18,16 +16,6 @@ DATABASE = Path("study.db")
 Trial = Annotated[
     bool, Option("--trial", help="Use the trial run's enrolments instead of the study's.")
 ]
-
-
-@contextmanager
-def _needing_the_extra() -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise InputError(
-            f"{error.name} is missing: pip install 'fastmapping[experiment]'"
-        ) from None
 
 
 @app.command()
@@ -59,7 +47,7 @@ def serve(
 
     The database remembers the consent text, the completion code and the stimuli for the next start.
     """
-    with _needing_the_extra():
+    with needing_extra("experiment"):
         from fastmapping.experiment import serving
 
     design = stimuli_files.checked(stimuli) if stimuli else None
@@ -146,7 +134,7 @@ def fetch(
 
     `serve` also does this at its first start.
     """
-    with _needing_the_extra():
+    with needing_extra("experiment"):
         from fastmapping.experiment import jspsych
 
     print(jspsych.fetch(copy_of))

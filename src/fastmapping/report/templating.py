@@ -4,22 +4,17 @@ import re
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import pandas as pd
 from markupsafe import Markup, escape
+
+from fastmapping._io.templates import environment_for
 
 SHARED = Path(__file__).with_name("templates")
 
 
 def render(template: str, *folders: Path, **values: Any) -> str:
     """The template of that name, from the first of `folders` that has it, or else a shared one."""
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([*folders, SHARED]),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = environment_for(*folders, SHARED)
     environment.filters |= {"number": _number, "setting": _setting}
     environment.filters |= {"code": _code, "changed": _changed}
     return environment.get_template(template).render(values)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import numpy as np
 import pandas as pd
 
 from fastmapping._io.files import write_text
+from fastmapping._io.templates import environment_for
 from fastmapping.concepts.encodings import Encodings
 from fastmapping.concepts.inputs import Inputs
 from fastmapping.concepts.pages.tiles import MOST_PICTURED, Gallery, Group, groups_of, tile
@@ -65,11 +65,5 @@ def write_galleries(
 
 
 def _write(path: Path, template: str, **values: Any) -> None:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = environment_for(Path(__file__).with_name("templates"))
     write_text(path, environment.get_template(template).render(values))

@@ -7,7 +7,8 @@ from typing import Any
 import torch
 from torch import nn
 
-from fastmapping._io.hub import extra, load_transformer, model_folder
+from fastmapping._io.extras import extra
+from fastmapping._io.hub import load_transformer, model_folder
 from fastmapping._io.images import eight_bit
 from fastmapping._runtime.user_code import blaming
 from fastmapping.encoders.activations.named_models import NamedModel

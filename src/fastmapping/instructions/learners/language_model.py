@@ -13,7 +13,8 @@ import numpy as np
 import torch
 from scipy.special import log_softmax
 
-from fastmapping._io.hub import extra, load_transformer, model_folder
+from fastmapping._io.extras import extra
+from fastmapping._io.hub import load_transformer, model_folder
 from fastmapping.errors import InputError
 from fastmapping.instructions.episodes import Item
 from fastmapping.instructions.grammar import Words
