@@ -15,7 +15,8 @@ agent_cores: 1 # for each agent in training. More help when cores would idle, or
 seeds: [5] # one network of each kind is trained for each seed
 one_seed: [] # but these networks and variants only for the first
 extra_seeds: {} # and these agents for more, as in {explorer: [8, 9]}
-left_out: [replay-explorer, replay-random, classifier-sparse] # networks and variants that are not trained
+# These networks and variants are not trained.
+left_out: [replay-explorer, replay-random, autoencoder-sparse, classifier-sparse]
 world: tower # or module:name of your own; see docs/add-a-world.md
 objectives: {} # your own ways to train, as name: module; see docs/add-an-objective.md
 frozen: {} # finished encoders to score too, as in {dino: "hf:facebook/dinov2-small"}; see there too
@@ -42,7 +43,7 @@ network: # shared by the agents, the autoencoder, the classifier and the untrain
 
 agent_steps: # how long each agent trains
   curious: 600_000 # the paper's agent: curiosity is its only reward
-  explorer: 1_000_000 # our variant, which gets no reward from the game either; 0 leaves it out
+  explorer: 600_000 # our variant, which gets no reward from the game either; 0 leaves it out
   rewarded: 900_000 # the game's reward; it collects the training frames
   rewarded_curious: 0 # both rewards; 0 leaves this agent out
 

@@ -85,7 +85,7 @@ def test_more_seeds_may_come_from_a_larger_run_but_not_from_other_settings(
         return command(f"record {built.results} --more-seeds {other} --expected {tmp_path}/e").code
 
     assert record({"seeds": [5], "variants": {"curious-more": {}}}) == 0
-    assert record({"agent_steps": {"explorer": 99}}) == 2
+    assert record({"agent_steps": {"curious": 99}}) == 2
     assert record({"variants": {"autoencoder-sparse": {"sparse": []}}}) == 2
 
 
@@ -100,6 +100,11 @@ def test_more_seeds_add_only_to_the_networks_that_the_run_has(built, command, tm
     recorded = pd.read_csv(tmp_path / "e/seeds/concepts.csv")
     assert set(recorded.query("seed == 9").encoder) == {"curious"}
     assert len(recorded) == len(concepts) + len(more)
+
+    longer = merged(read_yaml(other / "config.yaml"), {"agent_steps": {"explorer": 99}})
+    (other / "config.yaml").write_text(yaml.safe_dump(longer))
+    assert command(f"record {built.results} --more-seeds {other} --expected {tmp_path}/e").code == 0
+    assert len(pd.read_csv(tmp_path / "e/seeds/concepts.csv")) == len(concepts)
 
 
 @pytest.mark.parametrize("preset", ["laptop", "extended"])

@@ -1,9 +1,9 @@
-# As laptop, with more seeds, every reward, all the controls, the explorer's ablations, and
+# As laptop, with more seeds, a longer explorer, every reward, all the controls, the explorer's ablations, and
 # RNNs at full length.
 seeds: [5, 6, 7]
 extra_seeds: {explorer: [8, 9]}
 left_out: []
-agent_steps: {rewarded_curious: 600_000}
+agent_steps: {explorer: 1_000_000, rewarded_curious: 600_000}
 variants:
   explorer-floor-light: {tower: {light_by: floor}}
   autoencoder-long: {autoencoder: {epochs: 20}}

@@ -2,7 +2,8 @@
 # explains it. The other networks are those of extended, and come from the store if it has them.
 papers: [fcm]
 seeds: [5, 6, 7]
-agent_steps: {curious: 10_000_000}
+left_out: [replay-explorer, replay-random, classifier-sparse]
+agent_steps: {curious: 10_000_000, explorer: 1_000_000}
 agent_ppo:
   curious:
     learning_rate: 1.0e-4

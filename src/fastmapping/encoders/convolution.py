@@ -48,9 +48,9 @@ class Convolution(torch.autograd.Function):
         (maps, weights), (patches, taps) = ctx.saved_tensors, ctx.offsets
         by_patch = gradient.contiguous().flatten(1, 2).numpy()
 
-        def of_part(*part: np.ndarray) -> np.ndarray:
+        def of_part(some_maps: np.ndarray, gradients: np.ndarray) -> np.ndarray:
             sums = np.zeros((len(taps) + len(patches), by_patch.shape[2]), np.float32)
-            _by_few(*part, ctx.prepare, _add_weight_gradient, sums, patches, taps)
+            _by_few(some_maps, gradients, ctx.prepare, _add_weight_gradient, sums, patches, taps)
             return sums
 
         sums = torch.from_numpy(sum(in_parts(of_part, [maps.detach().numpy(), by_patch])))

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from fastmapping.claims.verdicts import FAILED, PASSED
 from fastmapping.manual.numbers import Numbers, shown
 
 NETWORK_COLUMNS = {"mean": 1, "level_door": 1, "active": 0, "top_floor": 1}  # with their decimals
@@ -28,8 +29,7 @@ SHUFFLED = "tower-shuffled"
 PUBLISHED = ("curious", "rewarded", "rewarded-curious", "autoencoder", "classifier")
 SOURCES = {"published": "The authors' data", "tower": "Our tower"}
 ORDERS = ("single units", "pairs", "triplets")
-VERDICTS = ("reproduced", "holds", "consistent", "differs", "fails", "inconclusive")
-VERDICTS += ("not checkable", "not run")
+VERDICTS = (*PASSED, *FAILED, "inconclusive", "not checkable", "not run")
 
 
 def markdown(headings: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:
@@ -246,8 +246,8 @@ class Tables(Numbers):
             "tables/instructions/networks", training="paper, fresh seeds", items="test"
         )
         fresh = 100 * again.groupby("width").accuracy.mean().reindex(means.columns)
-        rows = [*rows, ["Two-layer LSTM, test items, fresh seeds", *fresh]]
-        return markdown(["Units in a layer", *map(str, means.columns)], rows)
+        last = ["Two-layer LSTM, test items, fresh seeds", *fresh]
+        return markdown(["Units in a layer", *map(str, means.columns)], [*rows, last])
 
     def biased(self) -> str:
         measures = {

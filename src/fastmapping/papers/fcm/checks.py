@@ -14,6 +14,7 @@ from fastmapping.errors import InputError
 from fastmapping.papers.fcm import recomputing
 from fastmapping.papers.fcm.finished import FinishedRun
 from fastmapping.papers.fcm.packing import packed_codes, packed_scores
+from fastmapping.papers.fcm.settings import PLAYER
 from fastmapping.papers.fcm.shipped import HEADLINE_KINDS, networks_to_ship
 from fastmapping.report.checks import (
     ROUNDING,
@@ -137,18 +138,29 @@ def _unchecked() -> list[Finding]:
 
 def _by_seed(run: Path, more_seeds: list[Path]) -> dict[str, pd.DataFrame]:
     """Each seed's own accuracies and claims, from which `verify` takes its tolerances."""
-    for other in more_seeds:
-        if not _trains_alike(*(read_yaml(each / "config.yaml") for each in (run, other))):
-            raise InputError(f"{other} and {run} differ in more than their seeds")
-    runs = [run, *more_seeds]
-    concepts = pd.concat(pd.read_csv(folder / "concepts.csv") for folder in runs)
-    claims = pd.concat(pd.read_csv(folder / "tables/claims_by_seed.csv") for folder in runs)
+    tables = [_rows_for(run, folder) for folder in (run, *more_seeds)]
+    concepts, claims = map(pd.concat, zip(*tables, strict=True))
     own = pd.read_csv(run / "concepts.csv")[["source", "encoder"]].drop_duplicates()
     concepts = concepts.merge(own).drop_duplicates(["source", "encoder", "seed", "concept"])
     return {
         "seeds/concepts.csv": concepts,
         "seeds/claims.csv": claims.drop_duplicates(["id", "seed"]),
     }
+
+
+def _rows_for(run: Path, other: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The other run's accuracies and claims by seed, as far as its networks are like the run's."""
+    ours, theirs = (read_yaml(each / "config.yaml") for each in (run, other))
+    lengths = {each["agent_steps"].pop(PLAYER, 0) for each in (ours, theirs)}
+    if not _trains_alike(ours, theirs):
+        raise InputError(f"{other} and {run} differ in more than their seeds")
+    own, concepts = (pd.read_csv(each / "concepts.csv") for each in (run, other))
+    claims = pd.read_csv(other / "tables/claims_by_seed.csv")
+    # The controls beside the explorer learn from it, so its length shapes its whole source.
+    unlike = {*own.source[own.encoder == PLAYER]} if len(lengths) > 1 else set()
+    return concepts[~concepts.source.isin(unlike)], claims[
+        ~claims.id.str.split(".").str[1].isin(unlike)
+    ]
 
 
 def _trains_alike(ours: dict[str, Any], theirs: dict[str, Any]) -> bool:

@@ -20,7 +20,7 @@ def packed_scores(run: FinishedRun) -> dict[str, bytes]:
     """The tables of scores. Of the draws they keep each estimate, and whatever a claim reads."""
     with TemporaryDirectory() as scratch:
         run.judge(Path(scratch, "claims.csv"))
-    files = {}
+    files: dict[str, bytes] = {}
     for source, results in run.results.items():
         is_kept = results.was_read | (results.draws.draw == "estimate")
         tables = {"draws": as_csv(results.draws[is_kept]).encode()}

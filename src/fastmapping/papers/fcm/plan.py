@@ -20,8 +20,15 @@ class Plan(Paper):
     title = "Fast concept mapping"
     featured = "accuracy-published-print"
     checks = "fastmapping.papers.fcm.checks:FcmChecks"
-    main_claims = ("mean-agent", "mean-autoencoder", "mean-classifier", "agent-beats-autoencoder")
-    main_claims += ("explorer-reads-shapes", "explorer-mean", "explorer-beats-controls")
+    main_claims = (
+        "mean-agent",
+        "mean-autoencoder",
+        "mean-classifier",
+        "agent-beats-autoencoder",
+        "explorer-reads-shapes",
+        "explorer-mean",
+        "explorer-beats-controls",
+    )
     settings: FcmSettings
 
     def __init__(self, name: str, run: Run, settings: FcmSettings) -> None:

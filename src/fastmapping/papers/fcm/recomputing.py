@@ -99,7 +99,7 @@ def from_authors_data(run: FinishedRun) -> list[Finding]:
             unpack_published([*files.values()], labels, cases, answers)
         except Unavailable as reason:
             return [Finding("nothing", f"the scores of the authors' codes, since {reason}")]
-        problems, count = [], 0
+        problems, count = list[str](), 0
         for encoder, path in files.items():
             full = encoder == PAPERS_AGENT
             scores = _estimates(np.load(path), cases, run.readout, run.protocols.published, full)
