@@ -198,12 +198,14 @@ meta: # only for the target `meta_learners`. These gave the weights that come wi
   width: 96
   encoder_layers: 5
   decoder_layers: 4
-  batch: 16 # episodes
-  updates: 6000
-  biased_updates: 600 # more, for `meta-biased`
+  batch: 64 # episodes
+  updates: 18_000
+  biased_updates: 1500 # more, for `meta-biased`
   learning_rate: 2.0e-3
   facts_weight: 1 # of the loss that teaches each word's summary its meaning
   seed: 0
+  device: auto # as `device` above
+  cores: 1 # any more draw the episodes, which keeps a GPU fed
 
 rnn:
   presentations: 1000 # of a study item, one an update

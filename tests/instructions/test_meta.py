@@ -14,10 +14,10 @@ from fastmapping.instructions.episodes import Episode, Item
 from fastmapping.instructions.generate import POOL, numbered_episode
 from fastmapping.instructions.grammar import Grammar
 from fastmapping.instructions.learners.protocol import ask, load_learner
-from fastmapping.instructions.meta import lessons, training
-from fastmapping.instructions.settings import MetaSettings
+from fastmapping.instructions.meta import batches, lessons, training
+from fastmapping.instructions.settings import MetaRecipe
 
-TINY = MetaSettings(width=12, encoder_layers=1, decoder_layers=1, batch=2, updates=4)
+TINY = MetaRecipe(width=12, encoder_layers=1, decoder_layers=1, batch=2, updates=5)
 PAPERS = Episode(stimuli.STUDY, stimuli.TEST, POOL, stimuli.GRAMMAR)
 RENAMED = """
     toma -> TEAL
@@ -36,14 +36,13 @@ def test_the_papers_grammar_is_known_under_other_names_and_in_another_order():
 def test_the_papers_grammar_is_never_a_lesson(monkeypatch):
     drawn = iter([PAPERS, replace(PAPERS, grammar=Grammar.parse(RENAMED)), numbered_episode(0, 0)])
     monkeypatch.setattr(lessons, "random_episode", lambda _: next(drawn))
-    assert lessons.lesson(12345, 0, biases=False).grammar == numbered_episode(0, 0).grammar
+    assert lessons.course(12345, 0, 1, biases=False)[0].grammar == numbered_episode(0, 0).grammar
 
 
 def test_a_lessons_queries_are_not_studied_and_only_biases_make_them_wrong():
     wrong = Counter()
-    for number in range(100):
-        for biases in (False, True):
-            episode = lessons.lesson(1, number, biases)
+    for biases in (False, True):
+        for episode in lessons.course(1, 0, 100, biases):
             assert not {item.instruction for item in episode.study} & {*episode.queries}
             assert all(episode.grammar.interpret(words) == given for words, given in episode.study)
             wrong[biases] += sum(episode.grammar.interpret(w) != given for w, given in episode.test)
@@ -52,25 +51,27 @@ def test_a_lessons_queries_are_not_studied_and_only_biases_make_them_wrong():
 
 
 def test_a_stopped_training_goes_on_to_the_weights_of_an_unbroken_one(tmp_path, monkeypatch):
-    def train(name):
-        training.train_meta(TINY, False, tmp_path / name, tmp_path / f"{name}.csv")
+    def train(name, cores=1):
+        training.train_meta(
+            TINY, False, tmp_path / name, tmp_path / "curve.csv", None, "cpu", cores
+        )
         return read_tensors(tmp_path / name)[0]
 
-    whole, asked = train("whole"), []
+    monkeypatch.setattr(batches, "UPDATES_A_COURSE", 2)
+    whole, losses, calls = train("whole"), training.losses, []
 
-    def stopping(seed, number, biases):
-        if number == 5 and number not in asked[:6]:
-            asked.append(number)
+    def stopping(*arguments):
+        calls.append(arguments)
+        if len(calls) == 4:
             raise KeyboardInterrupt
-        asked.append(number)
-        return lessons.lesson(seed, number, biases)
+        return losses(*arguments)
 
     monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
-    monkeypatch.setattr(training, "lesson", stopping)
+    monkeypatch.setattr(training, "losses", stopping)
     with pytest.raises(KeyboardInterrupt):
         train("broken")
-    torch.testing.assert_close(train("broken"), whole, rtol=0, atol=0)
-    assert asked[6:] == [4, 5, 6, 7]
+    torch.testing.assert_close(train("broken", cores=2), whole, rtol=0, atol=0)
+    assert len(calls) == TINY.updates + 1
 
 
 @pytest.fixture(scope="module")

@@ -173,6 +173,7 @@ rule train_meta:
         curve=f"{OUT}/models/{{meta,meta|meta-biased}}.curve.csv",
     log:
         f"{LOGS}/train_meta/{{meta}}.log",
+    threads: PLAN.settings.meta.cores
     resources:
         **needs(PLAN.meta_needs),
     params:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
@@ -65,18 +65,25 @@ class InstructionSettings(Section):
         return self
 
 
-class MetaSettings(Section):
+class MetaRecipe(Section):
     """The defaults are those of the weights that come with the package."""
 
     width: int = Field(default=96, ge=6, le=1536, multiple_of=6)  # shared by six heads
     encoder_layers: int = Field(default=5, ge=1, le=48)
     decoder_layers: int = Field(default=4, ge=1, le=48)
-    batch: int = Field(default=16, ge=1, le=4096)
-    updates: PositiveInt = 6000
-    biased_updates: PositiveInt = 600
+    batch: int = Field(default=64, ge=1, le=1024)
+    updates: PositiveInt = 18_000
+    biased_updates: PositiveInt = 1500
     learning_rate: float = Field(default=2e-3, gt=0)
     facts_weight: float = Field(default=1, ge=0)
     seed: NonNegativeInt = 0
+
+
+class MetaSettings(MetaRecipe):
+    """Adds where the meta-learners train, which retrains nothing."""
+
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    cores: int = Field(default=1, ge=1, le=64)
 
 
 class ControlSettings(Section):

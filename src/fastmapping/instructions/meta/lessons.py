@@ -1,7 +1,6 @@
 """The episodes that the meta-learner is trained on. The paper's grammar is never among them."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -11,15 +10,19 @@ from fastmapping.instructions.generate import POOL, STUDY_ITEMS, TEST_ITEMS, ran
 from fastmapping.instructions.grammar import CONCATENATION, VARIABLE, Grammar, Rule, Words
 
 # Drawing a grammar's items is slow, so each is used a few times, with other items to study.
-USES, RECENT = 4, 8192
+USES = 4
 WITH_PRIMITIVES, CUT_SHORT = 0.5, 0.25  # the shares of lessons that show each alone, or few items
 BIASED_ANSWERS, RANDOM_SYMBOLS = 0.2, 0.01  # as in Lake and Baroni (2023)
 
 
-def lesson(seed: int, number: int, biases: bool) -> Episode:
-    """Return one episode of a training's series. With `biases`, some answers are errors."""
-    rng = np.random.default_rng([seed, 1, number])
-    drawn = _drawn(seed, number // USES + int(rng.integers(RECENT)))
+def course(seed: int, number: int, count: int, biases: bool) -> list[Episode]:
+    """Return one stretch of a training's episodes. With `biases`, some answers are errors."""
+    rng = np.random.default_rng([seed, 1, number])  # no series of `instructions generate` has this
+    drawn = [_draw(rng) for _ in range(-(-count // USES))]
+    return [_lesson(drawn[n // USES], rng, biases) for n in rng.permutation(count)]
+
+
+def _lesson(drawn: Episode, rng: np.random.Generator, biases: bool) -> Episode:
     assert drawn.grammar
     items = [*drawn.study, *drawn.test]
     items = [items[n] for n in rng.permutation(len(items))]
@@ -57,9 +60,7 @@ def is_like_the_papers(grammar: Grammar) -> bool:
     return ours == papers
 
 
-@lru_cache(2 * RECENT)
-def _drawn(seed: int, number: int) -> Episode:
-    rng = np.random.default_rng([seed, 0, number])  # no series of `instructions generate` has this
+def _draw(rng: np.random.Generator) -> Episode:
     while is_like_the_papers((episode := random_episode(rng)).grammar):  # type: ignore[arg-type]
         pass
     return episode

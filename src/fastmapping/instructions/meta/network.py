@@ -27,12 +27,11 @@ class Block(nn.Module):
         )
 
     def forward(self, states: Tensor, real: Tensor, mask: Tensor) -> Tensor:
-        """`states` holds only the `real` tokens of the rows, so that padding costs little."""
-        projected = self.project(self.before_attention(states))
-        rows = projected.new_zeros(*real.shape, projected.shape[1]).index_put((real,), projected)
+        """`states` holds only the tokens at the places `real`, so that padding costs little."""
+        rows = _as_rows(self.project(self.before_attention(states)), real, mask)
         parts = rows.unflatten(2, (3, sum(HEADS.values()), -1)).permute(2, 0, 3, 1, 4)
         heard = functional.scaled_dot_product_attention(parts[0], parts[1], parts[2], mask)
-        states = states + self.mix(heard.transpose(1, 2)[real].flatten(1))
+        states = states + self.mix(_at(real, heard.transpose(1, 2).flatten(2)))
         return states + self.feed(states)
 
 
@@ -45,7 +44,7 @@ class Embedding(nn.Module):
 
     def forward(self, tokens: Tensor) -> Tensor:
         kinds, places = tokens[:, FIELDS.index("kind") :].split([1, 4], dim=1)
-        offsets = KINDS + PLACES * torch.arange(4)
+        offsets = KINDS + PLACES * torch.arange(4, device=tokens.device)
         return self.table(torch.cat([kinds, places.clamp(max=PLACES - 1) + offsets], dim=1))
 
 
@@ -72,29 +71,44 @@ class Network(nn.Module):
     def summarise(self, pages: Tensor, words: int) -> Tensor:
         """Return the summaries of each page's first so many words, as [page, word, unit]."""
         items, names = pages[..., 0], pages[..., 1]
-        real = items != PADDING
-        related = [each[:, :, None] == each[:, None] for each in (items, names, real)]
-        mask = _additive(torch.stack(related, 1)).repeat_interleave(
-            torch.tensor([*HEADS.values()]), 1
-        )
-        states = self.of_study(pages[real])
+        is_real = items != PADDING
+        related = [each[:, :, None] == each[:, None] for each in (items, names, is_real)]
+        heads = [each for each, n in zip(related, HEADS.values(), strict=True) for _ in range(n)]
+        mask, real = _additive(torch.stack(heads, 1)), _places(is_real)
+        states = self.of_study(_at(real, pages))
         for block in self.encoder:
             states = block(states, real, mask)
-        rows = states.new_zeros(*real.shape, states.shape[1]).index_put((real,), states)
-        return self.summary(rows[:, :words])
+        return self.summary(_as_rows(states, real, mask)[:, :words])
 
     def forward(self, summaries: Tensor, queries: Tensor, page_of: Tensor) -> Tensor:
         """Return the logits of the next token after each response token, in the rows' order."""
-        real, is_word = queries[..., 0] != PADDING, queries[..., FIELDS.index("kind")] == WORD
-        earlier = torch.ones(real.shape[1], real.shape[1], dtype=torch.bool).tril()
-        mask = _additive((is_word[:, None] | earlier)[:, None])
-        pages, words = page_of[:, None].expand_as(real)[is_word], queries[is_word][:, 1] - KINDS
-        states = self.of_query(queries[real])
-        meanings = self.meaning(summaries)[pages, words]
-        states = states.index_put((is_word[real],), meanings, accumulate=True)
+        real, length = _places(queries[..., 0] != PADDING), queries.shape[1]
+        is_word = queries[..., FIELDS.index("kind")] == WORD
+        mask = _additive((is_word[:, None] | is_word.new_ones(length, length).tril())[:, None])
+        tokens, is_word = _at(real, queries), _at(real, is_word)
+        words, answers = _places(is_word), _places(~is_word)
+        summary_of = page_of[real // length] * summaries.shape[1] + tokens[:, 1] - KINDS
+        meanings = _at(summary_of[words], self.meaning(summaries))
+        states = self.of_query(tokens).index_add(0, words, meanings)
         for block in self.decoder:
             states = block(states, real, mask)
-        return self.answer(states[~is_word[real]])
+        return self.answer(states.index_select(0, answers))
+
+
+def _places(marked: Tensor) -> Tensor:
+    """Return the marked places, counted along all rows. A mask would make a GPU wait each time."""
+    return marked.flatten().nonzero()[:, 0]
+
+
+def _at(places: Tensor, rows: Tensor) -> Tensor:
+    return rows.flatten(0, 1).index_select(0, places)
+
+
+def _as_rows(states: Tensor, places: Tensor, mask: Tensor) -> Tensor:
+    """Undo `_at`, for the rows that have this attention mask."""
+    count, length = len(mask), mask.shape[-1]
+    padded = states.new_zeros(count * length, states.shape[1])
+    return padded.index_copy(0, places, states).unflatten(0, (count, length))
 
 
 def _additive(allowed: Tensor) -> Tensor:

@@ -116,12 +116,14 @@ class Plan(Paper):
 
     def training_meta(self, meta: str) -> Step:
         """`meta-biased` goes on from the weights of `meta`."""
-        chosen, biases = self.settings.meta, meta != "meta"
-        chosen = chosen if biases else chosen.model_copy(update={"biased_updates": 1})
+        chosen, biases = self.settings.meta.model_dump(), meta != "meta"
+        machine = {name: chosen.pop(name) for name in ("device", "cores")}
+        chosen |= {} if biases else {"biased_updates": 1}
         return self.run.step(
             "instructions.meta.training:train_meta",
             {"meta": chosen, "biases": biases},
             depends=[self.training_meta("meta").key] if biases else [],
+            machine=machine,
             stored_as=f"the learner {meta}",
         )
 
@@ -131,7 +133,8 @@ class Plan(Paper):
     def meta_needs(self, meta: str) -> Needs:
         chosen = self.settings.meta
         updates = chosen.updates if meta == "meta" else chosen.biased_updates
-        return Needs(updates * chosen.batch * (chosen.width / 96) ** 2 / META_EPISODES_A_SECOND)
+        seconds = updates * chosen.batch * (chosen.width / 96) ** 2 / META_EPISODES_A_SECOND
+        return Needs(seconds, 2000, int(chosen.device == "cuda"))
 
     def training_narrow(self, architecture: str, width: int) -> Step:
         settings = {"width": width, "presentations": self.settings.rnn.presentations}
