@@ -26,4 +26,5 @@ fair_test: {explorer: also, contrastive: also, autoencoder-sparse: also}
 one_seed: [curious-raw, curious-no-vector, curious-released]
 legs:
   agents: [curious, curious-raw, curious-no-vector, curious-released]
+  longest: 4_000_000
   first_seed_steps: {curious: 30_000_000}

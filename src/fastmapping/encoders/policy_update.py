@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -71,8 +70,8 @@ def learn_policy(
             nn.utils.clip_grad_norm_(policy.parameters(), ppo.max_gradient_norm)
         optimiser.step()
         kl, clip_fraction = (ratio - 1 - log_ratio).mean(), (clipped != ratio).float().mean()
-        health.append([figure.item() for figure in (entropy, value_loss, kl, clip_fraction)])
+        health.append(torch.stack([entropy, value_loss, kl, clip_fraction]).detach())
 
     names = ("entropy", "value_loss", "kl", "clip_fraction")
-    figures = dict(zip(names, np.mean(health, axis=0).tolist(), strict=True))
+    figures = dict(zip(names, torch.stack(health).cpu().double().mean(0).tolist(), strict=True))
     return figures | {"explained_variance": 1 - unexplained.item()}

@@ -71,9 +71,14 @@ def play(
     observation, _ = envs.observe()
     endings = []
     steps, device = rollout.ended.shape[1], rollout.frames.device
+
+    def sent(values: np.ndarray | Tensor) -> Tensor:
+        """Copy without waiting for a GPU, so that a step waits only for its actions."""
+        return torch.as_tensor(values).to(device, non_blocking=True)
+
     for step in range(steps + 1):
-        rollout.frames[:, step] = frames = torch.from_numpy(observation["image"]).to(device)
-        rollout.raw_vectors[:, step] = vectors = torch.from_numpy(observation["vector"]).to(device)
+        rollout.frames[:, step] = frames = sent(observation["image"])
+        rollout.raw_vectors[:, step] = vectors = sent(observation["vector"])
         policy.scale.observe(vectors)
         rollout.codes[:, step] = codes = policy.encoder(frames)
         rollout.vectors[:, step] = vectors = policy.scale(vectors)
@@ -81,17 +86,17 @@ def play(
         if step == steps:
             break
         actions = choose(log_probabilities)
-        rollout.choices[:, step] = choices = one_hot(actions, policy.sizes.actions).to(device)
+        rollout.choices[:, step] = choices = sent(one_hot(actions, policy.sizes.actions))
         rollout.log_probabilities[:, step] = (log_probabilities * choices).sum(1)
         before, restarting = observation, envs.ended
-        rollout.acted[:, step] = torch.from_numpy(~restarting)
+        rollout.acted[:, step] = sent(~restarting)
         observation, rewards, ended, _, truth = envs.step(actions.numpy())
         if reward:
             rewards = reward(Step(before, actions.numpy(), observation, restarting), rewards)
             if np.shape(rewards) != ended.shape or not isinstance(rewards, np.ndarray):
                 raise InputError("reward must return a NumPy array with one number for each game")
-        rollout.rewards[:, step] = torch.from_numpy(rewards)
-        rollout.ended[:, step] = torch.from_numpy(ended)
+        rollout.rewards[:, step] = sent(rewards)
+        rollout.ended[:, step] = sent(ended)
         if patience:
             rollout.waited = np.where((rewards > 0) | restarting, 0, rollout.waited + 1)
             envs.ended |= rollout.waited >= patience
