@@ -1,4 +1,4 @@
-"""Training away from the CPU. The device is simulated."""
+"""Training away from the CPU. The device is simulated, but one test takes a GPU if there is one."""
 
 import multiprocessing
 import os
@@ -32,6 +32,27 @@ def test_frames_cross_as_bytes_and_the_weights_match_the_cpus(tmp_path, monkeypa
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         sent = pool.submit(train_elsewhere, tmp_path).result()
     assert sent == {name: {torch.uint8} for name in TRAINERS}
+    assert_like_the_cpus(tmp_path, monkeypatch)
+
+
+def train_on_the_gpu(folder):
+    device = choose_device("cuda")
+    training.choose_device = lambda _: device
+    for name, train in TRAINERS.items():
+        interrupt(lambda: train(folder / name), pytest.MonkeyPatch())  # noqa: B023
+        train(folder / name)
+    return torch.cuda.max_memory_allocated()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not torch.cuda.device_count(), reason="needs a GPU")
+def test_a_real_gpu_goes_on_from_a_checkpoint_and_its_weights_match_the_cpus(tmp_path, monkeypatch):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert pool.submit(train_on_the_gpu, tmp_path).result() > 0
+    assert_like_the_cpus(tmp_path, monkeypatch)
+
+
+def assert_like_the_cpus(tmp_path, monkeypatch):
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 0)
     for name, train in TRAINERS.items():
         train(tmp_path / "cpu")
