@@ -121,6 +121,8 @@ def test_labels_are_read_as_typed_and_matched_by_file_name(encoding, first, seco
     assert found(path, 4, [f"photos/{file}" for file in FILES]) == {first: [0, 3], second: [1, 2]}
     with pytest.raises(InputError, match=r"no row of its own for 'e\.png'"):
         found(path, 4, [*FILES[:3], "e.png"])
+    with pytest.raises(InputError, match=r"only 4 of the 6 inputs, and has no row for 'e\.png'"):
+        found(path, 6, [*FILES, "e.png", "f.png"])
 
 
 def test_file_names_may_follow_the_labels_and_name_more_files(tmp_path):

@@ -20,6 +20,7 @@ INDEX_HEADING = re.compile(
 )
 LABEL_HEADINGS = ("label", "labels", "class", "target")
 NO_INDEX = "or drop that column if both files are in the same order"
+SAME_NAMES = f"Give each row the same name in both files, {NO_INDEX}"
 
 
 def is_index_heading(heading: str) -> bool:
@@ -76,14 +77,22 @@ def match_rows(
             return [rows[name] for name in sought]
         if problem or is_mixed or sought == names or (repeat and len(lacking) == len(theirs)):
             continue
-        problem = (
-            f"{path} has no row of its own for {lacking[0]!r} of the encodings"
-            if lacking
-            else f"{path} and the encodings are in different orders, and the names in {heading!r} "
-            "repeat with different labels"
-        )
+        if not lacking:
+            problem = (
+                f"{path} and the encodings are in different orders, and the names in {heading!r} "
+                f"repeat with different labels. {SAME_NAMES}"
+            )
+        elif len(names) < len(sought) and rows.keys() <= {*sought}:
+            problem = (
+                f"{path} labels only {len(sought) - len(lacking):,} of the {len(sought):,} inputs, "
+                f"and has no row for {lacking[0]!r}. Label every input, or leave the others out"
+            )
+        else:
+            problem = (
+                f"{path} has no row of its own for {lacking[0]!r} of the encodings. {SAME_NAMES}"
+            )
     if problem:
-        raise InputError(f"{problem}. Give each row the same name in both files, {NO_INDEX}")
+        raise InputError(problem)
     distinct = [{h: c for h, c in keys.items() if not repeats(c)} for keys in (own, wanted)]
     for whose, (keys, others) in ((path, distinct), ("the encodings", distinct[::-1])):
         for cells in keys.values():
