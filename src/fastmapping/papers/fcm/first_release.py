@@ -19,21 +19,18 @@ from fastmapping.encoders.settings import DENSE
 from fastmapping.papers.fcm.settings import COLLECTOR
 from fastmapping.papers.fcm.training import Training
 
-# The hashes of the code that trains each objective, and of the code that collects frames. An edit
-# that changes at most the rounding, as another processor does, must replace its hash here. Any
-# other edit must remove it.
+# The hashes of the code that trains these networks, and that collects frames. An edit that keeps the
+# method, and changes the weights only as another processor or seed does, must replace its hash
+# here. Any other edit must remove it.
 SAME_CODE = {
-    "3e1dcce57bfa0b59",  # frames, tower
-    "709da632d2b464d2",  # rewarded, tower
-    "3ca8295a22034651",  # rewarded-curious, tower
-    "1d30e5601cf1b20c",  # autoencoder, tower
-    "d37c3db4f2d94509",  # classifier, tower
-    "5a98f719a287a9c0",  # frames, Unity
-    "0fa73bd7dd0558a9",  # curious, Unity
-    "a307d61a2938ca7b",  # rewarded, Unity
-    "a317912a1b979f50",  # rewarded-curious, Unity
-    "edeeb1ad1f23d81f",  # autoencoder, Unity
-    "070d9e67b7673a18",  # classifier, Unity
+    "f994158f56a25554",  # frames, tower
+    "36034680f14ced70",  # rewarded, tower
+    "ab73f1f7c9fd815f",  # autoencoder, tower
+    "ae5f850d75f4feed",  # classifier, tower
+    "c404357dd81612cd",  # frames, Unity
+    "7042823d73db338f",  # rewarded, Unity
+    "676a9c3732869bb4",  # autoencoder, Unity
+    "134eb9ffe365c767",  # classifier, Unity
 }
 
 
