@@ -6,10 +6,20 @@ import shutil
 import pytest
 
 PACKAGE = "src/fastmapping"
-AUTOENCODERS = {"autoencoder", "autoencoder-sparse"}
-EXPLORERS = {"explorer", "explorer-floor-light"}
-AGENTS = {"curious", "rewarded", "rewarded-curious", *EXPLORERS}
-EVERYTHING = {*AGENTS, *AUTOENCODERS, "classifier", "frames"}
+SPARSE_AUTOENCODERS = {"autoencoder-sparse", "autoencoder-sparse-shuffled"}
+AUTOENCODERS = {"autoencoder", "autoencoder-shuffled", *SPARSE_AUTOENCODERS}
+# With all that learns from the play or the frames of the shuffled tower's explorer.
+EXPLORERS = {"explorer", "explorer-floor-light", "explorer-shuffled", "frames"} | {
+    f"{name}-shuffled"
+    for name in (
+        "replay-explorer",
+        "replay-random",
+        "contrastive",
+        "autoencoder",
+        "autoencoder-sparse",
+    )
+}
+EVERYTHING = {"curious", "rewarded", "rewarded-curious", "classifier", *EXPLORERS, *AUTOENCODERS}
 RNNS = {"train_narrow_rnn", "run_full_size_rnn", "train_rnn_control"}
 LEARNERS = {"run_learner", "solve_episodes", "run_biased"}
 
@@ -17,11 +27,13 @@ LEARNERS = {"run_learner", "solve_episodes", "run_biased"}
 @pytest.mark.parametrize(
     ("file", "old", "new", "retrained"),
     [
-        ("config.yaml", "learning_rate: 6.0e-4", "learning_rate: 2.0e-4", EVERYTHING),
-        ("config.yaml", "learning_rate: 1.0e-3", "learning_rate: 2.0e-3", AUTOENCODERS),
-        ("config.yaml", "strength: 1", "strength: 2", {"curious", "rewarded-curious"}),
-        ("config.yaml", "memory: 20", "memory: 21", EXPLORERS),
-        ("config.yaml", "sharpness: 6", "sharpness: 5", {*EXPLORERS, "autoencoder-sparse"}),
+        ("config.yaml", "clip: 0.2", "clip: 0.3", EVERYTHING),
+        ("config.yaml", "10\n  learning_rate: 1.0e-3", "10\n  learning_rate: 0.1", AUTOENCODERS),
+        ("config.yaml", "strength: 1", "strength: 2", {"curious"}),
+        ("config.yaml", "strength: 0.01", "strength: 0.02", {"rewarded-curious"}),
+        ("config.yaml", "temperature: 0.2", "temperature: 0.3", {"contrastive-shuffled"}),
+        ("config.yaml", "horizon: 32", "horizon: 31", EXPLORERS),
+        ("config.yaml", "sharpness: 6", "sharpness: 5", SPARSE_AUTOENCODERS),
         ("config.yaml", "pairs: 10", "pairs: 4", set()),
         ("config.yaml", "order: 2", "order: 3", set()),
         (f"{PACKAGE}/encoders/objectives/autoencoder.py", "mse_loss", "l1_loss", AUTOENCODERS),
