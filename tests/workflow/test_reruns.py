@@ -37,7 +37,7 @@ LEARNERS = {"run_learner", "solve_episodes", "run_biased"}
         ("config.yaml", "pairs: 10", "pairs: 4", set()),
         ("config.yaml", "order: 2", "order: 3", set()),
         (f"{PACKAGE}/encoders/objectives/autoencoder.py", "mse_loss", "l1_loss", AUTOENCODERS),
-        (f"{PACKAGE}/encoders/foresight.py", "RARE = -3.0", "RARE = -2.0", EXPLORERS),
+        (f"{PACKAGE}/encoders/events.py", "RARE = 0.03", "RARE = 0.04", EXPLORERS),
         (f"{PACKAGE}/encoders/networks.py", "nn.SiLU", "nn.ReLU", EVERYTHING),
         (f"{PACKAGE}/tower/state.py", "WALL_HEIGHT = 2.2", "WALL_HEIGHT = 3", EVERYTHING),
         (f"{PACKAGE}/tower/testset.py", "= 0.1, 12", "= 0.2, 12", set()),
