@@ -40,8 +40,7 @@ fair_test:
   explorer-shared-ppo: only
 one_seed: [rewarded-curious, autoencoder-long, classifier-sparse, explorer-dense,
            explorer-no-foresight, explorer-no-vanishing, explorer-no-dropout, explorer-signed-heads,
-           explorer-no-imitation, explorer-no-forward, explorer-no-wanderers, explorer-shared-ppo,
-           explorer-paid-vanishing]
+           explorer-no-forward, explorer-no-wanderers, explorer-shared-ppo, explorer-paid-vanishing]
 instructions: {participants: 2000}
 rnn:
   presentations: 10_000
