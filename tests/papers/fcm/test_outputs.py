@@ -15,7 +15,7 @@ from project import ROOT, configured
 from fastmapping._runtime.settings import read_yaml
 from fastmapping.concepts.evaluate import evaluate
 from fastmapping.concepts.settings import Readout
-from fastmapping.encoders.encode import mean_colour_code
+from fastmapping.encoders.controls import mean_colour_code
 from fastmapping.encoders.weights import load_network
 from fastmapping.papers.fcm.departures import find_departures
 from fastmapping.papers.fcm.verdicts import fcm_claims

@@ -15,7 +15,7 @@ from fastmapping.instructions.measures import measure_responses
 from fastmapping.instructions.responses import Response, responses_to, sittings
 from fastmapping.instructions.rnn.architectures import ARCHITECTURES
 from fastmapping.instructions.yardsticks import yardsticks
-from fastmapping.papers.instructions.gather import _network_measures
+from fastmapping.papers.instructions.gather import network_measures
 from fastmapping.papers.instructions.people import read_people
 from fastmapping.papers.instructions.verdicts import instruction_claims, judge_instructions
 
@@ -192,7 +192,7 @@ def test_a_width_that_was_trained_again_is_judged_by_its_fresh_seeds_alone():
         tables += [runs(name, "large set", design.width, "held-out", [1.0])]
     tables += [runs("lstm", "paper", 50, "test", [0.3] * 5)]
     tables += [runs("lstm", "paper, fresh seeds", 50, "test", [0.1, 0.0] * 10)]
-    found = _network_measures(pd.concat(tables)).set_index("measure")
+    found = network_measures(pd.concat(tables)).set_index("measure")
     assert found.loc["best test accuracy", ["value", "seeds"]].tolist() == [0.05, 20]
     assert found.loc["best first mean", ["value", "seeds"]].tolist() == [0.3, 5]
 
