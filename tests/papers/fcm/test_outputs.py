@@ -77,7 +77,7 @@ def test_tables_have_the_promised_columns(built):
     assert claims.id.is_unique
     assert claims.reason.notna().all()
     unmeasured = claims[(claims.source == "tower") & claims.ours.isna()]
-    assert unmeasured.reason.str.contains("leave out.*(?:shots|autoencoder-long)|undefined").all()
+    assert unmeasured.reason.str.contains("leave out.*(?:shots|contrastive)|undefined").all()
     assert concepts.accuracy.between(0, 1).all()
     assert (concepts.groupby(["source", "encoder"]).size() == len(CONCEPTS)).all()
     assert not set(claims.verdict[claims.kind == "own"]) & {"reproduced", "differs"}

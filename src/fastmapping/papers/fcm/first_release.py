@@ -19,8 +19,8 @@ from fastmapping.encoders.settings import DENSE
 from fastmapping.papers.fcm.settings import COLLECTOR
 from fastmapping.papers.fcm.training import Training
 
-# The hashes of the code that trains these networks, and that collects frames. An edit that keeps the
-# method, and changes the weights only as another processor or seed does, must replace its hash
+# The hashes of the code that trains these networks, and that collects frames. An edit that keeps
+# the method, and changes the weights only as another processor or seed does, must replace its hash
 # here. Any other edit must remove it.
 SAME_CODE = {
     "f994158f56a25554",  # frames, tower
