@@ -1,7 +1,7 @@
 """A positive control: does our curiosity module help PPO where the game's reward is rare?
 
 Both agents train in a MiniGrid task with the same network and settings. One has curiosity beside
-the game's reward. docs/long.md has the result.
+the game's reward.
 """
 
 import argparse

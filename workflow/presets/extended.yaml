@@ -38,9 +38,10 @@ fair_test:
   explorer-no-forward: only
   explorer-no-wanderers: only
   explorer-shared-ppo: only
-one_seed: [rewarded-curious, autoencoder-long, classifier-sparse, explorer-dense,
-           explorer-no-foresight, explorer-no-vanishing, explorer-no-dropout, explorer-signed-heads,
-           explorer-no-forward, explorer-no-wanderers, explorer-shared-ppo, explorer-paid-vanishing]
+one_seed: [rewarded-curious, autoencoder-long, classifier-sparse, explorer-no-floor, explorer-pixels,
+           explorer-dense, explorer-no-foresight, explorer-no-vanishing, explorer-paid-vanishing,
+           explorer-no-dropout, explorer-signed-heads, explorer-no-forward, explorer-no-wanderers,
+           explorer-shared-ppo]
 instructions: {participants: 2000}
 rnn:
   presentations: 10_000
