@@ -63,7 +63,7 @@ def test_a_run_folder_of_the_first_release_keeps_its_weights(released):
     files = [f"results/smoke/models/{name}-0.safetensors" for name in UNCHANGED]
     before = {path: path.read_bytes() for path in released.results.glob("models/*")}
     assert released.ran("snakemake --cores all", *files) == {
-        f"reuse_{name}" for name in ("agent", "frames", "autoencoder", "classifier")
+        f"reuse_{name}" for name in ("agent", "autoencoder", "classifier")
     }
     assert {path: path.read_bytes() for path in before} == before
     assert "found as" not in released.run("fastmapping networks list")

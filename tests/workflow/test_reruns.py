@@ -29,7 +29,7 @@ LEARNERS = {"run_learner", "solve_episodes", "run_biased"}
     [
         ("config.yaml", "clip: 0.2", "clip: 0.3", EVERYTHING),
         ("config.yaml", "10\n  learning_rate: 1.0e-3", "10\n  learning_rate: 0.1", AUTOENCODERS),
-        ("config.yaml", "strength: 1", "strength: 2", {"curious"}),
+        ("config.yaml", "strength: 1", "strength: 2", {"curious", "rewarded-curious"}),
         ("config.yaml", "strength: 0.01", "strength: 0.02", {"rewarded-curious"}),
         ("config.yaml", "temperature: 0.2", "temperature: 0.3", {"contrastive-shuffled"}),
         ("config.yaml", "horizon: 32", "horizon: 31", EXPLORERS),

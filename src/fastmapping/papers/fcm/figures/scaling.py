@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from fastmapping._io import drawing as s
 from fastmapping._io.drawing import Canvas
 from fastmapping.papers.fcm.figures.scores import read_sweeps
-from fastmapping.papers.fcm.figures.style import encoder_looks
+from fastmapping.papers.fcm.figures.style import MARKS
 from fastmapping.papers.fcm.legend import SOURCE_NAMES, Legend
 
 CONTROLS = ("autoencoder", "contrastive", "random-features", "colour-histogram")
@@ -54,15 +54,14 @@ def draw_scaling(
         for axes, path in zip(grid, sweeps, strict=False):
             means = _means(path, shots)
             for kind in CONTROLS:
-                if len(own := means[means.index.map(lambda e: legend.kinds.get(e, e)) == kind]):
-                    look = encoder_looks(legend)[kind]
-                    axes.axhline(own.max(), color=look["color"], ls="--", lw=1, label=look["label"])
+                if len(own := means[means.index.str.startswith(kind)]):  # with its variants
+                    axes.axhline(own.max(), color=MARKS[kind][0], ls="--", lw=1, label=kind)
         if authors_sweeps and authors_measures:
             grid[0].plot(authors_steps, _means(authors_sweeps, shots)["curious"], **AUTHORS)
             measures = pd.read_csv(authors_measures).query("draw == 'estimate'")
             active = measures.query("encoder == 'curious' and measure == 'mean active (test set)'")
             grid[len(sources)].plot(authors_steps, active.value.item(), **AUTHORS)
-        _legend(figure, grid[0])
+        _legend(figure)
     return table
 
 
@@ -75,7 +74,7 @@ def draw_health(legend: Legend, curiosity: Path, canvas: Canvas) -> pd.DataFrame
             axes.set(title=title, yscale="log" if column in ON_A_LOG_AXIS else "linear")
         for axes in grid[-1]:
             axes.set_xlabel("Steps")
-        _legend(figure, grid[0, 0])
+        _legend(figure)
     return table[["encoder", "seed", "steps", *HEALTH]]
 
 
@@ -100,7 +99,7 @@ def draw_payments(legend: Legend, curiosity: Path, canvas: Canvas) -> pd.DataFra
         for (top, bottom), encoder in zip(grid.T, encoders, strict=True):
             top.set_title(encoder)
             bottom.set_xlabel("Steps")
-        _legend(figure, grid[0, 0], columns=5)
+        _legend(figure, columns=5)
     return pd.concat(rows, names=["measure"]).reset_index()
 
 
@@ -115,6 +114,6 @@ def _draw_seeds(axes: Axes, table: pd.DataFrame, steps: str, column: str) -> Non
             axes.semilogx(seed[steps], seed[column], lw=1, markersize=2.5, label=encoder, **look)
 
 
-def _legend(figure: Figure, axes: Axes, columns: int = 4) -> None:
-    lines = {str(line.get_label()): line for line in axes.lines}
+def _legend(figure: Figure, columns: int = 4) -> None:
+    lines = {str(line.get_label()): line for axes in figure.axes for line in axes.lines}
     figure.legend(lines.values(), lines.keys(), loc="outside lower center", ncols=columns)
