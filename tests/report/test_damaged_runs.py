@@ -137,13 +137,3 @@ def test_another_preset_fails(run, command):
     assert_fails(
         command(f"verify {run} --expected {ROOT}/results/expected/laptop"), "preset is smoke"
     )
-
-
-def test_a_run_without_the_authors_data_is_incomplete(project, record, command, tmp_path):
-    project.run(
-        "snakemake --cores all --config output=bare", FASTMAPPING_DATA=str(tmp_path / "none")
-    )
-    result = command(f"verify {project.folder}/bare/smoke --expected {record}")
-    assert result.code == 3, result.out
-    assert "fcm.published.mean-agent" in result.out.partition("Not run:")[2]
-    assert result.out.endswith("The run is incomplete, since it lacks the authors' data.\n")

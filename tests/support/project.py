@@ -30,9 +30,14 @@ def configured(preset="laptop", **overrides):
     return resolve(read_yaml(ROOT / "config.yaml"), overrides, ROOT / "workflow/presets")
 
 
+def contents(folder):
+    files = (path for path in folder.rglob("*.*") if "__pycache__" not in path.parts)
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
 class Project:
-    def __init__(self, folder):
-        self.folder, self.results = folder, folder / "results/smoke"
+    def __init__(self, folder, original=None):
+        self.folder, self.results, self.original = folder, folder / "results/smoke", original
 
     @classmethod
     def fresh(cls, folder):
@@ -55,7 +60,7 @@ class Project:
         # Other tests' dry runs may be writing these just now.
         passing = shutil.ignore_patterns("*.partial*", "iocache", "log", "tmp*", "locks")
         shutil.copytree(self.folder, folder, ignore=passing)
-        return Project(folder)
+        return Project(folder, self.folder)
 
     def read(self, name):
         return (self.folder / name).read_text(encoding="utf-8")
@@ -64,10 +69,16 @@ class Project:
         assert old in self.read(name)
         (self.folder / name).write_text(self.read(name).replace(old, new, 1), encoding="utf-8")
 
+    def _source(self):
+        """Numba compiles anew for each path, so an unedited copy runs its original's code."""
+        own = self.folder / "src"
+        is_same = self.original and contents(own) == contents(self.original / "src")
+        return self.original / "src" if is_same else own
+
     def _environment(self, variables):
         environment = os.environ | variables
         environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        environment["PYTHONPATH"] = str(self.folder / "src")
+        environment["PYTHONPATH"] = str(self._source())
         environment["DVC_SITE_CACHE_DIR"] = str(self.folder.parent / "dvc-site-cache")
         return environment
 

@@ -95,7 +95,9 @@ def test_a_misspelt_key_is_named(tmp_path):
     assert "Traceback" not in output
 
 
-def test_without_the_data_the_run_says_so_and_picks_it_up_when_it_comes(built, project, tmp_path):
+def test_without_the_data_the_run_says_so_and_picks_it_up_when_it_comes(
+    built, project, recorded, command, tmp_path
+):
     for folder in ("published", "analysis/published", "tables/published"):
         shutil.rmtree(project.results / folder, ignore_errors=True)
     for file in ("claims.csv", "analysis/instructions/people.measures.csv"):
@@ -109,6 +111,12 @@ def test_without_the_data_the_run_says_so_and_picks_it_up_when_it_comes(built, p
     assert claims.set_index("id").ours["instructions.models.rules-solves-experiment-1"] == 100
     assert "quote the paper's values" in project.read("results/smoke/report.html")
     if (built.results / "published").exists():
+        verified = command(
+            f"verify {project.results} --expected {recorded}/results/expected/extended"
+        )
+        assert verified.code == 3, verified.out
+        assert "fcm.published.mean-agent" in verified.out.partition("Not run:")[2]
+        assert verified.out.endswith("The run is incomplete, since it lacks the authors' data.\n")
         rules = project.would_run()
         assert rules >= {"unpack_published", "sweep_encoder", "unpack_people", "run_biased"}
         assert not rules & (TRAINING | {"train_narrow_rnn", "train_rnn_control"})
