@@ -13,26 +13,36 @@ seeds:
 - 7
 one_seed:
 - rewarded-curious
-- explorer-floor-light
-- explorer-curiosity
-- explorer-raw
-- explorer-dense
-- explorer-no-foresight
-- explorer-no-wanderers
-- explorer-paper-ppo
-- explorer-any-direction
-- explorer-no-clock
 - autoencoder-long
 - classifier-sparse
+- explorer-no-floor
+- explorer-pixels
+- explorer-dense
+- explorer-no-foresight
+- explorer-no-vanishing
+- explorer-paid-vanishing
+- explorer-no-dropout
+- explorer-signed-heads
+- explorer-no-forward
+- explorer-no-wanderers
+- explorer-shared-ppo
+left_out: []
+extra_seeds:
+  explorer:
+  - 8
+  - 9
 device: auto
+agent_cores: 1
 world: tower
 objectives: {}
+frozen: {}
 tower:
   backend: built-in
   build: null
   frame_size: 84
   light_by: room
   dense_reward: true
+  colours: usual
 unity:
   images: null
   test_images: null
@@ -45,7 +55,7 @@ network:
   batch_size: 256
 agent_steps:
   curious: 600000
-  explorer: 500000
+  explorer: 1000000
   rewarded: 900000
   rewarded_curious: 600000
 ppo:
@@ -60,11 +70,31 @@ ppo:
   patience: 100
   value_weight: 0.5
   max_gradient_norm: 0.5
+  clip_value: false
+  schedule: null
+agent_ppo:
+  curious:
+    clip_value: true
+  rewarded_curious:
+    clip_value: true
+  explorer:
+    learning_rate: 0.001
+    gamma: 0.97
+    entropy_weight: 0.005
+    patience: 60
+legs:
+  agents: []
+  longest: 1000000
+  first_seed_steps: {}
+  go_on_from: null
 sparse:
 - explorer
+- replay-explorer
+- replay-random
+- contrastive
 sparsity:
-  penalty: 0.3
-  sharpness: 6.0
+  penalty: 0.0
+  sharpness: 1000.0
   warm_up: 0.3
 collect:
   frames: 35000
@@ -74,46 +104,110 @@ variants:
   autoencoder-sparse:
     sparse:
     - autoencoder
+    sparsity:
+      penalty: 0.3
+      sharpness: 6
   classifier-sparse:
     sparse:
     - classifier
+    sparsity:
+      penalty: 0.3
+      sharpness: 6
   explorer-floor-light:
     tower:
       light_by: floor
-  explorer-curiosity:
-    explorer:
-      reward: curiosity
-  explorer-raw:
-    network:
-      input: raw
-  explorer-dense:
-    sparse: []
-  explorer-any-direction:
-    explorer:
-      forward: false
-  explorer-no-clock:
-    explorer:
-      clock: 0
-  explorer-no-foresight:
-    explorer:
-      foresight: 0
-  explorer-no-wanderers:
-    explorer:
-      wanderers: 0
-  explorer-paper-ppo:
-    explorer:
-      advantage_floor: 0
-    ppo:
-      learning_rate: 0.0001
-      anneal: false
-      gamma: 0.999
-      gae_lambda: 0.9
-      entropy_weight: 0.005
-      max_gradient_norm: null
-      patience: null
   autoencoder-long:
     autoencoder:
       epochs: 20
+  explorer-short:
+    agent_steps:
+      explorer: 600000
+  explorer-no-floor:
+    agent_steps:
+      explorer: 600000
+    explorer:
+      hidden:
+      - floor
+  explorer-pixels:
+    agent_steps:
+      explorer: 600000
+    explorer:
+      hidden: all
+      vanishing_reward: 1
+  explorer-dense:
+    agent_steps:
+      explorer: 600000
+    sparse: []
+  explorer-no-foresight:
+    agent_steps:
+      explorer: 600000
+    explorer:
+      foresight: 0
+  explorer-no-vanishing:
+    agent_steps:
+      explorer: 600000
+    explorer:
+      vanishing: false
+  explorer-paid-vanishing:
+    agent_steps:
+      explorer: 600000
+    explorer:
+      vanishing_reward: 0.1
+  explorer-no-dropout:
+    agent_steps:
+      explorer: 600000
+    explorer:
+      dropout: 0
+  explorer-signed-heads:
+    agent_steps:
+      explorer: 600000
+    explorer:
+      positive_heads: false
+  explorer-no-imitation:
+    agent_steps:
+      explorer: 600000
+    explorer:
+      imitation: 0
+  explorer-no-forward:
+    agent_steps:
+      explorer: 600000
+    explorer:
+      forward: false
+  explorer-no-wanderers:
+    agent_steps:
+      explorer: 600000
+    explorer:
+      wanderers: 0
+  explorer-shared-ppo:
+    agent_steps:
+      explorer: 600000
+    agent_ppo:
+      explorer: null
+fair_test:
+  explorer: also
+  replay-explorer: only
+  replay-random: only
+  contrastive: also
+  autoencoder: also
+  autoencoder-sparse: also
+  explorer-no-floor: only
+  explorer-pixels: only
+  explorer-short: only
+  explorer-dense: only
+  explorer-no-foresight: only
+  explorer-no-vanishing: only
+  explorer-paid-vanishing: only
+  explorer-no-dropout: only
+  explorer-signed-heads: only
+  explorer-no-imitation: only
+  explorer-no-forward: only
+  explorer-no-wanderers: only
+  explorer-shared-ppo: only
+when_shuffled:
+  explorer:
+    vanishing_reward: 0
+  contrastive:
+    colour_jitter: 1
 test_set:
   frames_per_concept: 250
   seed: 0
@@ -184,19 +278,24 @@ projection:
   perplexity: 30.0
 curiosity:
   reward: released
+  vector: normalised
   strength: 1.0
+  features: 64
 explorer:
-  reward: novelty
-  slow_features: 2
-  first_radius: 0.25
-  radius: 0.45
-  memory: 20
+  hidden: []
+  vanishing: true
+  vanishing_reward: 0.1
+  horizon: 32
+  remembered_steps: 32000
+  foresight: 1.0
+  dropout: 0.5
+  positive_heads: true
+  imitation: 1.0
   forward: true
-  clock: 1.0
-  foresight: 5.0
-  advantage_floor: 0.05
-  wanderers: 0.3
-  warm_up: 0.3
+  wanderers: 0.7
+both_rewards:
+  strength: 0.01
+  features: 128
 autoencoder:
   epochs: 10
   learning_rate: 0.001
@@ -205,6 +304,13 @@ classifier:
   epochs: 12
   learning_rate: 0.001
   anneal: true
+contrastive:
+  most_steps_apart: 3
+  smallest_crop: 0.7
+  colour_jitter: 0.1
+  temperature: 0.2
+  remembered_steps: 32000
+  learning_rate: 0.001
 instructions:
   participants: 2000
   folds: 10

@@ -10,15 +10,24 @@ figures:
 seeds:
 - 5
 one_seed: []
+left_out:
+- replay-explorer
+- replay-random
+- autoencoder-sparse
+- classifier-sparse
+extra_seeds: {}
 device: auto
+agent_cores: 1
 world: tower
 objectives: {}
+frozen: {}
 tower:
   backend: built-in
   build: null
   frame_size: 84
   light_by: room
   dense_reward: true
+  colours: usual
 unity:
   images: null
   test_images: null
@@ -31,7 +40,7 @@ network:
   batch_size: 256
 agent_steps:
   curious: 600000
-  explorer: 500000
+  explorer: 600000
   rewarded: 900000
   rewarded_curious: 0
 ppo:
@@ -46,11 +55,31 @@ ppo:
   patience: 100
   value_weight: 0.5
   max_gradient_norm: 0.5
+  clip_value: false
+  schedule: null
+agent_ppo:
+  curious:
+    clip_value: true
+  rewarded_curious:
+    clip_value: true
+  explorer:
+    learning_rate: 0.001
+    gamma: 0.97
+    entropy_weight: 0.005
+    patience: 60
+legs:
+  agents: []
+  longest: 1000000
+  first_seed_steps: {}
+  go_on_from: null
 sparse:
 - explorer
+- replay-explorer
+- replay-random
+- contrastive
 sparsity:
-  penalty: 0.3
-  sharpness: 6.0
+  penalty: 0.0
+  sharpness: 1000.0
   warm_up: 0.3
 collect:
   frames: 35000
@@ -60,9 +89,27 @@ variants:
   autoencoder-sparse:
     sparse:
     - autoencoder
+    sparsity:
+      penalty: 0.3
+      sharpness: 6
   classifier-sparse:
     sparse:
     - classifier
+    sparsity:
+      penalty: 0.3
+      sharpness: 6
+fair_test:
+  explorer: only
+  replay-explorer: only
+  replay-random: only
+  contrastive: only
+  autoencoder: also
+  autoencoder-sparse: only
+when_shuffled:
+  explorer:
+    vanishing_reward: 0
+  contrastive:
+    colour_jitter: 1
 test_set:
   frames_per_concept: 250
   seed: 0
@@ -133,19 +180,24 @@ projection:
   perplexity: 30.0
 curiosity:
   reward: released
+  vector: normalised
   strength: 1.0
+  features: 64
 explorer:
-  reward: novelty
-  slow_features: 2
-  first_radius: 0.25
-  radius: 0.45
-  memory: 20
+  hidden: []
+  vanishing: true
+  vanishing_reward: 0.1
+  horizon: 32
+  remembered_steps: 32000
+  foresight: 1.0
+  dropout: 0.5
+  positive_heads: true
+  imitation: 1.0
   forward: true
-  clock: 1.0
-  foresight: 5.0
-  advantage_floor: 0.05
-  wanderers: 0.3
-  warm_up: 0.3
+  wanderers: 0.7
+both_rewards:
+  strength: 0.01
+  features: 128
 autoencoder:
   epochs: 10
   learning_rate: 0.001
@@ -154,6 +206,13 @@ classifier:
   epochs: 12
   learning_rate: 0.001
   anneal: true
+contrastive:
+  most_steps_apart: 3
+  smallest_crop: 0.7
+  colour_jitter: 0.1
+  temperature: 0.2
+  remembered_steps: 32000
+  learning_rate: 0.001
 instructions:
   participants: 1000
   folds: 10
