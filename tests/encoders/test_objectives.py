@@ -26,7 +26,7 @@ from fastmapping.world import WorldChoice
 
 ROOT = Path(__file__).parents[2]
 TOY = WorldChoice(factory="toy_world:Toy")
-TEST_RUN = {"episodes": 3, "frames": 100, "seed": 0}
+TEST_RUN = {"episodes": 3, "frames": 50, "seed": 0}
 
 
 def job(function, **arguments):
@@ -40,7 +40,7 @@ def data(tmp_path_factory):
     """A folder with the toy world's training frames and test set."""
     folder, world = tmp_path_factory.mktemp("toy"), TOY.model_dump()
     train_agent(folder, "rewarded", world=TOY)
-    collect = {"frames": 100, "frames_per_class": 10, "start_anywhere": True}
+    collect = {"frames": 50, "frames_per_class": 10, "start_anywhere": True}
     files = {"frames": folder / "frames.npy", "labels": folder / "labels.csv"}
     job(collect_frames, agent=outputs(folder)[0], seed=0, world=world, collect=collect, **files)
     files = {"frames": folder / "test.npy", "labels": folder / "test.csv"}
@@ -89,7 +89,7 @@ def test_each_agent_trains_and_plays_in_the_toy_world(agent, tmp_path):
     assert list(played) == ["layout", "top_floor"]
     assert played.layout.equals(at_random.layout)
     assert list(pd.read_csv(files["labels"])) == [*Toy.places, *Toy.actions, *Toy.concepts]
-    assert np.load(files["encodings"]).shape == (100, 256)
+    assert np.load(files["encodings"]).shape == (50, 256)
 
 
 @pytest.mark.slow

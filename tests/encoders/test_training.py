@@ -198,7 +198,8 @@ def test_only_rewarded_agents_feel_the_games_reward(agent, tmp_path, monkeypatch
         return observation, rewards + actions[:, 2], *rest
 
     monkeypatch.setattr(Episodes, "step", generous)
-    unmoved = train_agent(tmp_path / "generous", agent) == plain
+    # Only the weights count, since the curious agent's curve tells steps apart by that reward.
+    unmoved = train_agent(tmp_path / "generous", agent)[0] == plain[0]
     assert unmoved == (agent in ("curious", "explorer"))
 
 
