@@ -628,11 +628,11 @@
 - defaults: {<<: *fair, figure: other-readouts, sources: [tower-shuffled, tower], rule: {above: 0},
              measured: its lead in mean accuracy over the best control}
 - {id: lead-with-tails, ours: {lead_over_controls: [explorer, tails]},
-   statement: The explorer also leads when FCM has the activity rule `tails`.}
+   statement: The explorer leads every control when FCM has the activity rule `tails`.}
 - {id: lead-with-neighbours, ours: {lead_over_controls: [explorer, neighbours]},
-   statement: The explorer also leads with the read-out `neighbours`.}
+   statement: The explorer leads every control with the read-out `neighbours`.}
 - {id: lead-with-probe, ours: {lead_over_controls: [explorer, full probe]},
-   statement: The explorer also leads with a full linear probe.}
+   statement: The explorer leads every control with a full linear probe.}
 
 - defaults: {<<: *fair, figure: variants, measured: *lead, rule: {above: 0}}
 - {id: lead-without-floor, ours: {lead_over_controls: [explorer-no-floor]},

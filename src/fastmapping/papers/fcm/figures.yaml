@@ -131,7 +131,7 @@ variants:
   caption: >-
     Every network that this run trained. `explorer` is our own agent, and not the paper's
     method. A hollow mark is a variant, whose changes the table lists: the explorer with one part
-    removed, or a control that is given what the explorer's encoder gets. Seeds of one network lie
+    removed, or a control with a sparse code or a longer training. Seeds of one network lie
     up to a few points apart, so a smaller gap to a one-seed variant shows nothing. The grey line at
     50% is chance, and the dotted one is the best autoencoder's mean.
 
