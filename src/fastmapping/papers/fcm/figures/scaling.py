@@ -58,7 +58,7 @@ def draw_scaling(
                     axes.axhline(own.max(), color=MARKS[kind][0], ls="--", lw=1, label=kind)
         if authors_sweeps and authors_measures:
             grid[0].plot(authors_steps, _means(authors_sweeps, shots)["curious"], **AUTHORS)
-            measures = pd.read_csv(authors_measures).query("draw == 'estimate'")
+            measures = pd.read_csv(authors_measures).query("number == 0")  # the estimate
             active = measures.query("encoder == 'curious' and measure == 'mean active (test set)'")
             grid[len(sources)].plot(authors_steps, active.value.item(), **AUTHORS)
         _legend(figure)
