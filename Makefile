@@ -71,7 +71,8 @@ expected: $(INSTALLED) ## Record laptop and extended, whose further seeds give v
 	$(SNAKEMAKE) --config preset=extended
 	$(BIN)/fastmapping record results/extended --networks
 	$(SNAKEMAKE) --config preset=laptop
-	$(BIN)/fastmapping record results/laptop --more-seeds results/extended
+	$(SNAKEMAKE) --config preset=laptop 'seeds=[11]' output=results/second
+	$(BIN)/fastmapping record results/laptop --more-seeds results/extended --more-seeds results/second/laptop
 	$(BIN)/fastmapping tower watch --out docs/film.gif
 	$(BIN)/jupyter execute --inplace examples/first_concept.ipynb
 	$(BIN)/python benchmarks/calibration.py

@@ -55,7 +55,7 @@ def test_a_marker_that_cannot_be_filled_is_an_error():
 def test_the_review_page_leads_to_each_claim_that_the_readme_quotes():
     ids = {*pd.read_csv(ROOT / "results/expected/extended/claims.csv").id}
     page = (ROOT / "docs/review.md").read_text(encoding="utf-8")
-    claims = r"\b(?:fcm|instructions)\.[a-z-]+\.[a-z0-9-]+"
+    claims = r"\b(?:fcm|instructions)\.[a-z-]+\.[a-z0-9-]*[a-z0-9]"
     assert {*re.findall(claims, README)} <= {*re.findall(claims, page)} <= ids
 
 

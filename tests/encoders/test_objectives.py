@@ -26,7 +26,7 @@ from fastmapping.world import WorldChoice
 
 ROOT = Path(__file__).parents[2]
 TOY = WorldChoice(factory="toy_world:Toy")
-TEST_RUN = {"episodes": 3, "frames": 50, "seed": 0}
+TEST_RUN = {"episodes": 8, "frames": 100, "seed": 0}
 
 
 def job(function, **arguments):
@@ -89,7 +89,7 @@ def test_each_agent_trains_and_plays_in_the_toy_world(agent, tmp_path):
     assert list(played) == ["layout", "top_floor"]
     assert played.layout.equals(at_random.layout)
     assert list(pd.read_csv(files["labels"])) == [*Toy.places, *Toy.actions, *Toy.concepts]
-    assert np.load(files["encodings"]).shape == (50, 256)
+    assert np.load(files["encodings"]).shape == (100, 256)
 
 
 @pytest.mark.slow

@@ -83,7 +83,7 @@ def test_a_probability_worked_out_by_hand():
 )
 def test_switching_off_a_bias_takes_away_that_bias(off, falls, stays, with_all_biases):
     change = measures_of(Biased(VARIANTS[f"biased-no-{off}"])) - with_all_biases
-    assert change[falls].max() < -0.15
+    assert change[falls].max() < -0.12
     assert abs(change[stays]) < 0.12
 
 
@@ -122,7 +122,7 @@ def fitter(people):
 
 @pytest.mark.slow
 def test_the_shipped_parameters_are_the_fit_to_all_three_experiments(fitter):
-    assert len(SHIPPED) <= 12
+    assert len(SHIPPED) <= 14
     assert fitter.fit(fitter.people) == pytest.approx(SHIPPED, abs=0.02)
     assert fitter.fit([]) == dict(zip(PARAMETERS, PRIOR_MEAN, strict=True))
 

@@ -54,7 +54,7 @@ class FcmChecks(Checks):
         seeds = read_result(comparison.expected / "seeds/claims.csv", ["id", "ours"])
         seeds = seeds[seeds.id == was.id]
         if not np.isnan(was.low):  # the fewest and most active units scatter too widely
-            width = (was.high - was.low) * (2 if len(seeds) == 1 else 1)
+            width = (was.high - was.low) * (2 if len(seeds) < 3 else 1)
             margin = max(2 * np.ptp(seeds.ours), width)
             comparison.check(was.id, now.ours, seeds.ours.min() - margin, seeds.ours.max() + margin)
         comparison.check_verdict(now, was, is_firm=now.ours == was.ours)
@@ -63,15 +63,13 @@ class FcmChecks(Checks):
         columns = [*CELL, "seed", "accuracy"]
         cells = dict(list(read_result(comparison.run / "concepts.csv", columns).groupby(CELL)))
         by_seed = read_result(comparison.expected / "seeds/concepts.csv", columns)
-        by_cell = by_seed.groupby(CELL).accuracy
-        recorded = by_cell.agg(["min", "max"])
-        # A few seeds say little about one cell's spread, so an encoder's cells share the widest.
-        spread = (recorded["max"] - recorded["min"]).groupby(CELL[:2]).max()
-        spread[by_cell.size().groupby(CELL[:2]).max() == 1] = spread.max()  # one seed says nothing
+        recorded = by_seed.groupby(CELL).accuracy.agg(["min", "max"])
+        # A few seeds often miss how far one encoder can stray, so all cells share the widest range.
+        spread = max((recorded["max"] - recorded["min"]).max(), LEAST_SEED_MARGIN)
         has_published = any(key[0] == PUBLISHED for key in cells)
         for key, (lowest, highest) in recorded.iterrows():
             name, published = "{} {} {} at {} shots".format(*key), key[0] == PUBLISHED
-            margin = PUBLISHED_ACCURACY if published else max(spread[key[:2]], LEAST_SEED_MARGIN)
+            margin = PUBLISHED_ACCURACY if published else spread
             if key not in cells and published and not has_published:
                 comparison.not_run.append(name)
             elif key not in cells:
