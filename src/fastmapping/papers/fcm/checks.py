@@ -64,12 +64,14 @@ class FcmChecks(Checks):
         cells = dict(list(read_result(comparison.run / "concepts.csv", columns).groupby(CELL)))
         by_seed = read_result(comparison.expected / "seeds/concepts.csv", columns)
         recorded = by_seed.groupby(CELL).accuracy.agg(["min", "max"])
-        # A few seeds often miss how far one encoder can stray, so all cells share the widest range.
-        spread = max((recorded["max"] - recorded["min"]).max(), LEAST_SEED_MARGIN)
+        # A few seeds say little about one cell's spread, so an encoder's cells share the widest.
+        # Even that can be small by chance, so no encoder gets less than the average one.
+        spread = (recorded["max"] - recorded["min"]).groupby(CELL[:2]).max()
+        spread = spread.clip(lower=np.fmax(spread[spread > 0].mean(), LEAST_SEED_MARGIN))
         has_published = any(key[0] == PUBLISHED for key in cells)
         for key, (lowest, highest) in recorded.iterrows():
             name, published = "{} {} {} at {} shots".format(*key), key[0] == PUBLISHED
-            margin = PUBLISHED_ACCURACY if published else spread
+            margin = PUBLISHED_ACCURACY if published else spread[key[:2]]
             if key not in cells and published and not has_published:
                 comparison.not_run.append(name)
             elif key not in cells:
