@@ -40,7 +40,7 @@ def data(tmp_path_factory):
     """A folder with the toy world's training frames and test set."""
     folder, world = tmp_path_factory.mktemp("toy"), TOY.model_dump()
     train_agent(folder, "rewarded", world=TOY)
-    collect = {"frames": 50, "frames_per_class": 10, "start_anywhere": True}
+    collect = {"frames": 100, "frames_per_class": 10, "start_anywhere": True}
     files = {"frames": folder / "frames.npy", "labels": folder / "labels.csv"}
     job(collect_frames, agent=outputs(folder)[0], seed=0, world=world, collect=collect, **files)
     files = {"frames": folder / "test.npy", "labels": folder / "test.csv"}

@@ -198,8 +198,8 @@ def test_only_rewarded_agents_feel_the_games_reward(agent, tmp_path, monkeypatch
         return observation, rewards + actions[:, 2], *rest
 
     monkeypatch.setattr(Episodes, "step", generous)
-    # Only the weights count, since the curious agent's curve tells steps apart by that reward.
-    unmoved = train_agent(tmp_path / "generous", agent)[0] == plain[0]
+    # Weights and stages only, since the curious agent's curve tells steps apart by that reward.
+    unmoved = train_agent(tmp_path / "generous", agent)[::2] == plain[::2]
     assert unmoved == (agent in ("curious", "explorer"))
 
 

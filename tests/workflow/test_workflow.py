@@ -110,13 +110,11 @@ def test_without_the_data_the_run_says_so_and_picks_it_up_when_it_comes(
     assert verdicts["instructions.models.biased-concatenation"] == "not run"
     assert claims.set_index("id").ours["instructions.models.rules-solves-experiment-1"] == 100
     assert "quote the paper's values" in project.read("results/smoke/report.html")
+    verified = command(f"verify {project.results} --expected {recorded}/results/expected/extended")
+    assert verified.code == 3, verified.out
+    assert "fcm.published.mean-agent" in verified.out.partition("Not run:")[2]
+    assert verified.out.endswith("The run is incomplete, since it lacks the authors' data.\n")
     if (built.results / "published").exists():
-        verified = command(
-            f"verify {project.results} --expected {recorded}/results/expected/extended"
-        )
-        assert verified.code == 3, verified.out
-        assert "fcm.published.mean-agent" in verified.out.partition("Not run:")[2]
-        assert verified.out.endswith("The run is incomplete, since it lacks the authors' data.\n")
         rules = project.would_run()
         assert rules >= {"unpack_published", "sweep_encoder", "unpack_people", "run_biased"}
         assert not rules & (TRAINING | {"train_narrow_rnn", "train_rnn_control"})
