@@ -41,13 +41,13 @@ def test_the_minigrid_example_gets_its_report(project):
     for file in (ROOT / "examples/minigrid_world.py", TOYS / "planted.py"):
         shutil.copy(file, project.folder)
     frozen = "frozen={hues: 'planted:build'}"
-    project.run(
-        "snakemake --cores all --config", "world=minigrid_world:world", "papers=[fcm]", frozen
-    )
-    concepts = pd.read_csv(project.results / "concepts.csv").query("source == 'minigrid'")
+    line = "fastmapping run --dir out --preset smoke --config world=minigrid_world:world"
+    project.run(line, "papers=[fcm]", frozen)
+    results = project.folder / "out/results/smoke"
+    concepts = pd.read_csv(results / "concepts.csv").query("source == 'minigrid'")
     assert set(concepts.concept) == {"key", "ball", "box"}
     assert {"curious", "explorer", "autoencoder", "classifier", "hues"} <= set(concepts.encoder)
-    assert "accuracy-minigrid.png" in project.read("results/smoke/report.html")
+    assert "accuracy-minigrid.png" in (results / "report.html").read_text()
 
 
 def test_one_new_file_in_the_package_is_a_new_objective(project):

@@ -8,6 +8,7 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 
 from fastmapping._runtime import source
+from fastmapping._runtime.installed import users_folders
 from fastmapping._runtime.memo import Memo
 from fastmapping._runtime.source import Statement, read_statements
 from fastmapping.errors import InputError
@@ -115,7 +116,7 @@ def find_top_level(name: str) -> Path | None:
         return PACKAGE
     if name in sys.stdlib_module_names:
         return None
-    if (spec := PathFinder.find_spec(name, [str(Path.cwd()), *sys.path])) is None:
+    if (spec := PathFinder.find_spec(name, [*users_folders(), *sys.path])) is None:
         return None
     return Path(next(iter(spec.submodule_search_locations or [str(spec.origin)])))
 

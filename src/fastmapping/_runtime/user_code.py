@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from fastmapping._runtime.installed import users_folders
 from fastmapping.errors import InputError
 
 # Where the code of this package, of Python and of installed libraries lies.
@@ -30,7 +31,7 @@ def find(name: str) -> Any:
 def search_working_folder(module: str) -> None:
     """Let a user's module, and the modules that it imports, be found in the working folder."""
     if not module.startswith("fastmapping."):
-        sys.path.insert(0, str(Path.cwd()))
+        sys.path[:0] = users_folders()
 
 
 def standard_name(name: str) -> str:

@@ -25,7 +25,7 @@ def run(
         Option("--dir", file_okay=False, help="Where it runs. A config.yaml there is read."),
     ] = Path(),
     preset: Annotated[
-        str | None, Option(help="smoke, laptop (the default), extended or paper.")
+        str | None, Option(help="smoke, laptop (the default), extended, long or paper.")
     ] = None,
     config: Annotated[
         list[str] | None, Option(help="Settings, such as 'seeds=[1,2]'. It may be repeated.")
