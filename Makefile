@@ -72,7 +72,7 @@ expected: $(INSTALLED) ## Record laptop and extended, whose further seeds give v
 	$(BIN)/fastmapping record results/extended --networks
 	$(SNAKEMAKE) --config preset=laptop
 	$(SNAKEMAKE) --config preset=laptop 'seeds=[11]' output=results/second
-	$(BIN)/fastmapping record results/laptop --more-seeds results/extended --more-seeds results/second/laptop
+	$(BIN)/fastmapping record results/laptop --brief --more-seeds results/extended --more-seeds results/second/laptop
 	$(BIN)/fastmapping tower watch --out docs/film.gif
 	$(BIN)/jupyter execute --inplace examples/first_concept.ipynb
 	$(BIN)/python benchmarks/calibration.py

@@ -1,4 +1,4 @@
-"""The recorded report of `laptop` and the smoke report, as a reviewer reads them in Chromium."""
+"""The recorded report of `extended` and the smoke report, as a reviewer reads them in Chromium."""
 
 import io
 
@@ -29,7 +29,7 @@ def browser():
 @pytest.fixture(params=["recorded", "smoke"])
 def run(request):
     if request.param == "recorded":
-        return ROOT / "results/expected/laptop"
+        return ROOT / "results/expected/extended"
     return request.getfixturevalue("built").results
 
 
@@ -103,18 +103,6 @@ def test_a_link_leads_to_a_claim_with_all_its_sources_even_through_the_filter(op
     expect(card).to_be_hidden()
     page.locator(f"#results a[href='#{CENTRAL}']").click()
     expect(by_id(page, CENTRAL)).to_be_in_viewport()
-
-
-def test_one_seed_has_the_recorded_verdict_beside_it(browser):
-    recorded = pd.read_csv(ROOT / "results/expected/extended/claims.csv", index_col="id")
-    page = browser.new_page()
-    page.goto((ROOT / "results/expected/laptop/report.html").as_uri())
-    expect(by_id(page, CENTRAL)).to_have_attribute("data-verdict", "inconclusive")
-    name = "fcm.tower.agent-matches-classifier"
-    beside = by_id(page, name).locator(".recorded")
-    expect(beside).to_contain_text(recorded.verdict[name])
-    expect(beside).to_contain_text(f"{abs(recorded.ours[name]):.1f} points")
-    page.close()
 
 
 @pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])

@@ -52,6 +52,16 @@ def test_record_replaces_its_own_record_until_that_is_edited(run, command):
     assert (command("record run --expected kept").code, contents("kept")) == (2, before)
 
 
+def test_a_brief_record_has_no_pictures_but_still_misses_them_in_a_run(run, command):
+    assert command("record run --brief --expected kept").code == 0
+    assert not [*Path("kept").rglob("*.png"), *Path("kept").rglob("*.html")]
+    assert "the record has it" not in command("verify run --expected kept").out
+    Path("run", FIGURE).unlink()
+    reseal(Path("run"))
+    result = command("verify run --expected kept")
+    assert (result.code, f"{FIGURE}: the record has it" in result.out) == (1, True)
+
+
 def test_a_record_holds_none_of_the_authors_labels_or_codes(recorded, authors_data):
     record = recorded / "results/expected/extended"
     assert (record / "tables/published/draws.csv.xz").exists()
@@ -62,7 +72,7 @@ def test_a_record_holds_none_of_the_authors_labels_or_codes(recorded, authors_da
 def test_a_fresh_clone_can_record_over_the_recorded_runs(preset):
     outputs = Outputs("record", [])
     recorded = [path for path in (EXPECTED / preset).rglob("[!.]*") if path.is_file()]
-    assert len(recorded) > 40
+    assert len(recorded) > 20
     assert [path for path in recorded if not outputs.is_untouched(path)] == []
 
 

@@ -20,7 +20,8 @@ EXPECTED = ROOT / "results/expected/laptop"
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
-    """The recorded `laptop` run. It is not judged again, so that its numbers can be edited."""
+    """The recorded `laptop` run. It has no figures. It is not judged again, so we can edit it."""
+    monkeypatch.setattr("fastmapping.report.verify._compare_manifests", lambda _: None)
     monkeypatch.setattr("fastmapping.report.verify.unfounded_verdicts", lambda *_: [])
     return shutil.copytree(EXPECTED, tmp_path / "laptop")
 

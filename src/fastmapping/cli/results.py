@@ -66,6 +66,9 @@ def record(
     networks: Annotated[
         bool, Option("--networks", help="Also keep its headline networks, in models/ beside it.")
     ] = False,
+    brief: Annotated[
+        bool, Option("--brief", help="Leave out the report and most figures, which take 7 MB.")
+    ] = False,
 ) -> None:
     """Keep a run's tables, figures and report as what `verify` compares with."""
     from fastmapping.report.record import record_networks, record_run
@@ -73,7 +76,7 @@ def record(
 
     expected = expected or expected_folder(run)
     checks = _checks_of(run).values()
-    record_run(run, more_seeds or [], expected, checks)
+    record_run(run, more_seeds or [], expected, checks, brief)
     if networks:
         record_networks(run, expected, checks)
     print(f"Recorded in {expected}")

@@ -19,11 +19,11 @@ from pathlib import Path
 
 from fastmapping.manual.numbers import shown
 from fastmapping.manual.tables import Tables
-from fastmapping.report.check import HEADLINE_RUN
 from fastmapping.report.findings import Finding
+from fastmapping.report.recorded import HEADLINE_RUN, LONG_RUN
 
 EXPECTED = Path("results/expected")
-OTHER_RUNS = ("laptop", "long")
+OTHER_RUNS = ("laptop", LONG_RUN)
 MARKED = re.compile(r"<!--([a-z][^\n>]*)-->((?:(?!<!--).)*)<!--/-->", re.DOTALL)
 
 

@@ -28,7 +28,8 @@ class Numbers:
 
     def rows(self, name: str, **wanted: object) -> pd.DataFrame:
         """Return the rows of a CSV file that have the wanted value in each named column."""
-        table = self.read(self.run / f"{name}.csv")
+        plain, packed = (self.run / f"{name}.{ending}" for ending in ("csv", "csv.xz"))
+        table = self.read(plain if plain.exists() else packed)
         for column, value in wanted.items():
             table = table[table[column].astype(str) == str(value)]
         if table.empty:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from fastmapping.claims.verdicts import FAILED, PASSED
 from fastmapping.manual.numbers import Numbers, shown
+from fastmapping.report.recorded import standing_verdicts
 
 NETWORK_COLUMNS = {"mean": 1, "level_door": 1, "active": 0, "top_floor": 1}  # with their decimals
 NETWORK_HEADINGS = ["Mean accuracy (%)", "Level door (%)", "Active units", "Mean top floor"]
@@ -83,9 +84,12 @@ class Tables(Numbers):
             "instructions.models": "Instructions, with our models",
         }
 
+        claims = standing_verdicts(self.run.parent)
+
         def cell(prefix: str, kind: str) -> str:
-            counts = ((self.count(prefix, kind, verdict), verdict) for verdict in VERDICTS)
-            return ", ".join(f"{count} {verdict}" for count, verdict in counts if count)
+            own = claims[claims.id.str.startswith(prefix) & (claims.kind == kind)]
+            counts = own.verdict.value_counts()
+            return ", ".join(f"{counts[each]} {each}" for each in VERDICTS if each in counts)
 
         kinds = {
             "claim": "The paper's claims",

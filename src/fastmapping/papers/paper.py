@@ -13,10 +13,11 @@ from fastmapping._runtime.steps import Step
 from fastmapping._runtime.user_code import find
 from fastmapping.errors import InputError
 from fastmapping.papers.run import Run
+from fastmapping.report.recorded import HEADLINE_RUN, verdict_files
 
 PUBLISHED = "published"
 SHARED_TEMPLATES = Path(__file__).parents[1] / "report/templates"
-RECORDED = PROJECT / "results/expected/extended/claims.csv"  # whose verdicts rest on more seeds
+RECORDED = PROJECT / "results/expected"  # whose verdicts rest on more seeds
 
 Inputs = Mapping[str, str | list[str]]  # files by parameter; an empty list leaves one out
 
@@ -141,13 +142,14 @@ class Paper:
             "featured": self.featured,
         }
         outline |= {"sources": {each: self.source_name(each) for each in sources}}
-        is_beside = RECORDED.is_file() and self.run.preset != "extended" and sources != [PUBLISHED]
-        recorded = {"recorded": RECORDED} if is_beside else {}
+        is_beside = self.run.preset != HEADLINE_RUN and sources != [PUBLISHED]
+        verdicts = verdict_files(RECORDED) if is_beside else []
+        recorded = {"recorded": RECORDED} if verdicts else {}
         templates = _templates(self.home, SHARED_TEMPLATES)
         step = self.run.step(
             function,
             {"outline": outline | {"sections": sections}, **settings},
-            files=[self.home / "claims.yaml", *templates, *recorded.values()],
+            files=[self.home / "claims.yaml", *templates, *verdicts],
             machine={"home": self.home, **recorded},
         )
         files = [file for each in shown for file in self.files_of(each) if file[-4:] != ".pdf"]

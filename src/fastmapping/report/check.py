@@ -14,9 +14,9 @@ from fastmapping._runtime.settings import read_yaml
 from fastmapping.report.checks import NETWORKS, Checks, Recomputation, Record, read_result
 from fastmapping.report.findings import Finding
 from fastmapping.report.manifest import damage_in, listed_in
+from fastmapping.report.recorded import HEADLINE_RUN
 from fastmapping.report.rejudging import unfounded_verdicts
 
-HEADLINE_RUN = "extended"  # which the README quotes, and whose networks are shipped
 MOST_PROCESSES = 4  # each needs about 600 MB
 
 

@@ -16,6 +16,7 @@ from fastmapping.report.findings import Finding
 
 ROUNDING = 0.01  # by how much a claim may differ when everything behind it is seeded
 NETWORKS = "models"  # the folder of the shipped networks, beside the recorded runs
+LEFT_OUT = "left-out.txt"  # in a brief record, the names of the figures and the report
 DIFFERS, INCOMPLETE = 1, 3  # as exit statuses; 2 stands for bad input
 
 Recomputation = Callable[[], list[Finding]]  # it runs in another process

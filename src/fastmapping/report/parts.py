@@ -12,6 +12,7 @@ from fastmapping._runtime.settings import Section
 from fastmapping.claims.definitions import Claim, load_claims
 from fastmapping.claims.verdicts import FAILED, LEAST_SEEDS
 from fastmapping.report.pictures import Picture, embedded
+from fastmapping.report.recorded import standing_verdicts
 from fastmapping.report.templating import render
 
 PIECES = ("summary", "failures", "part", "seeds")  # the templates, in the order of the page
@@ -66,8 +67,9 @@ def write_part(
 def with_verdicts(
     outline: Outline, claims: list[Claim], verdicts: Path, recorded: Path | None
 ) -> list[Judged]:
-    """The claims on the outline's sources."""
-    rows, longer = _rows(verdicts), _rows(recorded) if recorded else {}
+    """The claims on the outline's sources. `recorded` is the folder of the recorded runs."""
+    rows = _by_id(pd.read_csv(verdicts))
+    longer = _by_id(standing_verdicts(recorded)) if recorded else {}
     judged = []
     for claim in (claim for claim in claims if claim.source in outline.sources):
         each = Judged(claim, row := rows[claim.full_id(outline.paper)], longer.get(row["id"]))
@@ -107,5 +109,5 @@ def fill_part(
     write_text(part, json.dumps(about | pieces))
 
 
-def _rows(verdicts: Path) -> dict[str, Row]:
-    return {row["id"]: row for row in pd.read_csv(verdicts).to_dict("records")}
+def _by_id(verdicts: pd.DataFrame) -> dict[str, Row]:
+    return {row["id"]: row for row in verdicts.to_dict("records")}

@@ -1,6 +1,7 @@
 """Keeps a run in results/expected/, small enough for git.
 
-Its films and its figures for print are kept only inside the report.
+Its films and its figures for print are kept only inside the report. A brief record has no report,
+and only those figures that a paper asks for.
 """
 
 from collections.abc import Collection, Mapping
@@ -14,15 +15,16 @@ from fastmapping._io.outputs import Outputs
 from fastmapping._runtime.current import check_finished, current_results
 from fastmapping._runtime.settings import read_yaml
 from fastmapping.errors import InputError
-from fastmapping.report.checks import NETWORKS, Checks
+from fastmapping.report.checks import LEFT_OUT, NETWORKS, Checks
 from fastmapping.report.manifest import MANIFEST, damage_in, listed_in, write_manifest
 from fastmapping.report.pictures import with_palette
 
-KEPT = ("claims.csv", "report.html", "config.yaml", "provenance.json", "tables/times.csv")
+KEPT = ("claims.csv", "config.yaml", "provenance.json", "tables/times.csv")
+PICTURES = ("report.html", "figures/*.png")
 
 
 def record_run(
-    run: Path, more_seeds: list[Path], expected: Path, checks: Collection[Checks]
+    run: Path, more_seeds: list[Path], expected: Path, checks: Collection[Checks], brief: bool
 ) -> None:
     """Keep a run's report, figures, main tables and evidence. `checks` are its papers'."""
     for folder in (run, *more_seeds):
@@ -34,9 +36,12 @@ def record_run(
     if damage := damage_in(run):
         raise InputError(f"{damage[0]}, so run the workflow again before you record it")
     patterns = [*KEPT, *(name for each in checks for name in each.files_to_record(run))]
-    found = (path for pattern in (*patterns, "figures/*.png") for path in run.glob(pattern))
-    names = {str(path.relative_to(run)) for path in found} & current_results(run)
-    files = {name: _content(run / name) for name in names if not name.endswith("-print.png")}
+    names = _results(run, patterns if brief else [*patterns, *PICTURES])
+    files = {name: _content(run / name) for name in names}
+    if brief:
+        files[LEFT_OUT] = "".join(
+            f"{n}\n" for n in _results(run, PICTURES) if n not in names
+        ).encode()
     settings = read_yaml(run / "config.yaml")
     for each in checks:
         files |= each.made_for_record(run, settings, more_seeds)
@@ -50,6 +55,11 @@ def record_networks(run: Path, expected: Path, checks: Collection[Checks]) -> No
     if not files:
         raise InputError(f"{run} has no networks to keep")
     _replace(expected.parent / NETWORKS, files)
+
+
+def _results(run: Path, patterns: Collection[str]) -> list[str]:
+    found = {str(path.relative_to(run)) for pattern in patterns for path in run.glob(pattern)}
+    return sorted(name for name in found & current_results(run) if not name.endswith("-print.png"))
 
 
 def _replace(folder: Path, files: Mapping[str, bytes]) -> None:

@@ -11,7 +11,7 @@ from fastmapping._runtime.settings import flattened, read_yaml
 from fastmapping.claims.definitions import PUBLISHED
 from fastmapping.claims.verdicts import NO_DATA
 from fastmapping.errors import InputError
-from fastmapping.report.checks import Checks, Comparison, existing, read_result
+from fastmapping.report.checks import LEFT_OUT, Checks, Comparison, existing, read_result
 from fastmapping.report.manifest import MANIFEST, damage_in, listed_in
 from fastmapping.report.rejudging import unfounded_verdicts
 
@@ -92,9 +92,11 @@ def _compare_claims(
 
 
 def _compare_manifests(comparison: Comparison) -> None:
-    """A manifest could leave a figure or the report out, so the record's says which are due."""
-    ours = listed_in(comparison.run)
-    for name in listed_in(comparison.expected):
+    """A manifest could leave a figure or the report out, so the record says which are due."""
+    ours, due = listed_in(comparison.run), [*listed_in(comparison.expected)]
+    if LEFT_OUT in due:
+        due += existing(comparison.expected / LEFT_OUT).read_text().splitlines()
+    for name in due:
         if name.endswith((".png", ".html")) and name not in ours:
             if comparison.not_run and PUBLISHED in name:
                 comparison.not_run.append(name)

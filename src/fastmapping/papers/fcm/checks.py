@@ -30,6 +30,7 @@ CELL = ["source", "encoder", "concept", "shots"]
 # On the authors' data everything is seeded, so only rounding may differ. t-SNE magnifies even that.
 PUBLISHED_ACCURACY, PUBLISHED_TSNE = 0.001, 0.05
 LEAST_SEED_MARGIN = 0.01
+ENOUGH_SEEDS = 5  # with fewer, the range of a claim says little about the next seed
 # Settings that shape no single network's results.
 APART = {"preset", "output", "store", "papers", "seeds", "one_seed", "agent_steps", "variants"}
 APART |= {"instructions", "rnn", "experiment", "figures", "device", "extra_seeds", "fair_test"}
@@ -37,7 +38,7 @@ APART |= {"left_out", "legs", "agent_cores", "frozen"}
 
 
 class FcmChecks(Checks):
-    kept = ("concepts.csv", *(f"tables/*/{n}.csv" for n in ("sweeps", "networks", "traces")))
+    kept = ("concepts.csv", *(f"tables/*/{n}.csv" for n in ("networks", "traces")))
     kept += ("tables/*/methods.csv", "tables/*/readouts.csv", "tables/*/curiosity.csv")
     kept += ("tables/legs.csv",)
     free_settings = ("seeds", "device", "agent_cores", "unity")
@@ -54,7 +55,7 @@ class FcmChecks(Checks):
         seeds = read_result(comparison.expected / "seeds/claims.csv", ["id", "ours"])
         seeds = seeds[seeds.id == was.id]
         if not np.isnan(was.low):  # the fewest and most active units scatter too widely
-            width = (was.high - was.low) * (2 if len(seeds) < 3 else 1)
+            width = (was.high - was.low) * (2 if len(seeds) < ENOUGH_SEEDS else 1)
             margin = max(2 * np.ptp(seeds.ours), width)
             comparison.check(was.id, now.ours, seeds.ours.min() - margin, seeds.ours.max() + margin)
         comparison.check_verdict(now, was, is_firm=now.ours == was.ours)
@@ -87,7 +88,8 @@ class FcmChecks(Checks):
             return [*self.kept]
         legs = read_result(run / "tables/legs.csv", ["encoder", "seed", "end"])
         encoder, seed, end = legs.loc[legs.end.idxmax(), ["encoder", "seed", "end"]]
-        return [*self.kept, f"models/legs/{encoder}-{seed}-{end}.leg.safetensors"]
+        figures = (f"figures/{name}-*.png" for name in ("scaling", "health", "payments"))
+        return [*self.kept, *figures, f"models/legs/{encoder}-{seed}-{end}.leg.safetensors"]
 
     def made_for_record(
         self, run: Path, settings: dict[str, Any], more_seeds: list[Path]

@@ -24,7 +24,7 @@ def packed_scores(run: FinishedRun) -> dict[str, bytes]:
     for source, results in run.results.items():
         is_kept = results.was_read | (results.draws.draw == "estimate")
         tables = {"draws": as_csv(results.draws[is_kept]).encode()}
-        paths = {name: run.table(source, name) for name in SCORE_TABLES[1:]}
+        paths = {name: run.table(source, name) for name in (*SCORE_TABLES[1:], "sweeps")}
         tables |= {name: path.read_bytes() for name, path in paths.items() if path.exists()}
         files |= {f"tables/{source}/{n}.csv.xz": lzma.compress(data) for n, data in tables.items()}
     return files
