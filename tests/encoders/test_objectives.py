@@ -26,7 +26,7 @@ from fastmapping.world import WorldChoice
 
 ROOT = Path(__file__).parents[2]
 TOY = WorldChoice(factory="toy_world:Toy")
-TEST_RUN = {"episodes": 3, "frames": 100, "seed": 0}
+TEST_RUN = {"episodes": 8, "frames": 100, "seed": 0}
 
 
 def job(function, **arguments):

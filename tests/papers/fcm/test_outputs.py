@@ -15,7 +15,7 @@ from project import ROOT, configured
 from fastmapping._runtime.settings import read_yaml
 from fastmapping.concepts.evaluate import evaluate
 from fastmapping.concepts.settings import Readout
-from fastmapping.encoders.encode import mean_colour_code
+from fastmapping.encoders.controls import mean_colour_code
 from fastmapping.encoders.weights import load_network
 from fastmapping.papers.fcm.departures import find_departures
 from fastmapping.papers.fcm.verdicts import fcm_claims
@@ -77,7 +77,7 @@ def test_tables_have_the_promised_columns(built):
     assert claims.id.is_unique
     assert claims.reason.notna().all()
     unmeasured = claims[(claims.source == "tower") & claims.ours.isna()]
-    assert unmeasured.reason.str.contains("leave out.*(?:shots|autoencoder-long)|undefined").all()
+    assert unmeasured.reason.str.contains("leave out.*(?:shots|contrastive)|undefined").all()
     assert concepts.accuracy.between(0, 1).all()
     assert (concepts.groupby(["source", "encoder"]).size() == len(CONCEPTS)).all()
     assert not set(claims.verdict[claims.kind == "own"]) & {"reproduced", "differs"}

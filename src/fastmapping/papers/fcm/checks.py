@@ -30,6 +30,7 @@ CELL = ["source", "encoder", "concept", "shots"]
 # On the authors' data everything is seeded, so only rounding may differ. t-SNE magnifies even that.
 PUBLISHED_ACCURACY, PUBLISHED_TSNE = 0.001, 0.05
 LEAST_SEED_MARGIN = 0.01
+ENOUGH_SEEDS = 5  # with fewer, the range of a claim says little about the next seed
 # Settings that shape no single network's results.
 APART = {"preset", "output", "store", "papers", "seeds", "one_seed", "agent_steps", "variants"}
 APART |= {"instructions", "rnn", "experiment", "figures", "device", "extra_seeds", "fair_test"}
@@ -37,7 +38,7 @@ APART |= {"left_out", "legs", "agent_cores", "frozen", "meta"}
 
 
 class FcmChecks(Checks):
-    kept = ("concepts.csv", *(f"tables/*/{n}.csv" for n in ("sweeps", "networks", "traces")))
+    kept = ("concepts.csv", *(f"tables/*/{n}.csv" for n in ("networks", "traces")))
     kept += ("tables/*/methods.csv", "tables/*/readouts.csv", "tables/*/curiosity.csv")
     kept += ("tables/legs.csv",)
     free_settings = ("seeds", "device", "agent_cores", "unity")
@@ -54,7 +55,7 @@ class FcmChecks(Checks):
         seeds = read_result(comparison.expected / "seeds/claims.csv", ["id", "ours"])
         seeds = seeds[seeds.id == was.id]
         if not np.isnan(was.low):  # the fewest and most active units scatter too widely
-            width = (was.high - was.low) * (2 if len(seeds) == 1 else 1)
+            width = (was.high - was.low) * (2 if len(seeds) < ENOUGH_SEEDS else 1)
             margin = max(2 * np.ptp(seeds.ours), width)
             comparison.check(was.id, now.ours, seeds.ours.min() - margin, seeds.ours.max() + margin)
         comparison.check_verdict(now, was, is_firm=now.ours == was.ours)
@@ -63,15 +64,15 @@ class FcmChecks(Checks):
         columns = [*CELL, "seed", "accuracy"]
         cells = dict(list(read_result(comparison.run / "concepts.csv", columns).groupby(CELL)))
         by_seed = read_result(comparison.expected / "seeds/concepts.csv", columns)
-        by_cell = by_seed.groupby(CELL).accuracy
-        recorded = by_cell.agg(["min", "max"])
+        recorded = by_seed.groupby(CELL).accuracy.agg(["min", "max"])
         # A few seeds say little about one cell's spread, so an encoder's cells share the widest.
+        # Even that can be small by chance, so no encoder gets less than the average one.
         spread = (recorded["max"] - recorded["min"]).groupby(CELL[:2]).max()
-        spread[by_cell.size().groupby(CELL[:2]).max() == 1] = spread.max()  # one seed says nothing
+        spread = spread.clip(lower=np.fmax(spread[spread > 0].mean(), LEAST_SEED_MARGIN))
         has_published = any(key[0] == PUBLISHED for key in cells)
         for key, (lowest, highest) in recorded.iterrows():
             name, published = "{} {} {} at {} shots".format(*key), key[0] == PUBLISHED
-            margin = PUBLISHED_ACCURACY if published else max(spread[key[:2]], LEAST_SEED_MARGIN)
+            margin = PUBLISHED_ACCURACY if published else spread[key[:2]]
             if key not in cells and published and not has_published:
                 comparison.not_run.append(name)
             elif key not in cells:
@@ -87,7 +88,8 @@ class FcmChecks(Checks):
             return [*self.kept]
         legs = read_result(run / "tables/legs.csv", ["encoder", "seed", "end"])
         encoder, seed, end = legs.loc[legs.end.idxmax(), ["encoder", "seed", "end"]]
-        return [*self.kept, f"models/legs/{encoder}-{seed}-{end}.leg.safetensors"]
+        figures = (f"figures/{name}-*.png" for name in ("scaling", "health", "payments"))
+        return [*self.kept, *figures, f"models/legs/{encoder}-{seed}-{end}.leg.safetensors"]
 
     def made_for_record(
         self, run: Path, settings: dict[str, Any], more_seeds: list[Path]
