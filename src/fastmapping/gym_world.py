@@ -84,6 +84,8 @@ class _Episode:
     def view(self) -> View:
         world, key = self.world, self.world.image_key
         pixels = np.asarray(self.observation if key is None else self.observation[key])
+        if pixels.dtype != np.uint8:
+            raise InputError(f"the world {world.name} gave an image of {pixels.dtype}, not uint8")
         image = Image.fromarray(_channels_last(pixels)).convert("RGB")
         frame = np.asarray(image.resize((world.frame_size,) * 2, Image.Resampling.BOX))
         shown = world.label(self.env)

@@ -66,6 +66,13 @@ def test_a_folder_of_classes_gives_a_row_for_each_setting_and_concept(run):
     assert Path("out/index.html").read_text().count("Best hits") == 3
 
 
+def test_it_names_the_concepts_that_it_found_and_counts_the_encodings_of_an_earlier_run(run):
+    first, second = run(COMPARE), run(f"{COMPARE} --layer 0")
+    assert "Concepts: blue (20), green (20), red (20)\n" in first
+    assert "not from this comparison" not in first
+    assert "not from this comparison: 1\n" in second
+
+
 def test_shuffled_labels_score_at_chance(run, corners):
     classes = np.random.default_rng(0).permutation([name.split("/")[0] for name in corners])
     pd.DataFrame({"file": [*corners], "class": classes}).to_csv("labels.csv", index=False)
@@ -100,7 +107,10 @@ def test_each_image_is_decoded_once_for_all_models_and_layers(run, monkeypatch, 
     ("more", "message"),
     [
         ("--layer 9", "planted:build has no layer '9'. Its layers are: 0, 1, 2, 3"),
-        ("--shots 20", "there are 20 inputs with 'blue' to draw from, and 20 shots need at least"),
+        (
+            "--shots 20",
+            "20 shots need 21 inputs with 'blue', so that one is left to test, and you have 20",
+        ),
         ("--shots five", "--shots takes whole numbers"),
         ("--method knn", "not 'knn'"),
         ("--method prototype --pairs 3", "pairs is a setting of fcm"),

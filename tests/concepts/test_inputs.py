@@ -57,3 +57,11 @@ def test_a_stray_file_does_not_change_what_a_folder_holds():
         Path("photos", name).write_text("any")
     with pytest.raises(InputError, match=r"only 2 \.heic, 1 \.txt"):
         open_inputs(Path("photos"))
+
+
+def test_a_readme_is_not_a_class_of_texts():
+    Path("texts").mkdir()
+    for name in ("food.txt", "travel.txt", "ReadMe.TXT"):
+        Path("texts", name).write_text("a line\n")
+    found = open_inputs(Path("texts"))
+    assert ([*found.labels(None)], found.left_out) == (["food", "travel"], {".txt": 1})

@@ -103,6 +103,16 @@ def test_an_environment_that_ignores_its_seed_is_refused():
         GymWorld("lamp", make, ["light"], lambda _: ())
 
 
+def test_an_image_that_is_not_what_its_space_says_is_refused():
+    def make():
+        env = Lamp()
+        env.seen = lambda space: np.zeros(space.shape)
+        return env
+
+    with pytest.raises(InputError, match="gave an image of float64, not uint8"):
+        GymWorld("lamp", make, ["light"], lambda _: ())
+
+
 def test_a_concept_that_never_appears_is_named():
     with pytest.raises(InputError, match=r"never had frames both with and without ghost$"):
         list(lamp(concepts=("light", "ghost")).test_cases(2, 0))

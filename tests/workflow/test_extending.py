@@ -25,7 +25,10 @@ def test_an_objective_a_world_and_a_paper_from_outside_the_package_get_their_rep
     assert not any("door" in concept for concept in concepts.concept)
     verdicts = pd.read_csv(project.results / "claims.csv").set_index("id").verdict
     assert verdicts["toy_paper.models.fair"] == "reproduced"
-    assert verdicts["fcm.toy.one-shot-above-chance"] == "not run"  # it is about the level door
+    assert "fcm.toy.agent-beats-autoencoder" in verdicts
+    assert "fcm.toy.one-shot-above-chance" not in verdicts  # it is about the level door
+    paid = pd.read_csv(project.results / "tables/toy/curiosity.csv").filter(like="paid ")
+    assert set(paid) == {"paid other", "paid rewarded", "paid position", "paid discs"}
     page = project.read("results/smoke/report.html")
     for shown in ("accuracy-toy.png", "jitter", "heads-coin.png", "A coin shows heads"):
         assert shown in page
@@ -35,6 +38,24 @@ def test_an_objective_a_world_and_a_paper_from_outside_the_package_get_their_rep
     jobs = project.planned_jobs("--config", *settings)
     assert {rule for rule, _ in jobs if rule.startswith(("train_", "collect_"))} == {"train_jitter"}
     assert ("judge_claims", "paper=toy_paper, scope=") in jobs
+
+
+def test_a_concept_that_never_appears_ends_the_run_at_its_first_job(project):
+    shutil.copy(TOYS / "toy_world.py", project.folder)
+    project.edit("toy_world.py", "concepts = tuple(SHAPES)", 'concepts = (*SHAPES, "shark")')
+    line = "snakemake --cores 1 --config world=toy_world:Toy output=new"
+    assert "both with and without shark" in project.run(line, fails=True)
+    assert [path.name for path in (project.folder / "new/smoke/logs").iterdir()] == [
+        "build_test_set"
+    ]
+
+
+def test_a_frozen_encoders_missing_weights_are_named_before_any_job(project):
+    shutil.copy(TOYS / "planted.py", project.folder)
+    frozen = "frozen={hues: {model: 'planted:build', weights: mine.safetensors}}"
+    printed = project.run("snakemake --dry-run --config", frozen, fails=True)
+    assert f"there is no file {project.folder}/mine.safetensors" in printed
+    assert "Traceback" not in printed
 
 
 def test_the_minigrid_example_gets_its_report(project):

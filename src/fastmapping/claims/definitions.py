@@ -44,6 +44,7 @@ class Claim(Section):
     beside: tuple[str, Call] | None = None  # a sentence and its measure, added to the reason
     note: str = ""  # added to the reason
     uncheckable: str = ""  # why this source cannot check it; `ours` is then only shown
+    portable: bool = True  # false if it is about things that a user's own world need not have
     cell: Cell | None = None
 
     @model_validator(mode="after")

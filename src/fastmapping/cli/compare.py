@@ -72,7 +72,7 @@ def compare(
     own_labels = None if labels else out / "labels.csv"
     Outputs("concepts compare", [page, *tables, own_labels], [inputs, labels])
     found, design = open_inputs(inputs), Design(trials, seed, false_alarms)
-    panels = design.panels(found.labels(labels), len(found), max(counts))
+    panels = design.panels(marked := found.labels(labels), len(found), max(counts))
 
     from fastmapping.concepts.encodings import write_encodings
     from fastmapping.concepts.pages.writing import write_comparison
@@ -105,9 +105,13 @@ def compare(
     with outputs.writing(page):
         write_comparison(page, found, codes, readouts[0], panels, design, scores, pictures)
     best = scores[1].sort_values("accuracy", ascending=False, kind="stable").head(ROWS_PRINTED)
+    sizes = [f"{concept} ({len(rows):,})" for concept, rows in marked.items()]
+    print(f"Concepts: {', '.join(sizes[:ROWS_PRINTED])}{', ...' * (len(sizes) > ROWS_PRINTED)}")
     print(f"Means over {len(panels):,} concepts in {len(found):,} {found.kind} (chance is 0.5):")
     columns = ["model", "layer", "method", "shots", "accuracy", "auroc"]
     print(best[columns].to_string(index=False, float_format="%.3f"))
+    if earlier := {*files[0].parent.glob("*.npz")} - {*files}:
+        print(f"Files in {files[0].parent} that are not from this comparison: {len(earlier):,}")
     print(f"{found.note()}Open {page}")
 
 

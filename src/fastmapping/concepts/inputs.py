@@ -124,11 +124,15 @@ def open_inputs(path: Path) -> Inputs:
         return _images(path, files, others)
     if others[".txt"] < max(others.values(), default=1):
         raise no_images(path, others)
-    return _lines(path, *list_folder(path, _is_text))
+    return _lines(path, *list_folder(path, _is_input_text))
 
 
 def _is_text(path: Path) -> bool:
     return path.suffix.lower() == ".txt"
+
+
+def _is_input_text(path: Path) -> bool:
+    return _is_text(path) and path.stem.lower() != "readme"
 
 
 def _images(folder: Path, files: list[Path], others: Counter[str]) -> Inputs:

@@ -60,8 +60,8 @@ class Design:
             for word, size in zip(("with", "without"), panel.sizes, strict=True):
                 if size <= shots:
                     raise InputError(
-                        f"there are {size} inputs {word} {concept!r} to draw from, and "
-                        f"{shots} shots need at least {shots + 1}, so that one is left to test"
+                        f"{shots} shots need {shots + 1} inputs {word} {concept!r}, so that one is "
+                        f"left to test, and you have {size}: add some, or lower --shots"
                     )
             least = 0 if self.false_alarms is None else shots + 2 * rows_for(self.false_alarms)
             if panel.sizes[1] < least:

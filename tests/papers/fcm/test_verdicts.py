@@ -1,5 +1,7 @@
 """The verdicts that the claims on fast concept mapping get from made-up results."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -105,6 +107,14 @@ def test_no_value_from_the_paper_judges_our_tower_and_every_equivalence_needs_a_
         if claim.rule and not claim.uncheckable:
             assert claim.source == "published" or not claim.rule.needs_papers_value
             assert "signal" in claim.needs or not claim.rule.equal_within
+
+
+def test_a_users_world_gets_no_claim_about_the_towers_own_things():
+    claims = [claim for claim in fcm_claims("pond") if claim.source == "pond"]
+    assert "agent-beats-autoencoder" in [claim.id for claim in claims]
+    for claim in claims:
+        words = f"{claim.statement} {claim.measured} {claim.unit} {claim.ours}"
+        assert not re.search("tower|floor|door|key|orb|room|six concepts", words), claim.id
 
 
 @pytest.mark.slow

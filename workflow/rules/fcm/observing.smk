@@ -31,8 +31,7 @@ if not TRAINING.in_unity:
             f"{LOGS}/build_test_set{{variant}}/{{source}}.log",
         wildcard_constraints:
             variant="(/[a-z-]+)?",
-        # First, so that the renderer is compiled once, and before the agents need it.
-        priority: lambda wildcards: 0 if wildcards.variant else 4
+        priority: of(ANALYSIS.building_priority)
         resources:
             **needs(Needs(seconds=5)),
         params:

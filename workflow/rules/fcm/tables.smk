@@ -144,7 +144,11 @@ rule gather_curiosity:
     resources:
         **needs(SMALL),
     params:
-        **step("papers.fcm.curiosity:gather_curiosity", networks=ANALYSIS.curious_networks),
+        **step(
+            "papers.fcm.curiosity:gather_curiosity",
+            world=ANALYSIS.world,
+            networks=ANALYSIS.curious_networks,
+        ),
     shell:
         SHELL
 

@@ -1,9 +1,12 @@
 """The plan of the analyses. The same rules serve the authors' encodings and ours."""
 
+import sys
 from collections.abc import Mapping
+from pathlib import Path
 
 from fastmapping._runtime.steps import Step
 from fastmapping.concepts.settings import Protocol
+from fastmapping.errors import InputError
 from fastmapping.papers import Needs
 from fastmapping.papers.fcm import dataset
 from fastmapping.papers.fcm.settings import CONTROLS
@@ -113,8 +116,17 @@ class Analysis:
             "encodings"
         ]
 
+    def building_priority(self, variant: str) -> int:
+        """The test set comes early, so that the renderer is compiled once, before agents need it.
+
+        It shows most faults of a user's world, so there it precedes even Snakemake's first targets.
+        """
+        return 0 if variant else 4 if self.settings.world == "tower" else 2 * sys.maxsize
+
     def freezing(self, frozen: str) -> Step:
         its = self.settings.frozen[frozen]
+        if its.weights and not (file := Path(its.weights)).is_file():
+            raise InputError(f"frozen.{frozen}.weights: there is no file {file.resolve()}")
         return self.training.run.step(
             "encoders.frozen:encode_frozen", {"frozen": its}, code=its.own_code, files=its.own_files
         )

@@ -28,15 +28,15 @@
   ours: {difference: [{accuracy: [curious]}, {accuracy: [autoencoder]}]}
   rule: {above: 0}
 - id: agent-beats-autoencoder-on-all
-  statement: The agent is ahead of the autoencoder on all six concepts.
+  statement: The agent is ahead of the autoencoder on every concept.
   paper: 1.6
-  measured: the agent's smallest lead over the six concepts
+  measured: the agent's smallest lead over the concepts
   ours: {least_lead_over_concepts: [autoencoder]}
   rule: {above: 0}
 - id: agent-beats-random-on-all
-  statement: The agent is ahead of random bits on all six concepts.
+  statement: The agent is ahead of random bits on every concept.
   paper: 4.1
-  measured: the agent's smallest lead over the six concepts
+  measured: the agent's smallest lead over the concepts
   ours: {least_lead_over_concepts: [random]}
   rule: {above: 0}
 - id: agent-matches-classifier
@@ -56,6 +56,7 @@
       - greatest: [{accuracy: [autoencoder]}, {accuracy: [random]}]
   rule: {above: 0}
 - id: key-concepts-hardest
+  portable: false
   statement: The key and the key door are the hardest concepts to read from the agent.
   paper: 8.2
   measured: the worst of the other four concepts less the better of these two
@@ -74,8 +75,9 @@
     <<: *five-shots
     kind: value
     unit: "%"
+    bounds: &range [0, 100]
     needs: {}
-    measured: the mean over six concepts
+    measured: the mean over the concepts
     rule: {recount: 2}
     in_source:
       tower: &other-world
@@ -190,6 +192,7 @@
     figure: shots
     where: Section 3.2, Figure 7
     needs: {signal: [curious, level_door]}
+    portable: false
 - id: one-shot-above-chance
   statement: From one example, the agent's level door is significantly above chance.
   measured: its accuracy less that with permuted labels
@@ -232,7 +235,7 @@
 - id: complexity-has-no-strong-effect
   statement: On the level door, pattern complexity has no strong effect.
   paper: 6.0
-  bounds: &range [0, 100]
+  bounds: *range
   measured: the range of the accuracy over all complexities
   ours: &complexity-range {range_over: [pairs, *complexities]}
   rule: {equal_within: 10}
@@ -356,6 +359,7 @@
   rule: {above: 0}
   needs: {}
 - id: tsne-shows-level-door
+  portable: false
   statement: The level door (our reading of "level entry door") is distinct in a t-SNE of the agent's code.
   figure: tsne
   where: Section 3.1, Figure 5
@@ -382,6 +386,7 @@
   rule: {above: 0.7}
   in_source: {published: {ours: null, uncheckable: We have not obtained the agent's actions.}}
 - id: agent-reaches-level-five
+  portable: false
   statement: The curious agent passes level and green doors up to level five, where keys stop it.
   figure: learning
   where: Section 3.2
@@ -396,6 +401,7 @@
     published: &no-episodes {ours: null, uncheckable: The released encodings come with no episodes.}
     tower: *other-world
 - id: agent-climbs
+  portable: false
   statement: The curious agent learns to climb the tower.
   figure: learning
   where: Section 3.2
@@ -582,6 +588,7 @@
 - id: explorer-reads-shapes
   statement: Where colour cannot help, concepts are read with over 68% accuracy from the explorer, which gets no labels and no reward from the game.
   unit: "%"
+  bounds: *range
   measured: mean five-shot accuracy
   ours: {accuracy: [explorer]}
   rule: {above: 68}
@@ -593,13 +600,16 @@
 - id: histogram-tells-nothing
   statement: A histogram of colours scores under 54% in the shuffled tower.
   unit: "%"
+  bounds: *range
   measured: mean five-shot accuracy
   ours: {accuracy: [colour-histogram]}
   rule: {below: 54}
 - id: explorer-mean
+  portable: false
   statement: In the usual tower, concepts are read with over 75% accuracy from the explorer.
   sources: [tower]
   unit: "%"
+  bounds: *range
   measured: mean five-shot accuracy
   ours: {accuracy: [explorer]}
   rule: {above: 75}
@@ -648,11 +658,14 @@
   ours: {lead_over_controls: [curious]}
   rule: {above: 0}
 - id: explorer-floor-light
+  bounds: *range
+  portable: false
   statement: With light that varies by floor only, as in Unity, the explorer still scores over 62%.
   measured: mean five-shot accuracy of an explorer that is trained and tested in such towers
   ours: {accuracy: [explorer-floor-light]}
   rule: {above: 62}
 - id: explorer-floor-light-climbs
+  portable: false
   statement: With such light, the explorer climbs the tower.
   unit: floors
   bounds: [0, 20]
@@ -670,17 +683,20 @@
 # Our own claims on the built-in tower, and on whether learning in it is real.
 - defaults: {kind: own, sources: [tower], figure: accuracy, unit: "%"}
 - id: colour-tells-nothing
+  bounds: *range
   statement: A frame's mean colour does not give the concepts away.
   measured: five-shot accuracy on a code of the mean colour, for the concept where it is highest
   ours: {best_concept: [mean-colour]}
   rule: {below: 55}
   note: A histogram of its colours is the stronger control.
 - id: untrained-is-near-chance
+  bounds: *range
   statement: FCM reads nothing from the encoder before it is trained.
   measured: mean five-shot accuracy on the untrained encoder
   ours: {accuracy: [untrained]}
   rule: {below: 55}
 - id: classifier-learns
+  portable: false
   statement: The classifier recognises the concepts in towers that it never saw.
   bounds: *range
   measured: the balanced accuracy of its own output, averaged over concepts
@@ -693,6 +709,7 @@
   ours: {difference: [{accuracy: [rewarded]}, {accuracy: [untrained]}]}
   rule: {above: 0}
 - id: rewarded-agent-climbs
+  portable: false
   statement: PPO with the game's reward climbs at least three floors higher than a random policy.
   figure: learning
   unit: floors
@@ -700,6 +717,7 @@
   ours: {difference: [{measure: [rewarded, top floor]}, {measure: [random, top floor]}]}
   rule: {above: 3}
 - id: autoencoder-draws-the-room
+  portable: false
   statement: The autoencoder's reconstructions show the room.
   figure: reconstructions
   measured: >-

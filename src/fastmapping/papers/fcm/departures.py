@@ -9,7 +9,7 @@ from fastmapping.report.departures import Departure, departures_in
 # For each section of the settings: what the report calls it, and why a preset changes it.
 REASONS = {
     "tower": ("Frames", "Frames of 84 pixels cost a quarter as much."),
-    "network": ("Input", "Contrast input removes a room's tint. Every network gets it."),
+    "network": ("Input", "Contrast input removes a frame's tint. Every network gets it."),
     "agent_steps": ("Agent training steps", "The paper's budget takes days."),
     "ppo": ("PPO", "Tuned to learn within minutes, on other seeds and towers than are reported."),
     "rewarded_ppo": (
@@ -20,7 +20,7 @@ REASONS = {
     "both_rewards": ("Curiosity beside the game's reward", "Chosen for this run."),
     "collect": (
         "Training frames",
-        "Starting in any room shows what lies behind locks and puzzles.",
+        "In the tower, starting in any room shows what lies behind locks and puzzles.",
     ),
     "autoencoder": ("Autoencoder", "Fewer epochs, at a higher rate."),
     "classifier": ("Classifier", "Fewer epochs, at a higher rate."),
@@ -57,7 +57,9 @@ def find_departures(config: Mapping[str, Any], paper_preset: Mapping[str, Any]) 
     ours = {**config, "ppo": ppo, "rewarded_ppo": collectors}
     theirs = {**paper_preset, "rewarded_ppo": paper_preset["ppo"]}
     found = departures_in(sections, ours, theirs, UNSTATED)
-    return [each for each in found if (each.section, each.key) != ("agent_steps", "explorer")]
+    ignored = {("agent_steps", "explorer")}
+    ignored |= set() if config["world"] == "tower" else {("collect", "start_anywhere")}
+    return [each for each in found if (each.section, each.key) not in ignored]
 
 
 def affects(departure: Departure, source: str, figure: str) -> bool:

@@ -96,9 +96,10 @@ health:
 payments:
   title: What curiosity pays for
   caption: >-
-    The clock jumps at each new floor and each orb, so curiosity about the vector may be the game's
-    reward under another name. The top row shows what one step of each kind earned, and the bottom
-    row how much of all reward went to that kind. A line has a gap where no such step was taken.
+    Curiosity about the vector may be the game's reward under another name: in the tower, the clock
+    jumps at each new floor and each orb. The top row shows what one step of each kind earned, and
+    the bottom row how much of all reward went to that kind. A line has a gap where no such step was
+    taken.
 
 methods:
   title: Stronger read-outs
@@ -123,8 +124,8 @@ other-readouts:
   title: The same codes under other read-outs
   caption: >-
     A lead should not be a quirk of one read-out. `tails` is the activity rule that users' own data
-    gets. The full probe is a logistic regression that is fitted to four fifths of the labelled test
-    towers, and scored on the rest in turn. Bars are 95% intervals.
+    gets. The full probe is a logistic regression that is fitted to the frames of four fifths of the
+    test layouts, and scored on the rest in turn. Bars are 95% intervals.
 
 variants:
   title: Our variant, its ablations and its controls

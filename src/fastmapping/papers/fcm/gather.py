@@ -88,7 +88,8 @@ def gather_methods(parts: list[Path], draws: Path, methods: Path) -> None:
     table, rows = read_parts(parts), []
     for (encoder, name), own in table.groupby(["encoder", "measure"], sort=False):
         found = resampled_measure(own).estimate()
-        rows.append((encoder, *name.split(", "), found.value, found.low, found.high))
+        interval = np.clip([found.low, found.high], 0, 100)
+        rows.append((encoder, *name.split(", "), found.value, *interval))
     columns = ["encoder", "method", "condition", "accuracy", "accuracy_low", "accuracy_high"]
     write_table(draws, table)
     write_table(methods, pd.DataFrame(rows, columns=columns))

@@ -4,6 +4,7 @@ from fastmapping._runtime.settings import Section
 
 SOURCE_NAMES = {"published": "authors' data", "tower": "built-in tower", "unity": "Unity"}
 SOURCE_NAMES |= {"tower-shuffled": "shuffled tower"}
+OUR_WORLDS = ("tower", "tower-shuffled", "unity")  # which have floors, doors and keys
 CONTROL_LABELS = {
     "untrained": "Untrained",
     "random-features": "Random features",
@@ -21,3 +22,8 @@ class Legend(Section):
     labels: dict[str, str]  # of each objective and control, in the order of a legend
     kinds: dict[str, str]  # the objective of each trained network
     agents: list[str]  # the objectives that act
+    progress: str = "top floor"  # what the column `top_floor` stands for
+
+
+def progress_in(world: str) -> str:
+    return "top floor" if world in OUR_WORLDS else "progress"

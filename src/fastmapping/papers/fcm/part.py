@@ -7,6 +7,7 @@ import pandas as pd
 
 from fastmapping.claims.definitions import PUBLISHED
 from fastmapping.papers.fcm.departures import REASONS, affects, find_departures
+from fastmapping.papers.fcm.legend import progress_in
 from fastmapping.papers.fcm.verdicts import fcm_claims
 from fastmapping.report.parts import Outline, fill_part, with_verdicts
 
@@ -41,6 +42,7 @@ def write_fcm_part(
         config=config,
         paper_preset=paper_preset,
         world=world,
+        progress=progress_in(world),
         departures=departures,
         departures_of=lambda source, figure: [d for d in departures if affects(d, source, figure)],
         reasons=REASONS,

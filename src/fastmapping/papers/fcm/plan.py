@@ -9,7 +9,7 @@ from fastmapping.papers.fcm import dataset
 from fastmapping.papers.fcm.analysis import Analysis
 from fastmapping.papers.fcm.first_release import store_its_networks
 from fastmapping.papers.fcm.gallery import Gallery
-from fastmapping.papers.fcm.legend import CONTROL_LABELS, SOURCE_NAMES, Legend
+from fastmapping.papers.fcm.legend import CONTROL_LABELS, SOURCE_NAMES, Legend, progress_in
 from fastmapping.papers.fcm.legs import Legs
 from fastmapping.papers.fcm.settings import FcmSettings, readout_departures, settings_class
 from fastmapping.papers.fcm.training import Training
@@ -63,6 +63,7 @@ class Plan(Paper):
             labels={name: label for name, label in labels.items() if name in encoders},
             kinds=self.analysis.kinds(source),
             agents=[name for name, each in registry.items() if each.acts and name in encoders],
+            progress=progress_in(self.world),
         )
 
     def figures(self) -> list[Figure]:

@@ -8,6 +8,7 @@ from fastmapping._runtime.steps import Step
 from fastmapping.encoders.settings import DENSE, PpoSettings
 from fastmapping.errors import InputError
 from fastmapping.papers import Needs, Run
+from fastmapping.papers.fcm.legend import OUR_WORLDS
 from fastmapping.papers.fcm.settings import COLLECTOR, PLAYER, SHUFFLED, FcmSettings
 from fastmapping.papers.fcm.unity import UnityImports
 from fastmapping.papers.needs import MOST_MINUTES
@@ -16,7 +17,6 @@ from fastmapping.world import WorldChoice, load_world
 
 FILES = {"weights": "safetensors", "stages": "stages.safetensors", "curve": "curve.csv"}
 FOLDERS_OF_A_RUN = ("published", "models", "analysis", "tables", "figures", "logs", "benchmarks")
-OUR_WORLDS = ("tower", SHUFFLED_TOWER, "unity")
 TESTING = ("fastmapping.tower.testset",)  # a method of the tower leads there, but no play does
 STEPS_A_SECOND, FRAMES_A_SECOND = 2400, 3000  # at 84 pixels
 FRAME_KB = 21  # at 84 pixels

@@ -11,6 +11,7 @@ from fastmapping.claims.definitions import PUBLISHED, Call, Claim, load_claims
 from fastmapping.claims.estimates import Caveat, Estimate
 from fastmapping.claims.verdicts import judge, write_verdicts
 from fastmapping.papers.fcm.evidence import Numbers
+from fastmapping.papers.fcm.legend import OUR_WORLDS
 from fastmapping.papers.fcm.results import Results
 from fastmapping.papers.fcm.statistics import compute
 
@@ -42,7 +43,8 @@ def _signal_of(claim: Claim) -> str:
 
 def fcm_claims(world: str = "tower") -> list[Claim]:
     """The claims. `world` is the source of our networks, which the file calls `tower`."""
-    return load_claims(Path(__file__).with_name("claims.yaml"), {"tower": world})
+    claims = load_claims(Path(__file__).with_name("claims.yaml"), {"tower": world})
+    return [each for each in claims if each.portable or each.source in (PUBLISHED, *OUR_WORLDS)]
 
 
 def judge_fcm(

@@ -11,7 +11,7 @@ from fastmapping.papers.fcm.figures.style import encoder_looks
 from fastmapping.papers.fcm.legend import Legend
 
 AGENT_PANELS = {
-    "top_floor": "Top floor of an episode",
+    "top_floor": "{} of an episode",
     "entropy": "Policy entropy (nats)",
     "reward": "Training reward a step",
     "kl": "KL divergence of an update",
@@ -40,7 +40,8 @@ def draw_learning(
                 curve["top_floor"] = _smoothed_top_floor(curve)
                 for column, title in AGENT_PANELS.items():
                     _line(panels[column], curve.steps, curve[column], looks[encoder])
-                    panels[column].set(title=title, xlabel="Steps (millions)")
+                    named = title.format(legend.progress.capitalize())
+                    panels[column].set(title=named, xlabel="Steps (millions)")
             else:
                 _line(panels[encoder], curve.presentations, curve.loss, looks[encoder])
                 title = f"{legend.labels[encoder]}'s loss"

@@ -21,7 +21,7 @@ HEALTH = {
     "value_loss": "Value loss",
     "entropy": "Policy entropy (nats)",
     "code_spread": "Standard deviation of a unit",
-    "top_floor": "Top floor of an episode",
+    "top_floor": "{} of an episode",
 }
 ON_A_LOG_AXIS = ("reward", "value_loss", "code_spread")
 AUTHORS: dict[str, Any] = {"marker": "*", "markersize": 11, "color": s.BLACK, "linestyle": ""}
@@ -44,7 +44,7 @@ def draw_scaling(
     panels = [(source, "mean") for source in sources]
     panels += [(sources[0], "active"), (sources[0], "top_floor")]
     titles = [f"Mean accuracy (%) in the {SOURCE_NAMES.get(each, each)}" for each in sources]
-    titles += ["Active units, of 256", "Top floor of a training episode"]
+    titles += ["Active units, of 256", f"{legend.progress.capitalize()} of a training episode"]
     with canvas.drawing("The agent at the end of each leg", legend.source, (9, 7)) as figure:
         grid = figure.subplots(2, 2, sharex=True).ravel()
         for axes, (source, column), title in zip(grid, panels, titles, strict=False):
@@ -71,7 +71,8 @@ def draw_health(legend: Legend, curiosity: Path, canvas: Canvas) -> pd.DataFrame
         grid = figure.subplots(2, 3, sharex=True)
         for axes, (column, title) in zip(grid.ravel(), HEALTH.items(), strict=True):
             _draw_seeds(axes, table, "steps", column)
-            axes.set(title=title, yscale="log" if column in ON_A_LOG_AXIS else "linear")
+            axes.set_title(title.format(legend.progress.capitalize()))
+            axes.set_yscale("log" if column in ON_A_LOG_AXIS else "linear")
         for axes in grid[-1]:
             axes.set_xlabel("Steps")
         _legend(figure)

@@ -77,7 +77,7 @@ def _measures(legend: Legend) -> dict[str, str]:
         "mean": "Mean accuracy (%)",
         featured: f"{s.words(featured)} (%)",
         "active": "Active units, of 256",
-        "top_floor": "Mean top floor",
+        "top_floor": f"Mean {legend.progress}",
     }
 
 
