@@ -65,15 +65,13 @@ def test_legs_that_could_not_be_joined_are_refused(legs, message):
         configured(legs=legs)
 
 
-def test_long_has_the_papers_ppo_and_shares_its_other_networks_with_extended(tmp_path, monkeypatch):
+def test_long_has_the_papers_ppo_and_shares_its_other_networks_with_laptop(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert configured("long").ppo_of("curious") == configured("paper").ppo_of("curious")
-    long, extended = (
+    long, laptop = (
         Build(configured(preset), ROOT / "workflow").papers["fcm"].training
-        for preset in ("long", "extended")
+        for preset in ("long", "laptop")
     )
-    others = [name for name in long.kinds if name not in long.in_legs]
-    assert len(others) > 6
-    assert [long.training(n, 5).key for n in others] == [
-        extended.training(n, 5).key for n in others
-    ]
+    others = [name for name in laptop.kinds if name != "curious"]
+    assert len(others) > 5
+    assert [long.training(n, 5).key for n in others] == [laptop.training(n, 5).key for n in others]

@@ -1,9 +1,8 @@
 # The paper's agent with the paper's PPO settings, for tens of millions of steps. docs/long.md
-# explains it. The other networks are those of extended, and come from the store if it has them.
+# explains it. The other networks train as in laptop, and come from the store if it has them.
 papers: [fcm]
 seeds: [5, 6, 7]
-left_out: [replay-explorer, replay-random, classifier-sparse]
-agent_steps: {curious: 10_000_000, explorer: 1_000_000}
+agent_steps: {curious: 10_000_000}
 agent_ppo:
   curious:
     learning_rate: 1.0e-4
@@ -22,8 +21,9 @@ variants:
     curiosity: {vector: raw}
     network: {input: raw}
     ppo: {worlds: 1, steps_per_update: 1024}
-fair_test: {explorer: also, contrastive: also, autoencoder-sparse: also}
-one_seed: [curious-raw, curious-no-vector, curious-released]
+fair_test: {explorer: also, contrastive: also}
+# The explorer is here only to give the controls its play.
+one_seed: [curious-raw, curious-no-vector, curious-released, explorer]
 legs:
   agents: [curious, curious-raw, curious-no-vector, curious-released]
   longest: 4_000_000
