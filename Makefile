@@ -71,8 +71,9 @@ expected: $(INSTALLED) ## Record laptop and extended, whose further seeds give v
 	$(SNAKEMAKE) --config preset=extended
 	$(BIN)/fastmapping record results/extended --networks
 	$(SNAKEMAKE) --config preset=laptop
-	$(SNAKEMAKE) --config preset=laptop 'seeds=[11]' output=results/second
-	$(BIN)/fastmapping record results/laptop --brief --more-seeds results/extended --more-seeds results/second/laptop
+	for seed in 11 13; do $(SNAKEMAKE) --config preset=laptop "seeds=[$$seed]" output=results/$$seed || exit; done
+	$(BIN)/fastmapping record results/laptop --brief --more-seeds results/extended \
+	  --more-seeds results/11/laptop --more-seeds results/13/laptop
 	$(BIN)/fastmapping tower watch --out docs/film.gif
 	$(BIN)/jupyter execute --inplace examples/first_concept.ipynb
 	$(BIN)/python benchmarks/calibration.py

@@ -29,8 +29,8 @@ from fastmapping.report.findings import Finding
 CELL = ["source", "encoder", "concept", "shots"]
 # On the authors' data everything is seeded, so only rounding may differ. t-SNE magnifies even that.
 PUBLISHED_ACCURACY, PUBLISHED_TSNE = 0.001, 0.05
-LEAST_SEED_MARGIN = 0.01
-ENOUGH_SEEDS = 5  # with fewer, the range of a claim says little about the next seed
+# A run has about a hundred accuracies, and a seed now and then misses or gains one concept.
+DEVIATIONS, LEAST_DEVIATION = 6, 0.002
 # Settings that shape no single network's results.
 APART = {"preset", "output", "store", "papers", "seeds", "one_seed", "agent_steps", "variants"}
 APART |= {"instructions", "rnn", "experiment", "figures", "device", "extra_seeds", "fair_test"}
@@ -55,8 +55,7 @@ class FcmChecks(Checks):
         seeds = read_result(comparison.expected / "seeds/claims.csv", ["id", "ours"])
         seeds = seeds[seeds.id == was.id]
         if not np.isnan(was.low):  # the fewest and most active units scatter too widely
-            width = (was.high - was.low) * (2 if len(seeds) < ENOUGH_SEEDS else 1)
-            margin = max(2 * np.ptp(seeds.ours), width)
+            margin = 2 * max(np.ptp(seeds.ours), was.high - was.low)
             comparison.check(was.id, now.ours, seeds.ours.min() - margin, seeds.ours.max() + margin)
         comparison.check_verdict(now, was, is_firm=now.ours == was.ours)
 
@@ -64,22 +63,22 @@ class FcmChecks(Checks):
         columns = [*CELL, "seed", "accuracy"]
         cells = dict(list(read_result(comparison.run / "concepts.csv", columns).groupby(CELL)))
         by_seed = read_result(comparison.expected / "seeds/concepts.csv", columns)
-        recorded = by_seed.groupby(CELL).accuracy.agg(["min", "max"])
-        # A few seeds say little about one cell's spread, so an encoder's cells share the widest.
+        recorded = by_seed.groupby(CELL).accuracy.agg(["mean", "var"])
+        # A few seeds say little about one cell's spread, so an encoder's cells pool theirs.
         # Even that can be small by chance, so no encoder gets less than the average one.
-        spread = (recorded["max"] - recorded["min"]).groupby(CELL[:2]).max()
-        spread = spread.clip(lower=np.fmax(spread[spread > 0].mean(), LEAST_SEED_MARGIN))
+        spread = np.sqrt(recorded["var"].fillna(0).groupby(CELL[:2]).mean())
+        spread = spread.clip(lower=np.fmax(spread[spread > 0].mean(), LEAST_DEVIATION))
         has_published = any(key[0] == PUBLISHED for key in cells)
-        for key, (lowest, highest) in recorded.iterrows():
+        for key, mean in recorded["mean"].items():
             name, published = "{} {} {} at {} shots".format(*key), key[0] == PUBLISHED
-            margin = PUBLISHED_ACCURACY if published else spread[key[:2]]
+            margin = PUBLISHED_ACCURACY if published else DEVIATIONS * spread[key[:2]]
             if key not in cells and published and not has_published:
                 comparison.not_run.append(name)
             elif key not in cells:
                 comparison.differences.append(f"{name}: missing")
             else:
                 for row in cells[key].itertuples():
-                    bounds = lowest - margin, highest + margin
+                    bounds = mean - margin, mean + margin
                     comparison.check(f"{name}, seed {row.seed}", row.accuracy, *bounds)
 
     def files_to_record(self, run: Path) -> list[str]:
