@@ -26,6 +26,9 @@ class Analysis:
         self.training, self.settings = training, training.settings
         self.folder, self.world = training.run.folder, training.world.name
         self.encoders = {PUBLISHED: [*dataset.ENCODERS]}
+        for name, frozen in self.settings.frozen.items():
+            if frozen.weights and not (file := Path(frozen.weights)).is_file():
+                raise InputError(f"frozen.{name}.weights: there is no file {file.resolve()}")
         untrained = [*self.settings.frozen, *CONTROLS]
         self.encoders |= {name: [*each, *untrained] for name, each in training.sources.items()}
 
@@ -125,8 +128,6 @@ class Analysis:
 
     def freezing(self, frozen: str) -> Step:
         its = self.settings.frozen[frozen]
-        if its.weights and not (file := Path(its.weights)).is_file():
-            raise InputError(f"frozen.{frozen}.weights: there is no file {file.resolve()}")
         return self.training.run.step(
             "encoders.frozen:encode_frozen", {"frozen": its}, code=its.own_code, files=its.own_files
         )

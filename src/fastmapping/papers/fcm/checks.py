@@ -30,7 +30,7 @@ CELL = ["source", "encoder", "concept", "shots"]
 # On the authors' data everything is seeded, so only rounding may differ. t-SNE magnifies even that.
 PUBLISHED_ACCURACY, PUBLISHED_TSNE = 0.001, 0.05
 # A run has about a hundred accuracies, and a seed now and then misses or gains one concept.
-DEVIATIONS, LEAST_DEVIATION = 6, 0.002
+DEVIATIONS, LEAST_DEVIATION = 5, 0.002
 # Settings that shape no single network's results.
 APART = {"preset", "output", "store", "papers", "seeds", "one_seed", "agent_steps", "variants"}
 APART |= {"instructions", "rnn", "experiment", "figures", "device", "extra_seeds", "fair_test"}
