@@ -17,7 +17,7 @@ variants:
   curious-raw: {agent_steps: &five {curious: 5_000_000}, curiosity: {vector: raw}}
   curious-no-vector: {agent_steps: *five, curiosity: {vector: none}}
   curious-released: # with no departure but the size of its frames
-    agent_steps: {curious: 2_000_000}
+    agent_steps: {curious: 1_000_000}
     curiosity: {vector: raw}
     network: {input: raw}
     ppo: {worlds: 1, steps_per_update: 1024}
