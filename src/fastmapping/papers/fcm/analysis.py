@@ -1,9 +1,12 @@
 """The plan of the analyses. The same rules serve the authors' encodings and ours."""
 
+import sys
 from collections.abc import Mapping
+from pathlib import Path
 
 from fastmapping._runtime.steps import Step
 from fastmapping.concepts.settings import Protocol
+from fastmapping.errors import InputError
 from fastmapping.papers import Needs
 from fastmapping.papers.fcm import dataset
 from fastmapping.papers.fcm.settings import CONTROLS
@@ -23,6 +26,9 @@ class Analysis:
         self.training, self.settings = training, training.settings
         self.folder, self.world = training.run.folder, training.world.name
         self.encoders = {PUBLISHED: [*dataset.ENCODERS]}
+        for name, frozen in self.settings.frozen.items():
+            if frozen.weights and not (file := Path(frozen.weights)).is_file():
+                raise InputError(f"frozen.{name}.weights: there is no file {file.resolve()}")
         untrained = [*self.settings.frozen, *CONTROLS]
         self.encoders |= {name: [*each, *untrained] for name, each in training.sources.items()}
 
@@ -112,6 +118,13 @@ class Analysis:
         return self.code(source, self.shown_agents(source)[-1], self.first_seed(source))[
             "encodings"
         ]
+
+    def building_priority(self, variant: str) -> int:
+        """The test set comes early, so that the renderer is compiled once, before agents need it.
+
+        It shows most faults of a user's world, so there it precedes even Snakemake's first targets.
+        """
+        return 0 if variant else 4 if self.settings.world == "tower" else 2 * sys.maxsize
 
     def freezing(self, frozen: str) -> Step:
         its = self.settings.frozen[frozen]
