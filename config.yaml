@@ -198,10 +198,10 @@ meta: # only for the target `meta_learners`. These gave the weights that come wi
   width: 96
   encoder_layers: 5
   decoder_layers: 4
-  batch: 64 # episodes
-  updates: 18_000
+  batch: 32 # episodes
+  updates: 16_000
   biased_updates: 1500 # more, for `meta-biased`
-  learning_rate: 2.0e-3
+  learning_rate: 1.5e-3
   facts_weight: 1 # of the loss that teaches each word's summary its meaning
   seed: 0
   device: auto # as `device` above

@@ -71,10 +71,10 @@ class MetaRecipe(Section):
     width: int = Field(default=96, ge=6, le=1536, multiple_of=6)  # shared by six heads
     encoder_layers: int = Field(default=5, ge=1, le=48)
     decoder_layers: int = Field(default=4, ge=1, le=48)
-    batch: int = Field(default=64, ge=1, le=1024)
-    updates: PositiveInt = 18_000
+    batch: int = Field(default=32, ge=1, le=1024)
+    updates: PositiveInt = 16_000
     biased_updates: PositiveInt = 1500
-    learning_rate: float = Field(default=2e-3, gt=0)
+    learning_rate: float = Field(default=1.5e-3, gt=0)
     facts_weight: float = Field(default=1, ge=0)
     seed: NonNegativeInt = 0
 

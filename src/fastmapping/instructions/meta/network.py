@@ -6,7 +6,6 @@ as the summaries of its words, and writes the response.
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from fastmapping.instructions import family
 from fastmapping.instructions.meta.tokens import FIELDS, KINDS, PADDING, PLACES, SYMBOLS, WORD
@@ -30,7 +29,9 @@ class Block(nn.Module):
         """`states` holds only the tokens at the places `real`, so that padding costs little."""
         rows = _as_rows(self.project(self.before_attention(states)), real, mask)
         parts = rows.unflatten(2, (3, sum(HEADS.values()), -1)).permute(2, 0, 3, 1, 4)
-        heard = functional.scaled_dot_product_attention(parts[0], parts[1], parts[2], mask)
+        asks, keys, values = parts.contiguous()
+        # On a CPU, PyTorch's fused attention is slower than this for rows so short.
+        heard = torch.add(mask, asks @ keys.mT, alpha=keys.shape[-1] ** -0.5).softmax(-1) @ values
         states = states + self.mix(_at(real, heard.transpose(1, 2).flatten(2)))
         return states + self.feed(states)
 

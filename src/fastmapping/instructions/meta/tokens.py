@@ -59,8 +59,8 @@ class Page:
 
 
 def stacked(rows: Sequence[Sequence[tuple[int, ...]]]) -> Tensor:
-    """Return the rows as [row, token, field], padded to the longest."""
-    table = np.full((len(rows), max(map(len, rows)), len(FIELDS)), PADDING)
+    """Return the rows as [row, token, field], padded to a multiple of eight, which is faster."""
+    table = np.full((len(rows), -(-max(map(len, rows)) // 8) * 8, len(FIELDS)), PADDING)
     for number, row in enumerate(rows):
         table[number, : len(row)] = row
     return torch.from_numpy(table)
