@@ -34,7 +34,7 @@ META_LEARNERS = {
     name: Path(__file__).with_name("meta") / f"{name}.safetensors"
     for name in ("meta", "meta-biased")
 }
-LANGUAGE_MODEL, FRESH = "hf-", "-fresh"  # the start and the end of such a learner's name in a table
+PRETRAINED, FRESH = "hf-", "-fresh"  # the start and the end of such a learner's name in a table
 
 Width = Annotated[int, Field(ge=1, le=1000)]
 
@@ -53,7 +53,7 @@ class InstructionSettings(Section):
     def language_model_rows(self) -> dict[str, tuple[str, bool]]:
         """By its name in the tables, each language model with whether it gets fresh words."""
         return {
-            LANGUAGE_MODEL + Path(name).name + suffix: (name, bool(suffix))
+            PRETRAINED + Path(name).name + suffix: (name, bool(suffix))
             for name in self.language_models
             for suffix in ("", FRESH)
         }

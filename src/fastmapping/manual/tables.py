@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from fastmapping.claims.verdicts import FAILED, PASSED
-from fastmapping.instructions.settings import LANGUAGE_MODEL
+from fastmapping.instructions.settings import PRETRAINED
 from fastmapping.manual.numbers import Numbers, shown
 from fastmapping.papers.instructions.labels import given_to_each, label_of
 from fastmapping.report.recorded import standing_verdicts
@@ -297,7 +297,7 @@ class Tables(Numbers):
             **{
                 who: label_of(who)
                 for who in self.rows("tables/instructions/measures").who
-                if who.startswith(LANGUAGE_MODEL)
+                if who.startswith(PRETRAINED)
             },
             "lstm": "Two-layer LSTM",
             "uniform": "Uniform guessing",

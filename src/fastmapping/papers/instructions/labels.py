@@ -3,7 +3,7 @@
 import pandas as pd
 
 from fastmapping.experiment.settings import OWN, OWN_SIMULATED
-from fastmapping.instructions.settings import EVEN_ODDS, FRESH, LANGUAGE_MODEL, TRANSFER
+from fastmapping.instructions.settings import EVEN_ODDS, FRESH, PRETRAINED, TRANSFER
 
 COMPARED = (
     OWN,
@@ -47,7 +47,7 @@ GIVEN = {
     "meta-biased": "The same, with some errors like people's",
     "lstm": "Only the 14 study items, on which it is trained",
     "attention": "Only the 14 study items, on which it is trained",
-    LANGUAGE_MODEL: "Pretraining on text, and the study items in its prompt",
+    PRETRAINED: "Pretraining on text, and the study items in its prompt",
 }
 BIAS_MEASURES = {
     "one-to-one errors": "1: errors that are one-to-one",
@@ -62,8 +62,8 @@ BIAS_MEASURES = {
 
 
 def label_of(who: str) -> str:
-    if who.startswith(LANGUAGE_MODEL):
-        name = who.removeprefix(LANGUAGE_MODEL)
+    if who.startswith(PRETRAINED):
+        name = who.removeprefix(PRETRAINED)
         return name.removesuffix(FRESH) + ", with fresh words" * name.endswith(FRESH)
     return LABELS.get(who, who)
 
@@ -71,7 +71,7 @@ def label_of(who: str) -> str:
 def given_to_each(measures: pd.DataFrame) -> dict[str, str]:
     """People and each kind of learner in the table, with what they had before the test."""
     found = list(dict.fromkeys(measures.who))
-    models = {who: GIVEN[LANGUAGE_MODEL] for who in found if who.startswith(LANGUAGE_MODEL)}
+    models = {who: GIVEN[PRETRAINED] for who in found if who.startswith(PRETRAINED)}
     return {who: given for who, given in GIVEN.items() if who in found} | models
 
 

@@ -13,6 +13,7 @@ from fastmapping.instructions.settings import (
     BUILT_IN_LEARNERS,
     EVEN_ODDS,
     FITTED,
+    LANGUAGE_MODEL,
     META_LEARNERS,
     TRANSFER,
     VARIANTS,
@@ -99,7 +100,7 @@ class Plan(Paper):
         return self.run.step(
             "papers.instructions.runs:run_language_model",
             settings,
-            code=["fastmapping.instructions.learners.language_model"],
+            code=[LANGUAGE_MODEL],
             files=sorted(filter(Path.is_file, Path(name).glob("*"))),  # if it is a folder
         )
 
