@@ -36,18 +36,32 @@ def test_the_papers_grammar_is_known_under_other_names_and_in_another_order():
 def test_the_papers_grammar_is_never_a_lesson(monkeypatch):
     drawn = iter([PAPERS, replace(PAPERS, grammar=Grammar.parse(RENAMED)), numbered_episode(0, 0)])
     monkeypatch.setattr(lessons, "random_episode", lambda _: next(drawn))
-    assert lessons.course(12345, 0, 1, biases=False)[0].grammar == numbered_episode(0, 0).grammar
+    assert lessons.course(12345, 0, 1, False, False)[0].grammar == numbered_episode(0, 0).grammar
 
 
-def test_a_lessons_queries_are_not_studied_and_only_biases_make_them_wrong():
+@pytest.mark.parametrize("nested", [False, True])
+def test_a_lessons_queries_are_not_studied_and_only_biases_make_them_wrong(nested):
     wrong = Counter()
     for biases in (False, True):
-        for episode in lessons.course(1, 0, 100, biases):
+        for episode in lessons.course(1, 0, 100, biases, nested):
             assert not {item.instruction for item in episode.study} & {*episode.queries}
             assert all(episode.grammar.interpret(words) == given for words, given in episode.study)
             wrong[biases] += sum(episode.grammar.interpret(w) != given for w, given in episode.test)
     assert wrong[False] == 0
     assert 60 < wrong[True] < 240  # a fifth of 1,000 are replaced, and some of those stay right
+
+
+def test_later_lessons_have_more_queries_with_three_functions():
+    def share(nested):
+        return np.mean(
+            [
+                sum(each.grammar.interpret((word,)) is None for word in query) >= 3
+                for each in lessons.course(1, 0, 100, False, nested)
+                for query in each.queries
+            ]
+        )
+
+    assert share(nested=False) < 0.06 < 0.12 < share(nested=True)
 
 
 def test_a_stopped_training_goes_on_to_the_weights_of_an_unbroken_one(tmp_path, monkeypatch):

@@ -35,9 +35,11 @@ class Courses(Dataset[list[Batch]]):
     seed: int
     size: int  # of a batch
     biases: bool
+    nested_from: int  # the update from which courses favour nested queries
 
     def __getitem__(self, number: int) -> list[Batch]:
-        lessons = course(self.seed, number, UPDATES_A_COURSE * self.size, self.biases)
+        nested = number * UPDATES_A_COURSE >= self.nested_from
+        lessons = course(self.seed, number, UPDATES_A_COURSE * self.size, self.biases, nested)
         return [as_batch(lessons[n : n + self.size]) for n in range(0, len(lessons), self.size)]
 
     def batches(self, first: int, end: int, workers: int) -> Iterator[Batch]:

@@ -12,17 +12,28 @@ from fastmapping.instructions.grammar import CONCATENATION, VARIABLE, Grammar, R
 # Drawing a grammar's items is slow, so each is used a few times, with other items to study.
 USES = 4
 WITH_PRIMITIVES, CUT_SHORT = 0.5, 0.25  # the shares of lessons that show each alone, or few items
+# Only 3% of random queries have three functions, which is too few to learn nesting from.
+MORE_EPISODES, ODDS_A_FUNCTION = 2, 3
 BIASED_ANSWERS, RANDOM_SYMBOLS = 0.2, 0.01  # as in Lake and Baroni (2023)
 
 
-def course(seed: int, number: int, count: int, biases: bool) -> list[Episode]:
-    """Return one stretch of a training's episodes. With `biases`, some answers are errors."""
+def course(seed: int, number: int, count: int, biases: bool, nested: bool) -> list[Episode]:
+    """Return one stretch of a training's episodes.
+
+    With `biases`, some answers are errors. With `nested`, queries of many functions are favoured.
+    """
     rng = np.random.default_rng([seed, 1, number])  # no series of `instructions generate` has this
     drawn = [_draw(rng) for _ in range(-(-count // USES))]
-    return [_lesson(drawn[n // USES], rng, biases) for n in rng.permutation(count)]
+    more = [_more_items(each, rng) if nested else [] for each in drawn]
+    return [_lesson(drawn[n], more[n], rng, biases) for n in rng.permutation(count) // USES]
 
 
-def _lesson(drawn: Episode, rng: np.random.Generator, biases: bool) -> Episode:
+def _more_items(drawn: Episode, rng: np.random.Generator) -> list[Item]:
+    episodes = (random_episode(rng, drawn.grammar) for _ in range(MORE_EPISODES))
+    return [item for each in episodes for item in (*each.study, *each.test)]
+
+
+def _lesson(drawn: Episode, more: list[Item], rng: np.random.Generator, biases: bool) -> Episode:
     assert drawn.grammar
     items = [*drawn.study, *drawn.test]
     items = [items[n] for n in rng.permutation(len(items))]
@@ -35,9 +46,18 @@ def _lesson(drawn: Episode, rng: np.random.Generator, biases: bool) -> Episode:
         items = [*dict.fromkeys(alone + items)]
     count = int(rng.integers(STUDY_ITEMS)) if rng.random() < CUT_SHORT else STUDY_ITEMS
     study, test = [items[n] for n in rng.permutation(count)], items[-TEST_ITEMS:]
+    if more:
+        unseen = [item for item in dict.fromkeys(test + more) if item not in study]
+        test = _most_nested(unseen, drawn.grammar, rng)
     if biases:
         test = [Item(words, _as_people_do(words, drawn.grammar, rng)) for words, _ in test]
     return Episode(tuple(study), tuple(test), tuple(rng.permutation(POOL).tolist()), drawn.grammar)
+
+
+def _most_nested(items: list[Item], grammar: Grammar, rng: np.random.Generator) -> list[Item]:
+    functions = {rule.pattern[1] for rule in functions_of(grammar)}
+    odds = ODDS_A_FUNCTION ** np.array([sum(w in functions for w in words) for words, _ in items])
+    return [items[n] for n in rng.choice(len(items), TEST_ITEMS, False, odds / odds.sum())]
 
 
 def functions_of(grammar: Grammar) -> list[Rule]:

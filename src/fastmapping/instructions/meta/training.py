@@ -40,7 +40,7 @@ def train_meta(
         network.load_state_dict(read_tensors(start)[0])
     network.to(place := choose_device(device))
     updates = meta.biased_updates if biases else meta.updates
-    courses = Courses(2 * meta.seed + biases, meta.batch, biases)
+    courses = Courses(2 * meta.seed + biases, meta.batch, biases, 0 if biases else updates // 2)
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), fused=True)
     with checkpoint_path(weights, meta, biases) as path:
         checkpoint = Checkpoint(path, network, optimiser)

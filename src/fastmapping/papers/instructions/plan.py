@@ -26,7 +26,7 @@ from fastmapping.papers.instructions.dataset import PEOPLE_DATA
 from fastmapping.papers.paper import PUBLISHED, Inputs
 
 UPDATES_A_SECOND = 100  # of an ensemble of narrow networks
-META_EPISODES_A_SECOND = 40
+META_EPISODES_A_SECOND = 75
 SOLVERS = ("rules", "meta")  # which are also given random episodes
 
 
