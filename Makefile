@@ -54,6 +54,7 @@ bench: $(INSTALLED) ## Speed, each figure beside its peer
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/workflow_times.py
 	$(MALLOC) $(BIN)/python benchmarks/instructions.py
+	$(BIN)/python benchmarks/meta.py
 
 install: $(INSTALLED)
 

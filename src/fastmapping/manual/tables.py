@@ -274,12 +274,14 @@ class Tables(Numbers):
             "free concatenation": "3: concatenation",
             "free exclusivity": "3: exclusivity, among those who concatenate",
         }
+        columns = {"people": "People", "biased": "`biased`"}
+        columns |= {"biased-transfer": "`biased`, fitted to the other two experiments"}
+        columns |= {"meta": "`meta`", "meta-biased": "`meta-biased`"}
         rows = (
-            [title, *(self.percent(who, name) for who in ("people", "biased", "biased-transfer"))]
+            [title, *(100 * self.measure(who, name) for who in columns)]
             for name, title in measures.items()
         )
-        headings = ["People", "`biased`", "`biased`, fitted to the other two experiments"]
-        return markdown(["Experiment and measure (%)", *headings], rows)
+        return markdown(["Experiment and measure (%)", *columns.values()], rows)
 
     def likelihoods(self) -> str:
         models = {
