@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import cycle
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,7 @@ STYLES = {
     "biased-no-iconic": (look.PINK, "D"),
     "biased-none": (look.GREY, "X"),
 }
+PANELS_A_LINE = 5
 ABLATIONS = [variant for variant in VARIANTS if variant not in (TRANSFER, EVEN_ODDS)]
 
 
@@ -95,10 +97,14 @@ def draw_exclusivity(canvas: Canvas, measures: Path | None = None) -> pd.DataFra
         table = read_measures(measures)
         panels |= {label_of(who): table.loc[who] for who in beside_people(table) if who != TRANSFER}
     source = people.beside_models if len(panels) > 1 else people.source
-    title, size = "Mutual exclusivity in Experiment 2", (max(2.2 * len(panels), 6), 3.4)
+    lines = ceil(len(panels) / PANELS_A_LINE)
+    columns = ceil(len(panels) / lines)
+    title, size = "Mutual exclusivity in Experiment 2", (max(2.2 * columns, 6), 3.4 * lines)
     with canvas.drawing(title, source, size, (look.COLUMN, 2.3)) as figure:
-        row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
-        for axes, (name, shares) in zip(row, panels.items(), strict=True):
+        grid = figure.subplots(lines, columns, sharey=True, squeeze=False)
+        for spare in grid.flat[len(panels) :]:
+            spare.remove()
+        for axes, (name, shares) in zip(grid.flat, panels.items(), strict=False):
             for pool, shift, colour, marker in (
                 (2, -0.06, look.BLUE, "o"),
                 (6, 0.06, look.RED, "s"),
@@ -108,8 +114,9 @@ def draw_exclusivity(canvas: Canvas, measures: Path | None = None) -> pd.DataFra
                 axes.errorbar(np.arange(3) + shift, 100 * cells.value, _bars(cells, 100), **line)
             axes.set(xticks=range(3), xlabel="Contradictory examples", ylim=(-4, 104))
             axes.set_title("" if canvas.for_print else name)
-        row[0].set_ylabel("Responses that keep exclusivity (%)")
-        row[0].legend(loc="lower left")
+        for axes in grid[:, 0]:
+            axes.set_ylabel("Responses that keep exclusivity (%)")
+        grid[0, 0].legend(loc="lower left")
     return values_of(panels, [trial.name for trial in stimuli.EXCLUSIVITY.values()])
 
 
@@ -162,7 +169,7 @@ def _side_by_side(
     canvas: Canvas,
 ) -> pd.DataFrame:
     table, people = read_measures(measures), find_people(measures)
-    with canvas.drawing(title, people.beside_models, (9, 6.5)) as figure:
+    with canvas.drawing(title, people.beside_models, (9, 1.5 + 0.9 * len(names))) as figure:
         drawn = _rows(figure.add_subplot(), table, people, beside_people(table), names, unit)
         _legend(figure)
     return drawn
@@ -180,7 +187,7 @@ def _rows(
     """Draw a row for each measure, with a point for each of `learners`. Return the values."""
     series = [("people", people.label, people.shares)] if people else []
     series += [(who, label_of(who), table.loc[who]) for who in learners]
-    theirs = cycle((look.PINK, marker) for marker in "X*<>ph")
+    theirs = cycle((look.GREY, marker) for marker in "X*<>ph")
     for shift, (who, label, shares) in zip(
         np.linspace(-0.33, 0.33, len(series)), series, strict=True
     ):
