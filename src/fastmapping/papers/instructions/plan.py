@@ -135,7 +135,7 @@ class Plan(Paper):
         chosen = self.settings.meta
         updates = chosen.updates if meta == "meta" else chosen.biased_updates
         seconds = updates * chosen.batch * (chosen.width / 96) ** 2 / META_EPISODES_A_SECOND
-        return Needs(seconds, 2000, int(chosen.device == "cuda"))
+        return Needs(seconds, 5000, int(chosen.device == "cuda"))
 
     def training_narrow(self, architecture: str, width: int) -> Step:
         settings = {"width": width, "presentations": self.settings.rnn.presentations}
