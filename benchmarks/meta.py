@@ -1,4 +1,4 @@
-"""The meta-learner beside `rules`, on the paper's items and inside and outside the family.
+"""The meta-learner beside `rules`, on the paper's items and on grammars outside the family.
 
 An argument names a file of weights to use in place of the one that comes with the package.
 """
@@ -15,18 +15,18 @@ from fastmapping.instructions import stimuli
 from fastmapping.instructions.assignment import Assignment
 from fastmapping.instructions.designs.design import PAPER
 from fastmapping.instructions.episodes import Episode, Item
-from fastmapping.instructions.generate import POOL, numbered_episode, random_episode, random_grammar
+from fastmapping.instructions.generate import POOL, random_episode, random_grammar
 from fastmapping.instructions.grammar import Grammar, Rule
 from fastmapping.instructions.intervals import share
 from fastmapping.instructions.learners.protocol import Learner, load_learner
 from fastmapping.instructions.meta.lessons import functions_of
 
-RANDOM, OTHERS = 1000, 100
+EPISODES = 100
 
 
 def papers(rng: np.random.Generator) -> Iterator[Episode]:
     """All 14 study items and the ten test items, under random names and in random order."""
-    for _ in range(OTHERS):
+    for _ in range(EPISODES):
         rename = Assignment.draw(1, rng, PAPER).rename
         study, test = (
             [Item(*map(rename, i)) for i in each] for each in (stimuli.STUDY, stimuli.TEST)
@@ -49,7 +49,7 @@ def doubled(rule: Rule, grammar: Grammar) -> Rule:
 
 
 def outside(change, rng: np.random.Generator) -> Iterator[Episode]:
-    for _ in range(OTHERS):
+    for _ in range(EPISODES):
         grammar = changed = None
         while changed == grammar:
             grammar = random_grammar(rng)
@@ -71,7 +71,6 @@ def main() -> None:
     learners["rules"] = load_learner("rules")
     sets = {
         "the paper's ten items": papers(rng),
-        "random episodes": (numbered_episode(0, number) for number in range(RANDOM)),
         "prefix functions": outside(prefixed, rng),
         "a function that adds a symbol": outside(adding, rng),
         "a primitive of two symbols": outside(doubled, rng),

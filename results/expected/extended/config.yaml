@@ -316,7 +316,24 @@ instructions:
   folds: 10
   episodes: 1000
   learners: []
+  meta_participants: 100
+  language_models:
+  - HuggingFaceTB/SmolLM2-135M-Instruct
+  - distilbert/distilgpt2
+  language_model_participants: 20
   seed: 0
+meta:
+  width: 96
+  encoder_layers: 5
+  decoder_layers: 4
+  batch: 32
+  updates: 16000
+  biased_updates: 1500
+  learning_rate: 0.0015
+  facts_weight: 1.0
+  seed: 0
+  device: auto
+  cores: 1
 rnn:
   presentations: 10000
   narrowest: 3
