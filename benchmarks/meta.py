@@ -21,7 +21,7 @@ from fastmapping.instructions.intervals import share
 from fastmapping.instructions.learners.protocol import Learner, load_learner
 from fastmapping.instructions.meta.lessons import functions_of
 
-EPISODES = 100
+EPISODES = 1000
 
 
 def papers(rng: np.random.Generator) -> Iterator[Episode]:

@@ -196,7 +196,7 @@ def _rows(
         place = np.arange(len(names)) + shift
         axes.errorbar(scale * rows.value, place, None, _bars(rows, scale), marker, **line)
     for band in range(0, len(names), 2):
-        axes.axhspan(band - 0.5, band + 0.5, color="#F3F3F3", zorder=0)
+        axes.axhspan(band - 0.5, band + 0.5, color="#EBEBEB", zorder=0)
     axes.set_yticks(range(len(names)), names.values())
     axes.set(xlabel=unit, ylim=(len(names) - 0.5, -0.5))
     return values_of({label: shares for _, label, shares in series}, list(names), scale)
