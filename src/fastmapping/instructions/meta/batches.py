@@ -54,7 +54,8 @@ class Courses(Dataset[list[Batch]]):
 
 def as_batch(episodes: list[Episode]) -> Batch:
     pages = [tokens.Page(each.study, each.queries, each.pool) for each in episodes]
-    rows, page_of, targets, query_of = [], [], [], []
+    rows: list[list[tuple[int, ...]]] = []
+    page_of, targets, query_of = [], [], []
     for number, (page, episode) in enumerate(zip(pages, episodes, strict=True)):
         for instruction, response in episode.test:
             given = [*map(page.pool.index, response)]

@@ -52,7 +52,7 @@ class Page:
     def query_row(self, query: Words, given: Sequence[int]) -> list[tuple[int, ...]]:
         """Return a query's words, and then what comes before each further token of its response."""
         size = len(query)
-        words = [
+        words: list[tuple[int, ...]] = [
             (0, KINDS + self.words[w], WORD, n, size - n - 1, size, 0) for n, w in enumerate(query)
         ]
         return words + [(0, k, k, n, 0, size, 0) for n, k in enumerate((START, *given))]
