@@ -61,7 +61,8 @@ def test_a_changed_number_in_the_readme_fails(check):
     assert 'README.md, line 1, has "It scores 99.9%."' in problems_of(check())
 
 
-def test_recomputing_finds_each_change_that_the_manifest_hides(check):
+def test_recomputing_finds_each_change_that_the_manifest_hides(check, monkeypatch):
+    monkeypatch.setattr("fastmapping.report.findings.MOST_PROBLEMS_SHOWN", 1000)
     shutil.copy(MODELS / "autoencoder.safetensors", MODELS / "autoencoder-shuffled.safetensors")
     edit_table(
         RECORD / "concepts.csv", f"source == 'tower' and {CELL}", "accuracy", lambda a: a + 0.001
