@@ -1,4 +1,4 @@
-"""The meta-learner beside `rules`, on the paper's items and on grammars outside the family.
+"""The meta-learner beside `rules`, on the paper's items and on kinds of grammar that it never saw.
 
 An argument names a file of weights to use in place of the one that comes with the package.
 """
@@ -49,12 +49,13 @@ def doubled(rule: Rule, grammar: Grammar) -> Rule:
 
 
 def outside(change, rng: np.random.Generator) -> Iterator[Episode]:
+    """The items come from a changed grammar. Each episode holds the grammar before the change."""
     for _ in range(EPISODES):
         grammar = changed = None
         while changed == grammar:
             grammar = random_grammar(rng)
             changed = Grammar(tuple(change(rule, grammar) for rule in grammar.rules))
-        yield random_episode(rng, changed)
+        yield replace(random_episode(rng, changed), grammar=grammar)
 
 
 def hits(learner: Learner, episode: Episode, rng: np.random.Generator) -> int:
@@ -77,6 +78,8 @@ def main() -> None:
     }
     for title, stream in sets.items():
         episodes = list(stream)
+        if same := [e.grammar.interpret(w) == r for e in episodes if e.grammar for w, r in e.test]:
+            print(f"{title}, the grammar before the change: {100 * np.mean(same):.1f}%")
         for name, learner in learners.items():
             started = time.process_time()
             right = [hits(learner, episode, rng) for episode in episodes]

@@ -30,7 +30,11 @@ def test_no_line_starts_with_a_marked_number(path):
 
 
 @pytest.mark.parametrize(
-    "before", [r"<!--ours [^>]*-->", r"<!--percent [^>]*-->", r"(?s)<!--table headline-->.*?\| "]
+    "before",
+    [
+        r"<!--ours [^>]*-->",
+        *(rf"(?s)<!--table {name}-->.*?\| " for name in ("headline", "learners")),
+    ],
 )
 def test_an_edited_number_is_caught_and_mended(before):
     edited = re.sub(rf"{before}(?=[0-9])", r"\g<0>9", README, count=1)

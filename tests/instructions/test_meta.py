@@ -9,6 +9,7 @@ import torch
 
 from fastmapping._io.tensors import read_tensors
 from fastmapping._runtime import checkpoint
+from fastmapping.errors import InputError
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.episodes import Episode, Item
 from fastmapping.instructions.generate import POOL, numbered_episode
@@ -86,6 +87,14 @@ def test_a_stopped_training_goes_on_to_the_weights_of_an_unbroken_one(tmp_path, 
         train("broken")
     torch.testing.assert_close(train("broken", cores=2), whole, rtol=0, atol=0)
     assert len(calls) == TINY.updates + 1
+
+
+@pytest.mark.parametrize(
+    "given", [{"sample": "no"}, {"sample": 5}, {"weights": ""}, {"weights": "."}, {"weights": 1}]
+)
+def test_a_wrong_argument_is_named(given):
+    with pytest.raises(InputError, match=f"{next(iter(given))} must"):
+        load_learner("meta", given)
 
 
 @pytest.fixture(scope="module")

@@ -29,7 +29,11 @@ class Meta:
     shipped, samples = "meta", False
 
     def __init__(self, weights: str | Path | None = None, sample: bool | None = None) -> None:
-        path = Path(weights or META_LEARNERS[self.shipped])
+        if not isinstance(sample, bool | None):
+            raise InputError(f"sample must be true or false, not {sample!r}")
+        path = META_LEARNERS[self.shipped] if weights is None else Path(str(weights))
+        if not path.is_file():
+            raise InputError(f"weights must name a file, and there is no file {str(weights)!r}")
         values, header = read_tensors(path)
         if header.get("kind") != "meta":
             raise InputError(f"{path} does not hold the weights of a meta-learner")
