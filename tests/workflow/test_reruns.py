@@ -45,7 +45,7 @@ LEARNERS = {"run_learner", "solve_episodes", "run_biased"}
         (f"{PACKAGE}/papers/fcm/figures/accuracy.py", "FCM, triplets", "Triplets", set()),
         (f"{PACKAGE}/papers/fcm/claims.yaml", "paper: 9.3", "paper: 9.4", set()),
         (f"{PACKAGE}/papers/fcm/part.html.j2", "Every network", "All networks", set()),
-        ("config.yaml", "  seed: 0\n\nrnn", "  seed: 1\n\nrnn", LEARNERS),
+        ("config.yaml", "  seed: 0\n\nmeta", "  seed: 1\n\nmeta", LEARNERS),
         ("config.yaml", "batch: 16", "batch: 8", {"train_rnn_control"}),
         (f"{PACKAGE}/instructions/rnn/architectures.py", "dropout=0.5", "dropout=0.4", RNNS),
         (f"{PACKAGE}/instructions/learners/induction.py", "IONS = 4", "IONS = 3", LEARNERS),
