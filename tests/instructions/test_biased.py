@@ -14,12 +14,12 @@ from scipy.stats import binomtest
 from fastmapping.errors import InputError
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.assignment import Assignment
-from fastmapping.instructions.battery import predict_people, simulate
+from fastmapping.instructions.battery import log_probabilities, simulate
 from fastmapping.instructions.crossvalidation import run_biased
 from fastmapping.instructions.fitting import PARAMETERS, PRIOR_MEAN, Fitter
 from fastmapping.instructions.learners.biased import Biased
 from fastmapping.instructions.learners.rules import Rules
-from fastmapping.instructions.likelihood import nats_by_unit
+from fastmapping.instructions.likelihood import nats_by_unit, token_table
 from fastmapping.instructions.measures import measure_responses
 from fastmapping.instructions.responses import ITEMS, read_responses, sittings, write_responses
 from fastmapping.instructions.settings import BIASES, FITTED, VARIANTS
@@ -129,7 +129,11 @@ def test_the_shipped_parameters_are_the_fit_to_all_three_experiments(fitter):
 
 @pytest.mark.slow
 def test_the_fit_scores_as_the_battery_scores_any_learner(fitter):
-    tokens = predict_people(Biased(), fitter.people, np.random.default_rng(0))
+    rng, learner = np.random.default_rng(0), Biased()
+    tokens = token_table(
+        lambda each: log_probabilities(learner, each, Assignment.draw(each.task.experiment, rng)),
+        fitter.people,
+    )
     total = nats_by_unit(tokens, lapse=1 / (1 + np.exp(-SHIPPED["lapse"]))).nats.sum()
     assert total == pytest.approx(sum(fitter.nats(each, SHIPPED) for each in fitter.people))
 

@@ -121,6 +121,6 @@ def test_the_workflow_gives_a_model_fresh_words_and_scores_it_by_the_papers(monk
             return super().respond(study, queries, pool, rng)
 
     monkeypatch.setattr(runs, "load_learner", lambda *_: Watched())
-    runs.run_language_model("any", True, 2, 0, tmp_path / "responses.csv", tmp_path / "nats.csv")
+    runs.run_learner("any", 2, 10, 0, tmp_path / "responses.csv", tmp_path / "n.csv", fresh=True)
     measures = measure_responses(read_responses(tmp_path / "responses.csv")).set_index("measure")
     assert (measures.value["accuracy zup fep"], seen & {*WORDS}) == (1, set())

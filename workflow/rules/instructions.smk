@@ -10,8 +10,7 @@ PLAN = BUILD.papers["instructions"]
 
 wildcard_constraints:
     architecture="|".join(ARCHITECTURES),
-    learner="|".join(map(re.escape, PLAN.learners)),
-    language_model="|".join(map(re.escape, PLAN.language_models)) or "$^",
+    learner="|".join(map(re.escape, [*PLAN.learners, *PLAN.language_models])),
     biased="|".join(PLAN.biased),
     width=r"\d+",
 
@@ -109,22 +108,6 @@ rule run_learner:
         **needs(PLAN.learner_needs),
     params:
         **planned(PLAN.examining),
-    shell:
-        SHELL
-
-
-rule run_language_model:
-    input:
-        people=PLAN.people,
-    output:
-        responses=f"{PLAN.parts}/{{language_model}}.responses.csv",
-        nats=f"{PLAN.parts}/{{language_model}}.nats.csv",
-    log:
-        f"{LOGS}/run_language_model/{{language_model}}.log",
-    resources:
-        **needs(PLAN.language_model_needs),
-    params:
-        **planned(PLAN.prompting),
     shell:
         SHELL
 

@@ -1,11 +1,10 @@
 """Puts a learner through the paper's three experiments, in the same way as people."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from fastmapping._runtime.progress import Progress
 from fastmapping._runtime.user_code import blaming
@@ -17,41 +16,8 @@ from fastmapping.instructions.learners.protocol import (
     ProbabilisticLearner,
     answers,
 )
-from fastmapping.instructions.likelihood import held_out_nats, no_nats, token_table
-from fastmapping.instructions.responses import INVALID, Response, Sitting, responses_to, sittings
+from fastmapping.instructions.responses import INVALID, Response, Sitting, responses_to
 from fastmapping.instructions.stimuli import TASKS, Task
-
-
-def examine(
-    learner: Learner, name: str, participants: int, folds: int, seed: int, people: list[Response]
-) -> tuple[list[Response], pd.DataFrame]:
-    """Simulate participants with a learner, and score how well it predicts people.
-
-    Args:
-        learner: The learner to examine.
-        name: Its name in the progress line.
-        participants: The number of participants to simulate.
-        folds: The number of folds in which the lapse is cross-validated.
-        seed: The seed of all random choices.
-        people: The responses of people. The list may be empty.
-
-    Returns:
-        The simulated responses, and the table that `score_people` gives.
-    """
-    rng = np.random.default_rng(seed)
-    return simulate(learner, participants, rng, name), score_people(learner, people, folds, rng)
-
-
-def score_people(
-    learner: Learner, people: list[Response], folds: int, rng: np.random.Generator
-) -> pd.DataFrame:
-    """Return the log-likelihood of people's responses, for each item or participant.
-
-    The table is empty if there are no responses, or if the learner gives no probabilities.
-    """
-    if people and isinstance(learner, ProbabilisticLearner):
-        return held_out_nats(predict_people(learner, sittings(people), rng), folds)
-    return no_nats()
 
 
 def simulate(
@@ -100,21 +66,6 @@ def take_part(
         if faults is not None:
             faults += (each for each in given if isinstance(each, Invalid))
     return responses
-
-
-def predict_people(
-    learner: ProbabilisticLearner, people: Iterable[Sitting], rng: np.random.Generator
-) -> pd.DataFrame:
-    """Return the probability that the learner gives to each token of people's responses.
-
-    The learner sees newly drawn colours. That also undoes the authors' relabelling of the unused
-    ones.
-    """
-
-    def predict(sitting: Sitting) -> Sequence[Any]:
-        return log_probabilities(learner, sitting, Assignment.draw(sitting.task.experiment, rng))
-
-    return token_table(predict, people)
 
 
 def log_probabilities(

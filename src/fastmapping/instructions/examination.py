@@ -53,8 +53,12 @@ class Examination:
             if number >= before:
                 progress.update(number + 1)
 
-    def score(self, people: list[Response]) -> None:
-        """Work out the log-likelihood of people's responses, if the learner gives one."""
+    def score(self, people: list[Response], folds: int = FOLDS) -> None:
+        """Work out the log-likelihood of people's responses, if the learner gives one.
+
+        The learner sees newly drawn colours, which also undoes the authors' relabelling of the
+        unused ones. Its lapse is cross-validated in `folds` folds.
+        """
         if not (people and isinstance(learner := self.learner, ProbabilisticLearner)):
             return
         pages = list(sittings(people))
@@ -67,7 +71,7 @@ class Examination:
             progress.update(next(done))
             return logs
 
-        self.nats = held_out_nats(token_table(predict, pages), FOLDS)
+        self.nats = held_out_nats(token_table(predict, pages), folds)
 
     def _next_participant(self) -> dict[str, Any]:
         plan, faults = (

@@ -21,7 +21,7 @@ from fastmapping.instructions.responses import Response, read_responses
 from fastmapping.instructions.settings import META_LEARNERS, RnnSettings
 from fastmapping.papers.instructions.dataset import PEOPLE_DATA
 from fastmapping.papers.instructions.gather import network_measures
-from fastmapping.papers.instructions.labels import given_to_each
+from fastmapping.papers.instructions.labels import compared_learners
 from fastmapping.papers.instructions.people import read_people
 from fastmapping.papers.instructions.verdicts import judge_instructions
 from fastmapping.report.checks import Checks, Comparison, Recomputation, Record, existing
@@ -44,14 +44,14 @@ class InstructionChecks(Checks):
     def made_for_record(
         self, run: Path, settings: dict[str, Any], more_seeds: list[Path]
     ) -> dict[str, bytes]:
-        names = [RESPONSES.format(who) for who in _learners_in(run / self.measures)]
+        names = map(RESPONSES.format, compared_learners(pd.read_csv(run / self.measures)))
         return {f"{name}.xz": lzma.compress(existing(run / name).read_bytes()) for name in names}
 
     def recomputations(self, record: Record) -> list[Recomputation]:
         measures = record.folder / self.measures
         parts = [partial(each, record.folder.name, measures) for each in (_of_people, _of_networks)]
+        parts.append(partial(_of_responses, record.folder, measures))
         if record.networks:
-            parts.append(partial(_of_responses, record.folder, measures))
             parts.append(
                 partial(_of_meta_learners, record.folder, record.settings["instructions"]["seed"])
             )
@@ -87,16 +87,12 @@ def _of_networks(run: str, measures: Path) -> list[Finding]:
     ]
 
 
-def _learners_in(measures: Path) -> list[str]:
-    return [who for who in given_to_each(pd.read_csv(measures)) if who != "people"]
-
-
 def _stored_responses(record: Path, who: str) -> list[Response]:
     return read_responses(record / f"{RESPONSES.format(who)}.xz")
 
 
 def _of_responses(record: Path, measures: Path) -> list[Finding]:
-    learners = _learners_in(measures)
+    learners = compared_learners(pd.read_csv(measures))
     ours = pd.concat(
         measure_responses(_stored_responses(record, w)).assign(who=w) for w in learners
     )

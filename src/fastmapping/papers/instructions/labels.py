@@ -75,6 +75,11 @@ def given_to_each(measures: pd.DataFrame) -> dict[str, str]:
     return {who: given for who, given in GIVEN.items() if who in found} | models
 
 
+def compared_learners(measures: pd.DataFrame) -> list[str]:
+    """One learner of each kind in the table."""
+    return [who for who in given_to_each(measures) if who != "people"]
+
+
 def beside_people(measures: pd.DataFrame) -> list[str]:
     """A lab's participants, our learners without the ablations, and then any others."""
     found = list(dict.fromkeys(measures.who))

@@ -88,21 +88,12 @@ class Plan(Paper):
         return self.own[table] if self.export else []
 
     def examining(self, learner: str) -> Step:
+        if learner in self.language_models:
+            return self._prompting(*self.language_models[learner])
         settings = {"learner": self.learners[learner], **self._battery}
         if learner in META_LEARNERS:
             settings["participants"] = self.settings.instructions.meta_participants
         return self._with_learner("run_learner", learner, settings)
-
-    def prompting(self, language_model: str) -> Step:
-        chosen, (name, fresh) = self.settings.instructions, self.language_models[language_model]
-        settings = {"name": name, "fresh": fresh, "seed": chosen.seed}
-        settings |= {"participants": chosen.language_model_participants}
-        return self.run.step(
-            "papers.instructions.runs:run_language_model",
-            settings,
-            code=[LANGUAGE_MODEL],
-            files=sorted(filter(Path.is_file, Path(name).glob("*"))),  # if it is a folder
-        )
 
     def solving(self, learner: str) -> Step:
         chosen = self.settings.instructions
@@ -157,11 +148,11 @@ class Plan(Paper):
         settings = {"control": self.settings.rnn.control}
         return self._rnn("train_control", architecture, "large set", settings)
 
-    def learner_needs(self) -> Needs:
-        return Needs(3 + self.settings.instructions.participants / 100)
-
-    def language_model_needs(self) -> Needs:
-        return Needs(200 + 20 * self.settings.instructions.language_model_participants, 4000)
+    def learner_needs(self, learner: str = "") -> Needs:
+        chosen = self.settings.instructions
+        if learner in self.language_models:
+            return Needs(200 + 20 * chosen.language_model_participants, 4000)
+        return Needs(3 + chosen.participants / 100)
 
     def rnn_needs(self, width: int = 200) -> Needs:
         cost = max(width / 50, 1)
@@ -229,6 +220,17 @@ class Plan(Paper):
     @property
     def _battery(self) -> dict[str, Any]:
         return self.settings.instructions.model_dump(include={"participants", "folds", "seed"})
+
+    def _prompting(self, name: str, fresh: bool) -> Step:
+        """A language model takes the likeliest token, as our networks do."""
+        settings = {"learner": f"hf:{name}", "arguments": {"temperature": 0}, "fresh": fresh}
+        participants = self.settings.instructions.language_model_participants
+        return self.run.step(
+            "papers.instructions.runs:run_learner",
+            settings | self._battery | {"participants": participants},
+            code=[LANGUAGE_MODEL],
+            files=sorted(filter(Path.is_file, Path(name).glob("*"))),  # if it is a folder
+        )
 
     def _with_learner(self, function: str, learner: str, settings: dict[str, Any]) -> Step:
         """A learner is found by name, so no reference in the job's function leads to it."""

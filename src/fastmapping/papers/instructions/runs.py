@@ -5,13 +5,13 @@ data is not at hand, or when a learner gives no probabilities.
 """
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fastmapping._io.writers import write_table
 from fastmapping._runtime.progress import Progress
-from fastmapping.instructions.battery import examine
 from fastmapping.instructions.designs.design import PAPER
 from fastmapping.instructions.designs.fresh import with_fresh_words
 from fastmapping.instructions.examination import Examination
@@ -30,29 +30,16 @@ def run_learner(
     responses: Path,
     nats: Path,
     people: Path | None = None,
+    arguments: dict[str, Any] | None = None,
+    fresh: bool = False,
 ) -> None:
-    theirs = read_responses(people) if people else []
-    given, by_unit = examine(load_learner(learner), learner, participants, folds, seed, theirs)
-    write_responses(responses, given)
-    write_table(nats, by_unit)
-
-
-def run_language_model(
-    name: str,
-    fresh: bool,
-    participants: int,
-    seed: int,
-    responses: Path,
-    nats: Path,
-    people: Path | None = None,
-) -> None:
-    """It takes the likeliest token, as our networks do. With `fresh`, it gets made-up words."""
-    learner, rng = load_learner(f"hf:{name}", {"temperature": 0}), np.random.default_rng(seed)
+    """With `fresh`, the learner gets made-up words in place of the paper's."""
+    model, rng = load_learner(learner, arguments), np.random.default_rng(seed)
     with open_journal(None) as journal:
         design = with_fresh_words(PAPER, rng) if fresh else PAPER
-        run = Examination(learner, name, design, rng, journal)
+        run = Examination(model, learner, design, rng, journal)
         run.simulate(participants)
-        run.score(read_responses(people) if people else [])
+        run.score(read_responses(people) if people else [], folds)
     write_responses(responses, [each for given in run.finished for each in given])
     write_table(nats, run.nats)
 

@@ -22,7 +22,7 @@ from fastmapping.papers.instructions.figures.people import People, find_people, 
 from fastmapping.papers.instructions.labels import (
     BIAS_MEASURES,
     beside_people,
-    given_to_each,
+    compared_learners,
     label_of,
 )
 from fastmapping.papers.instructions.verdicts import instruction_claims
@@ -49,7 +49,7 @@ ABLATIONS = [variant for variant in VARIANTS if variant not in (TRANSFER, EVEN_O
 def draw_learners(measures: Path, canvas: Canvas) -> pd.DataFrame:
     table, people = read_measures(measures), find_people(measures)
     shares = {people.label: people.shares}
-    shares |= {label_of(who): table.loc[who] for who in given_to_each(table) if who != "people"}
+    shares |= {label_of(who): table.loc[who] for who in compared_learners(table)}
     drawn = values_of(shares, ["accuracy all"])
     title, size = "Who learns the instructions", (8, 1.4 + 0.32 * len(drawn))
     with canvas.drawing(title, people.beside_models, size) as figure:
