@@ -71,6 +71,7 @@ agent_ppo: # what differs from `ppo` for one agent. What watches the explorer's 
 curiosity:
   # released: the forward error, clipped to 0..1, as in the authors' released model
   # text: 0.8 * inverse loss + 0.2 * forward loss, as the paper says
+  # constant: a control, which pays `strength` for every step, and so only for staying in the game
   reward: released
   vector: normalised # how the module reads the vector: raw, normalised or none
   strength: 1

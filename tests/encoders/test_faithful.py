@@ -81,6 +81,14 @@ def test_each_step_is_paid_for_its_own_frames_and_the_chosen_vector(vector, game
     torch.testing.assert_close(rewards_of(curiosity, rollout), expected)
 
 
+def test_the_constant_control_pays_the_same_for_every_step_that_was_taken():
+    rollout = Rollout(1, 3, 84, PAPER_SIZES)
+    rollout.acted[0] = torch.tensor([1, 0, 1])
+    assert rewards_of(module(reward="constant", strength=0.25), rollout).tolist() == [
+        [0.25, 0, 0.25]
+    ]
+
+
 def test_payments_go_to_the_last_number_that_rose_or_else_by_the_games_reward():
     payments, after = (
         Payments(("time", "floor")),

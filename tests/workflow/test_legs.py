@@ -30,6 +30,7 @@ def test_a_larger_budget_goes_on_from_the_last_leg_here_or_from_a_record(project
     traces = pd.read_csv(project.results / "tables/tower/traces.csv").query("encoder == 'curious'")
     assert traces.seen.tolist() == [256, 512, 1024, 2048]
     assert (project.results / "figures/scaling-tower.png").exists()
+    assert pd.read_csv(project.results / "tables/tower/curiosity.csv").steps.max() == 2048
     project.run("fastmapping record results/smoke --expected record")
     assert [*map(str, (project.folder / "record").rglob("*.safetensors"))] == [
         f"{project.folder}/record/models/legs/curious-0-2048.leg.safetensors"

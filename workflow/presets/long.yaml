@@ -16,6 +16,7 @@ agent_ppo:
 variants:
   curious-raw: {agent_steps: &five {curious: 5_000_000}, curiosity: {vector: raw}}
   curious-no-vector: {agent_steps: *five, curiosity: {vector: none}}
+  curious-constant: {agent_steps: *five, curiosity: {reward: constant, strength: 0.1}}
   curious-released: # with no departure but the size of its frames
     agent_steps: {curious: 1_000_000}
     curiosity: {vector: raw}
@@ -23,8 +24,8 @@ variants:
     ppo: {worlds: 1, steps_per_update: 1024}
 fair_test: {explorer: also, contrastive: also}
 # The explorer is here only to give the controls its play.
-one_seed: [curious-raw, curious-no-vector, curious-released, explorer]
+one_seed: [curious-raw, curious-no-vector, curious-constant, curious-released, explorer]
 legs:
-  agents: [curious, curious-raw, curious-no-vector, curious-released]
+  agents: [curious, curious-raw, curious-no-vector, curious-constant, curious-released]
   longest: 4_000_000
   first_seed_steps: {curious: 30_000_000}

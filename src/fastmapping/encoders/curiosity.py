@@ -58,6 +58,8 @@ class Curiosity(nn.Module):
         generator: torch.Generator,
     ) -> Tensor:
         """Train once on every step. Return each step's reward from just before it was learnt."""
+        if self.settings.reward == "constant":
+            return self.settings.strength * rollout.acted
         games, steps = rollout.acted.shape
         length = steps if steps <= STRETCH else math.gcd(steps, STRETCH)
         vectors = rollout.raw_vectors if self.settings.vector == "raw" else rollout.vectors

@@ -68,7 +68,7 @@ class PpoSettings(Section):
 class CuriositySettings(Section):
     """What the curiosity module reads, which of its errors is the reward, and its scale."""
 
-    reward: Literal["released", "text"]
+    reward: Literal["released", "text", "constant"]
     vector: Literal["raw", "normalised", "none"]
     strength: PositiveFloat
     features: int = Field(ge=1, le=4096)

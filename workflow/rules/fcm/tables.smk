@@ -136,7 +136,7 @@ rule gather_traces:
 
 rule gather_curiosity:
     input:
-        curves=of(ANALYSIS.curious_curves),
+        curves=of(LEGS.curious_curves),
     output:
         curiosity=f"{OUT}/tables/{WORLD}/curiosity.csv",
     log:

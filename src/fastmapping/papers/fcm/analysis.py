@@ -98,9 +98,6 @@ class Analysis:
         kinds = self.kinds(self.world)
         return self.training.seeded([name for name in kinds if kinds[name] == PAPERS_AGENT])
 
-    def curious_curves(self) -> list[str]:
-        return [self.trained(self.world, *each)["curve"] for each in self.curious_networks()]
-
     def test_run(self, source: str, seed: int, encoder: str = "") -> Step:
         """An agent's test episodes, or with no encoder those of a random policy."""
         function = "encoders.episodes:" + ("run_agent" if encoder else "run_random_policy")

@@ -66,6 +66,17 @@ class Legs:
         leg = {"encoder": encoder, "seed": seed, "end": self.training.steps_of(encoder)}
         return {f"last_{name}": self.files[name].format(**leg) for name in ("weights", "curve")}
 
+    def curious_curves(self) -> list[str]:
+        """The curve of each curious network, as far as it has trained. That may pass its budget."""
+
+        def curve(encoder: str, seed: int) -> str:
+            if encoder not in self.agents:
+                return self.analysis.trained(self.analysis.world, encoder, seed)["curve"]
+            end = self.ends(encoder, seed)[-1]
+            return self.files["curve"].format(encoder=encoder, seed=seed, end=end)
+
+        return [curve(*each) for each in self.analysis.curious_networks()]
+
     def scoring(self, encoder: str, seed: int, end: int) -> Task:
         analysis, sources = self.analysis, [*self.training.sources]
         places = [(source, encoder if source == analysis.world else "") for source in sources]
