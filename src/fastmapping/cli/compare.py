@@ -110,7 +110,7 @@ def compare(
     print(f"Means over {len(panels):,} concepts in {len(found):,} {found.kind} (chance is 0.5):")
     columns = ["model", "layer", "method", "shots", "accuracy", "auroc"]
     print(best[columns].to_string(index=False, float_format="%.3f"))
-    if earlier := {*files[0].parent.glob("*.npz")} - {*files}:
+    if earlier := {*files[0].parent.glob("[!.]*.npz")} - {*files}:
         print(f"Files in {files[0].parent} that are not from this comparison: {len(earlier):,}")
     print(f"{found.note()}Open {page}")
 

@@ -163,5 +163,5 @@ class FrozenSettings(Section):
     def own_files(self) -> list[Path]:
         """The files of weights that it reads, unless they come from the Hub."""
         place = Path(self.model.removeprefix("hf:").removeprefix("timm:")).expanduser()
-        files = [place, *sorted(place.glob("*.safetensors")), Path(self.weights or "")]
+        files = [place, *sorted(place.glob("[!.]*.safetensors")), Path(self.weights or "")]
         return [file for file in files if file.is_file()]

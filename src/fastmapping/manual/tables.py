@@ -69,7 +69,7 @@ class Tables(Numbers):
 
     def shipped(self) -> str:
         seed, rows = self.setting("seeds")[0], []
-        for path in sorted(self.run.with_name("models").glob("*.safetensors")):
+        for path in sorted(self.run.with_name("models").glob("[!.]*.safetensors")):
             encoder = path.stem.removesuffix("-shuffled")
             tower, source = ("usual", "tower") if encoder == path.stem else ("shuffled", SHUFFLED)
             (row,) = self.rows(f"tables/{source}/networks", encoder=encoder, seed=seed).itertuples()

@@ -57,7 +57,7 @@ def run_times(benchmarks: Path) -> pd.DataFrame:
     jobs = [
         pd.read_csv(path, sep="\t").assign(rule=rule.name)
         for rule in benchmarks.glob("*/")
-        for path in rule.rglob("*.tsv")
+        for path in rule.rglob("[!.]*.tsv")  # a hidden file is one that a job is still writing
     ]
     if not jobs:
         return pd.DataFrame(columns=["rule", "jobs", "minutes", "peak_mb"])
