@@ -15,7 +15,6 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 from fastmapping._io.outputs import LEDGER
 from fastmapping.errors import InputError
 from fastmapping.instructions import stimuli
-from fastmapping.instructions.battery import simulate
 from fastmapping.instructions.episodes import (
     Episode,
     Item,
@@ -23,6 +22,7 @@ from fastmapping.instructions.episodes import (
     write_episode,
     write_items,
 )
+from fastmapping.instructions.examination import simulate
 from fastmapping.instructions.intervals import wilson
 from fastmapping.instructions.journal import open_journal
 from fastmapping.instructions.likelihood import held_out_nats, nats_by_unit, token_table

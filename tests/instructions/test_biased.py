@@ -14,12 +14,14 @@ from scipy.stats import binomtest
 from fastmapping.errors import InputError
 from fastmapping.instructions import stimuli
 from fastmapping.instructions.assignment import Assignment
-from fastmapping.instructions.battery import log_probabilities, simulate
 from fastmapping.instructions.crossvalidation import run_biased
+from fastmapping.instructions.designs.design import PAPER
+from fastmapping.instructions.examination import Examination, simulate
 from fastmapping.instructions.fitting import PARAMETERS, PRIOR_MEAN, Fitter
+from fastmapping.instructions.journal import open_journal
 from fastmapping.instructions.learners.biased import Biased
 from fastmapping.instructions.learners.rules import Rules
-from fastmapping.instructions.likelihood import nats_by_unit, token_table
+from fastmapping.instructions.likelihood import nats_by_unit
 from fastmapping.instructions.measures import measure_responses
 from fastmapping.instructions.responses import ITEMS, read_responses, sittings, write_responses
 from fastmapping.instructions.settings import BIASES, FITTED, VARIANTS
@@ -130,10 +132,8 @@ def test_the_shipped_parameters_are_the_fit_to_all_three_experiments(fitter):
 @pytest.mark.slow
 def test_the_fit_scores_as_the_battery_scores_any_learner(fitter):
     rng, learner = np.random.default_rng(0), Biased()
-    tokens = token_table(
-        lambda each: log_probabilities(learner, each, Assignment.draw(each.task.experiment, rng)),
-        fitter.people,
-    )
+    with open_journal(None) as journal:
+        tokens = Examination(learner, "biased", PAPER, rng, journal).tokens(learner, fitter.people)
     total = nats_by_unit(tokens, lapse=1 / (1 + np.exp(-SHIPPED["lapse"]))).nats.sum()
     assert total == pytest.approx(sum(fitter.nats(each, SHIPPED) for each in fitter.people))
 

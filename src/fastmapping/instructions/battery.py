@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from fastmapping._runtime.progress import Progress
 from fastmapping._runtime.user_code import blaming
 from fastmapping.instructions.assignment import Assignment
 from fastmapping.instructions.designs.design import PAPER, Design
@@ -17,18 +16,7 @@ from fastmapping.instructions.learners.protocol import (
     answers,
 )
 from fastmapping.instructions.responses import INVALID, Response, Sitting, responses_to
-from fastmapping.instructions.stimuli import TASKS, Task
-
-
-def simulate(
-    learner: Learner, participants: int, rng: np.random.Generator, name: str = "learner"
-) -> list[Response]:
-    """Return the responses of this many simulated participants, in one list."""
-    progress, responses = Progress(name, participants, "simulated participants"), []
-    for participant in range(participants):
-        responses += take_part([(task, learner) for task in TASKS], participant, rng)
-        progress.update(participant + 1)
-    return responses
+from fastmapping.instructions.stimuli import Task
 
 
 def take_part(

@@ -7,7 +7,8 @@ import pandas as pd
 
 from fastmapping._io.writers import write_table
 from fastmapping._runtime.progress import Progress
-from fastmapping.instructions.battery import simulate, take_part
+from fastmapping.instructions.battery import take_part
+from fastmapping.instructions.examination import simulate
 from fastmapping.instructions.fitting import PARAMETERS, Fitter
 from fastmapping.instructions.learners.biased import Biased
 from fastmapping.instructions.likelihood import UNIT, no_nats

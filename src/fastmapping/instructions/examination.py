@@ -11,8 +11,8 @@ import pandas as pd
 from fastmapping._runtime.progress import Progress
 from fastmapping.instructions.assignment import Assignment
 from fastmapping.instructions.battery import log_probabilities, take_part
-from fastmapping.instructions.designs.design import Design
-from fastmapping.instructions.journal import Journal
+from fastmapping.instructions.designs.design import PAPER, Design
+from fastmapping.instructions.journal import Journal, open_journal
 from fastmapping.instructions.learners.protocol import Invalid, Learner, ProbabilisticLearner
 from fastmapping.instructions.likelihood import held_out_nats, no_nats, token_table
 from fastmapping.instructions.responses import Response, Sitting, sittings
@@ -37,6 +37,10 @@ class Examination:
     faults: list[str] = field(default_factory=list)  # the first of each simulated participant
     nats: pd.DataFrame = field(default_factory=no_nats)
 
+    @property
+    def responses(self) -> list[Response]:
+        return [each for given in self.finished for each in given]
+
     def simulated_before(self, participants: int) -> int:
         """Count how many of the first participants the journal holds."""
         return sum(f"participant {number}" in self.journal for number in range(participants))
@@ -56,12 +60,17 @@ class Examination:
     def score(self, people: list[Response], folds: int = FOLDS) -> None:
         """Work out the log-likelihood of people's responses, if the learner gives one.
 
-        The learner sees newly drawn colours, which also undoes the authors' relabelling of the
-        unused ones. Its lapse is cross-validated in `folds` folds.
+        Its lapse is cross-validated in `folds` folds.
         """
-        if not (people and isinstance(learner := self.learner, ProbabilisticLearner)):
-            return
-        pages = list(sittings(people))
+        if people and isinstance(self.learner, ProbabilisticLearner):
+            self.nats = held_out_nats(self.tokens(self.learner, list(sittings(people))), folds)
+
+    def tokens(self, learner: ProbabilisticLearner, pages: list[Sitting]) -> pd.DataFrame:
+        """Score each token of people's pages.
+
+        The learner sees newly drawn colours, which also undoes the authors' relabelling of the
+        unused ones.
+        """
         progress, done = Progress(self.name, len(pages), "pages of people scored"), count(1)
 
         def predict(sitting: Sitting) -> Any:
@@ -71,7 +80,7 @@ class Examination:
             progress.update(next(done))
             return logs
 
-        self.nats = held_out_nats(token_table(predict, pages), folds)
+        return token_table(predict, pages)
 
     def _next_participant(self) -> dict[str, Any]:
         plan, faults = (
@@ -84,3 +93,13 @@ class Examination:
             "faults": [fault.reason for fault in faults[:1]],
             "generator": self.rng.bit_generator.state,
         }
+
+
+def simulate(
+    learner: Learner, participants: int, rng: np.random.Generator, name: str = "learner"
+) -> list[Response]:
+    """Return the responses of this many simulated participants, who get the paper's design."""
+    with open_journal(None) as journal:
+        run = Examination(learner, name, PAPER, rng, journal)
+        run.simulate(participants)
+    return run.responses

@@ -14,7 +14,7 @@ from fastmapping._runtime.installed import PROJECT
 from fastmapping._runtime.settings import read_yaml
 from fastmapping.claims.definitions import PUBLISHED
 from fastmapping.claims.measures import read_measures
-from fastmapping.instructions.battery import simulate
+from fastmapping.instructions.examination import simulate
 from fastmapping.instructions.learners.protocol import load_learner
 from fastmapping.instructions.measures import measure_responses
 from fastmapping.instructions.responses import Response, read_responses

@@ -40,7 +40,7 @@ def run_learner(
         run = Examination(model, learner, design, rng, journal)
         run.simulate(participants)
         run.score(read_responses(people) if people else [], folds)
-    write_responses(responses, [each for given in run.finished for each in given])
+    write_responses(responses, run.responses)
     write_table(nats, run.nats)
 
 

@@ -118,7 +118,7 @@ def _report(
     out: Path | None,
     outputs: Outputs,
 ) -> None:
-    responses = [each for given in run.finished for each in given]
+    responses = run.responses
     if out:
         with outputs.writing(out / "responses.csv") as path:
             write_responses(path, responses)
