@@ -43,7 +43,7 @@ def test_a_larger_budget_goes_on_from_the_last_leg_here_or_from_a_record(project
 
     for folder in ("results/store", "results/smoke/models", "results/smoke/analysis"):
         shutil.rmtree(project.folder / folder)
-    from_record = settings(project, 4096, legs={"go_on_from": "record"})
+    from_record = settings(project, 4096, legs={"go_on_from": "record", "longest": 4096})
     assert legs_to_train(project, *from_record) == [4096]
     project.run("snakemake --cores all legs", *from_record)
     assert (made.read_bytes(), project.read("results/smoke/tables/legs.csv")) == (unbroken, scores)

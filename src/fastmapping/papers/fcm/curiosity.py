@@ -23,12 +23,17 @@ def gather_curiosity(
 ) -> None:
     """Write a row for each stretch of each network's training.
 
-    For each kind of step, `share <kind>` is its share of the steps, and `paid <kind>` is its
-    part of the mean reward.
+    All networks share their stretches, so that seeds of different lengths can be pooled. For each
+    kind of step, `share <kind>` is its share of the steps, and `paid <kind>` is its part of the
+    mean reward.
     """
-    pairs = zip(networks, map(pd.read_csv, curves), strict=True)
+    rows = pd.concat(map(pd.read_csv, curves), keys=networks, names=["encoder", "seed", None])
+    rows["stretch"] = pd.cut(np.log(rows.steps), STRETCHES, labels=False)
     names = IN_THE_TOWER if world in OUR_WORLDS else ELSEWHERE
-    tables = [_by_stretch(curve, names).assign(encoder=e, seed=seed) for (e, seed), curve in pairs]
+    tables = [
+        _by_stretch(curve, names).assign(encoder=encoder, seed=seed)
+        for (encoder, seed), curve in rows.groupby(["encoder", "seed"], sort=False)
+    ]
     write_table(curiosity, pd.concat(tables).set_index(["encoder", "seed"]).reset_index())
 
 
@@ -39,10 +44,10 @@ def _by_stretch(curve: pd.DataFrame, names: dict[str, str]) -> pd.DataFrame:
     sums = figures.mul(lengths, axis=0).assign(
         length=lengths, episodes=curve.episodes, floors=curve.top_floor * curve.episodes
     )
-    sums = sums.groupby(pd.cut(np.log(curve.steps), STRETCHES), observed=True).sum()
+    sums = sums.groupby(curve.stretch).sum()
     table = sums[figures.columns].div(sums.length, axis=0)
     table.insert(0, "steps", sums.length.cumsum())
-    return table.assign(top_floor=sums.floors / sums.episodes)
+    return table.assign(top_floor=sums.floors / sums.episodes).reset_index()
 
 
 def _renamed(names: dict[str, str], column: str) -> str:

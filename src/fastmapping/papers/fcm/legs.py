@@ -93,9 +93,8 @@ class Legs:
 
     def gathering(self) -> Task:
         """Legs that `go_on_from` has scored already are taken from its table."""
-        legs = [
-            (e, s, end) for e, s in self.training.seeded(self.agents) for end in self.ends(e, s)
-        ]
+        seeded = self.training.seeded(self.agents)
+        legs = [(e, s, end) for e, s in seeded for end in self._ends_in_table(e, s)]
         known = [leg for leg in legs if self._is_scored(*leg)]
         parts = [
             self.scores.format(encoder=encoder, seed=seed, end=end)
@@ -105,6 +104,12 @@ class Legs:
         step = self.training.run.step("papers.fcm.scaling:gather_legs", {"known": known})
         earlier: str | list[str] = f"{self.settings.go_on_from}/{LEG_SCORES}" if known else []
         return Task(step, {"parts": parts, "earlier": earlier})
+
+    def _ends_in_table(self, encoder: str, seed: int) -> list[int]:
+        """The ends of this run's legs, and of any that `go_on_from` has scored between them."""
+        ends = self.ends(encoder, seed)
+        earlier = (end for *who, end in self._scored if who == [encoder, seed] and end < ends[-1])
+        return sorted({*ends, *earlier})
 
     @property
     def _readout(self) -> dict[str, object]:

@@ -15,6 +15,7 @@ from fastmapping.papers.fcm.figures.style import MARKS
 from fastmapping.papers.fcm.legend import SOURCE_NAMES, Legend
 
 CONTROLS = ("autoencoder", "contrastive", "random-features", "colour-histogram")
+TOWERS = SOURCE_NAMES | {"tower": "usual tower"}
 HEALTH = {
     "reward": "Mean reward a step",
     "clipped": "Share of rewards that are clipped",
@@ -43,7 +44,7 @@ def draw_scaling(
     table = pd.read_csv(legs).drop(columns="recipe")
     panels = [(source, "mean") for source in sources]
     panels += [(sources[0], "active"), (sources[0], "top_floor")]
-    titles = [f"Mean accuracy (%) in the {SOURCE_NAMES.get(each, each)}" for each in sources]
+    titles = [f"Mean accuracy (%) in the {TOWERS.get(each, each)}" for each in sources]
     titles += ["Active units, of 256", f"{legend.progress.capitalize()} of a training episode"]
     with canvas.drawing("The agent at the end of each leg", legend.source, (9, 7)) as figure:
         grid = figure.subplots(2, 2, sharex=True).ravel()
@@ -51,6 +52,8 @@ def draw_scaling(
             _draw_seeds(axes, table[table.source == source], "seen", column)
             axes.set(title=title, xlabel="Steps")
         grid[-1].set_visible(len(panels) == len(grid))
+        for axes in grid[1 : len(sources)]:  # an axis of its own would magnify noise around chance
+            axes.sharey(grid[0])
         for axes, path in zip(grid, sweeps, strict=False):
             means = _means(path, shots)
             for kind in CONTROLS:
@@ -61,6 +64,7 @@ def draw_scaling(
             measures = pd.read_csv(authors_measures).query("number == 0")  # the estimate
             active = measures.query("encoder == 'curious' and measure == 'mean active (test set)'")
             grid[len(sources)].plot(authors_steps, active.value.item(), **AUTHORS)
+        grid[len(sources)].set_ylim(bottom=0)
         _legend(figure)
     return table
 
@@ -81,7 +85,8 @@ def draw_health(legend: Legend, curiosity: Path, canvas: Canvas) -> pd.DataFrame
 
 def draw_payments(legend: Legend, curiosity: Path, canvas: Canvas) -> pd.DataFrame:
     """A column for each agent, with its seeds pooled."""
-    table = pd.read_csv(curiosity).groupby(["encoder", "steps"], sort=False).mean()
+    pooled = pd.read_csv(curiosity).groupby(["encoder", "stretch"], sort=False).mean()
+    table = pooled.droplevel("stretch").set_index("steps", append=True)
     shares, paid = (table.filter(regex=f"^{what} ") for what in ("share", "paid"))
     kinds = [name.removeprefix("share ") for name in shares.columns]
     shares, paid = shares.set_axis(kinds, axis=1), paid.set_axis(kinds, axis=1)
