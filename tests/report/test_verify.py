@@ -75,6 +75,17 @@ def test_on_other_networks_only_the_opposite_verdict_is_a_difference(run, comman
         assert ("without contradicting the record: 1." in result.out) == (code == 0)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("legs", "is_free"), [({"go_on_from": "old"}, True), ({"longest": 64}, False)]
+)
+def test_a_run_may_go_on_from_anywhere_but_must_have_the_records_legs(run, command, legs, is_free):
+    settings = merged(read_yaml(run / "config.yaml"), {"legs": legs})
+    (run / "config.yaml").write_text(yaml.safe_dump(settings))
+    reseal(run)
+    assert (command(f"verify {run} --expected {EXPECTED}").code == 0) == is_free
+
+
 def test_more_seeds_may_come_from_a_larger_run_but_not_from_other_settings(
     built, command, tmp_path
 ):

@@ -59,8 +59,8 @@ def _other_settings(run: Path, expected: Path, checks: Mapping[str, Checks]) -> 
     free = {*PLACES, "figures", *(key for each in checks.values() for key in each.free_settings)}
 
     def binding(folder: Path) -> dict[str, Any]:
-        settings = read_yaml(existing(folder / "config.yaml"))
-        return flattened({key: value for key, value in settings.items() if key not in free})
+        settings = flattened(read_yaml(existing(folder / "config.yaml")))
+        return {key: each for key, each in settings.items() if not free & {key, key.split(".")[0]}}
 
     ours, theirs = binding(run), binding(expected)
     pairs = {key: (ours.get(key, UNSET), theirs.get(key, UNSET)) for key in theirs | ours}

@@ -41,7 +41,7 @@ class FcmChecks(Checks):
     kept = ("concepts.csv", *(f"tables/*/{n}.csv" for n in ("networks", "traces")))
     kept += ("tables/*/methods.csv", "tables/*/readouts.csv", "tables/*/curiosity.csv")
     kept += ("tables/legs.csv",)
-    free_settings = ("seeds", "device", "agent_cores", "unity")
+    free_settings = ("seeds", "device", "agent_cores", "unity", "legs.go_on_from")
 
     def judge(self, run: Path, settings: dict[str, Any], claims: Path) -> None:
         FinishedRun(run, settings).judge(claims)
