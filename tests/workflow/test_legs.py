@@ -1,5 +1,6 @@
 """An agent that trains in legs: a larger budget goes on, here or in a fresh clone."""
 
+import filecmp
 import shutil
 
 import pandas as pd
@@ -11,6 +12,7 @@ from fastmapping.errors import InputError
 from fastmapping.workflow.build import Build
 
 IN_LEGS = {"agent_ppo": {"curious": {"anneal": False}}, "papers": ["fcm"]}
+NO_LEG_ENDS = shutil.ignore_patterns("*.leg.safetensors")
 
 
 def settings(project, steps, **more):
@@ -36,6 +38,7 @@ def test_a_larger_budget_goes_on_from_the_last_leg_here_or_from_a_record(project
         f"{project.folder}/record/models/legs/curious-0-2048.leg.safetensors"
     ]
 
+    shutil.copytree(project.results, project.folder / "networks", ignore=NO_LEG_ENDS)
     assert legs_to_train(project, *settings(project, 4096)) == [4096]
     project.run("snakemake --cores all legs", *settings(project, 4096))
     made = project.results / "models/legs/curious-0-4096.safetensors"
@@ -43,8 +46,15 @@ def test_a_larger_budget_goes_on_from_the_last_leg_here_or_from_a_record(project
 
     for folder in ("results/store", "results/smoke/models", "results/smoke/analysis"):
         shutil.rmtree(project.folder / folder)
-    from_record = settings(project, 4096, legs={"go_on_from": "record", "longest": 4096})
-    assert legs_to_train(project, *from_record) == [4096]
+    network = "models/curious-0.safetensors"
+    from_networks = settings(project, 2048, legs={"go_on_from": "networks"})
+    target = f"results/smoke/{network}"
+    assert project.ran("snakemake --cores all", target, *from_networks) == {"finish_legs"}
+    assert filecmp.cmp(project.results / network, project.folder / "networks" / network, False)
+
+    for longest in (2048, 4096):
+        from_record = settings(project, 4096, legs={"go_on_from": "record", "longest": longest})
+        assert legs_to_train(project, *from_record) == [4096]
     project.run("snakemake --cores all legs", *from_record)
     assert (made.read_bytes(), project.read("results/smoke/tables/legs.csv")) == (unbroken, scores)
 

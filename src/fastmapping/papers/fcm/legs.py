@@ -63,8 +63,8 @@ class Legs:
 
     def last_files(self, encoder: str, seed: int) -> dict[str, str]:
         """The weights and the curve at the agent's budget, which the claims are about."""
-        leg = {"encoder": encoder, "seed": seed, "end": self.training.steps_of(encoder)}
-        return {f"last_{name}": self.files[name].format(**leg) for name in ("weights", "curve")}
+        files = self._files_at(encoder, seed, self.training.steps_of(encoder))
+        return {f"last_{name}": files[name] for name in ("weights", "curve")}
 
     def curious_curves(self) -> list[str]:
         """The curve of each curious network, as far as it has trained. That may pass its budget."""
@@ -72,8 +72,7 @@ class Legs:
         def curve(encoder: str, seed: int) -> str:
             if encoder not in self.agents:
                 return self.analysis.trained(self.analysis.world, encoder, seed)["curve"]
-            end = self.ends(encoder, seed)[-1]
-            return self.files["curve"].format(encoder=encoder, seed=seed, end=end)
+            return self._files_at(encoder, seed, self.ends(encoder, seed)[-1])["curve"]
 
         return [curve(*each) for each in self.analysis.curious_networks()]
 
@@ -104,6 +103,16 @@ class Legs:
         step = self.training.run.step("papers.fcm.scaling:gather_legs", {"known": known})
         earlier: str | list[str] = f"{self.settings.go_on_from}/{LEG_SCORES}" if known else []
         return Task(step, {"parts": parts, "earlier": earlier})
+
+    def _files_at(self, encoder: str, seed: int, end: int) -> dict[str, str]:
+        """This run's files of a leg, unless `go_on_from` has kept only its weights and curve."""
+        leg = {"encoder": encoder, "seed": seed, "end": end}
+        ours = {name: pattern.format(**leg) for name, pattern in self.files.items()}
+        if not self._is_scored(encoder, seed, end):
+            return ours
+        theirs = {n: self._earlier_run / Path(p).relative_to(self.folder) for n, p in ours.items()}
+        kept = {name: str(path) for name, path in theirs.items() if path.exists()}
+        return kept if kept.keys() == {"weights", "curve"} else ours
 
     def _ends_in_table(self, encoder: str, seed: int) -> list[int]:
         """The ends of this run's legs, and of any that `go_on_from` has scored between them."""
