@@ -128,6 +128,8 @@ class Driver:
             # Without these, glibc maps and zeroes fresh pages for every batch.
             "MALLOC_MMAP_THRESHOLD_": str(2**30),
             "MALLOC_TRIM_THRESHOLD_": str(2**30),
+            # PyTorch's idle threads would spin 60 times as long, on cores that `in_parts` needs.
+            "GOMP_SPINCOUNT": "5000",
             "FASTMAPPING_CHECKOUT": str(CHECKOUT),  # for envs/jobs.yaml
             locks.RUN_ID: str(os.getpid()),
         }
