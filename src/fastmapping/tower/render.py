@@ -105,9 +105,14 @@ def _sheet(camera: Camera, surface: int, depth: float) -> int:
 @njit(cache=True)
 def _texel(across: float, down: float) -> np.int32:
     """Return a point's offset into a sheet. The texture repeats at every whole unit."""
+    return _offset(across * art.TEXELS, down * art.TEXELS)
+
+
+@njit(cache=True)
+def _offset(column: float, row: float) -> np.int32:
+    """Return the same offset for a point that is measured in texels."""
     # AVX2 turns floats into 32-bit integers four at a time, but into 64-bit ones singly.
-    column, row = np.int32(across * art.TEXELS), np.int32(down * art.TEXELS)
-    return (column & LAST_TEXEL) * art.TEXELS + (row & LAST_TEXEL)
+    return (np.int32(column) & LAST_TEXEL) * art.TEXELS + (np.int32(row) & LAST_TEXEL)
 
 
 @njit(cache=True, error_model="numpy")
@@ -190,10 +195,10 @@ def _draw_level(
     light: int,
 ) -> None:
     (texels, tints), (depths, sheets, fogs) = strip, rows
+    x, y = camera.x * art.TEXELS, camera.y * art.TEXELS
+    ray_x, ray_y = direction[0] * art.TEXELS, direction[1] * art.TEXELS
     for row in range(np.uint64(first), np.uint64(end)):  # unsigned indices skip a sign check
-        offset = _texel(
-            camera.x + depths[row] * direction[0], camera.y + depths[row] * direction[1]
-        )
+        offset = _offset(x + depths[row] * ray_x, y + depths[row] * ray_y)
         texels[row], tints[row] = sheets[row] + offset, light | fogs[row]
 
 

@@ -11,8 +11,11 @@ FOG_SHIFT = 24
 
 @njit(cache=True)
 def look_up(texels: np.ndarray, surfaces: np.ndarray) -> None:
-    for n in range(len(texels)):
-        texels[n] = surfaces[texels[n]]
+    """Replace each position in `surfaces` by the texel there. Two at a time is quicker."""
+    pairs, half = texels.view(np.uint64), np.uint64(32)
+    for n in range(len(pairs)):
+        low, high = surfaces[np.uint32(pairs[n])], surfaces[pairs[n] >> half]
+        pairs[n] = np.uint64(low) | np.uint64(high) << half
 
 
 @njit(cache=True)
