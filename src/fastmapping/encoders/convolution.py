@@ -18,7 +18,7 @@ from fastmapping._runtime.cores import in_parts
 from fastmapping.encoders.products import add_product
 
 FEW_FRAMES = 4  # which fit in the second-level cache once they are prepared
-FEW_PATCHES = 64  # whose pixels fit in the first-level cache
+FEW_PATCHES = 81  # whose pixels fit in the first-level cache
 
 Prepare = Callable[[np.ndarray], np.ndarray]
 
@@ -38,7 +38,7 @@ class Convolution(torch.autograd.Function):
         patches, taps = _offsets(*maps.shape[1:], len(weights), stride)
         ctx.prepare, ctx.offsets = prepare, (patches.ravel(), taps)
         out = bias.new_empty(len(maps), *patches.shape, len(bias))
-        fixed = _flat(weights, 2), bias.detach().tile(patches.size).numpy(), *ctx.offsets
+        fixed = _flat(weights, 2), np.tile(bias.detach().numpy(), patches.size), *ctx.offsets
         in_parts(_by_few, [maps.detach().numpy(), _flat(out)], prepare, _convolve, *fixed)
         return out
 
@@ -49,7 +49,7 @@ class Convolution(torch.autograd.Function):
         by_patch = gradient.contiguous().flatten(1, 2).numpy()
 
         def of_part(some_maps: np.ndarray, gradients: np.ndarray) -> np.ndarray:
-            sums = np.zeros((len(taps) + len(patches), by_patch.shape[2]), np.float32)
+            sums = np.zeros((len(taps), by_patch.shape[2]), np.float32)
             _by_few(some_maps, gradients, ctx.prepare, _add_weight_gradient, sums, patches, taps)
             return sums
 
@@ -60,7 +60,8 @@ class Convolution(torch.autograd.Function):
             in_parts(
                 _input_gradient, [by_patch, _flat(of_maps)], by_row, patches, maps[0, 0].numel()
             )
-        return of_maps, sums[: len(taps)].view_as(weights), sums[len(taps) :].sum(0), None, None
+        of_bias = gradient.flatten(1).sum(0).view(len(patches), -1).sum(0)
+        return of_maps, sums.view_as(weights), of_bias, None, None
 
 
 class Elu(torch.autograd.Function):
@@ -121,14 +122,11 @@ def _convolve(
 def _add_weight_gradient(
     maps: np.ndarray, gradient: np.ndarray, sums: np.ndarray, patches: np.ndarray, taps: np.ndarray
 ) -> None:
-    """`sums` has a row for each of the taps, and then for the bias of each patch."""
-    places, of_biases = np.arange(len(taps)) * sums.shape[1], sums[len(taps) :].ravel()
+    places = np.arange(len(taps)) * sums.shape[1]
     for n in range(len(maps)):
         for first in range(0, len(patches), FEW_PATCHES):
             few = slice(first, first + FEW_PATCHES)
             add_product(sums, places, maps[n], taps, patches[few], gradient[n, few])
-        for place, value in enumerate(gradient[n].ravel()):
-            of_biases[place] += value
 
 
 @njit(cache=True, nogil=True)
