@@ -23,14 +23,14 @@ from fastmapping.papers.fcm.training import Training
 # the method, and changes the weights only as another processor or seed does, must replace its hash
 # here. Any other edit must remove it.
 SAME_CODE = {
-    "f994158f56a25554",  # frames, tower
-    "36034680f14ced70",  # rewarded, tower
-    "ab73f1f7c9fd815f",  # autoencoder, tower
-    "ae5f850d75f4feed",  # classifier, tower
-    "c404357dd81612cd",  # frames, Unity
-    "7042823d73db338f",  # rewarded, Unity
-    "676a9c3732869bb4",  # autoencoder, Unity
-    "134eb9ffe365c767",  # classifier, Unity
+    "72ec6ee5950bf449",  # frames, tower
+    "9a30208e3c1d1895",  # rewarded, tower
+    "a88312fe14f0d0ad",  # autoencoder, tower
+    "1ed380575b437802",  # classifier, tower
+    "2ea4b6ca314f510e",  # frames, Unity
+    "cbc9fcc1b378bfb4",  # rewarded, Unity
+    "4d2d852251bd57e5",  # autoencoder, Unity
+    "709bcbb07e5ccd01",  # classifier, Unity
 }
 
 
